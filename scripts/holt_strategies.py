@@ -1,4 +1,4 @@
-"""Write Holt's advice for Nim and Daisy as strategy files, without asking any solver."""
+"""Write Holt's advice for Nim, Daisy and Tac Tix as strategy files, without asking any solver."""
 
 import argparse
 import csv
@@ -8,10 +8,12 @@ from pathlib import Path
 
 Heaps = tuple[int, ...]
 Row = tuple[str, str]
+Cell = tuple[int, int]
 
 START: Heaps = (3, 4, 5)
 PETALS = 13
 ROW = 5
+SIDE = 4
 
 
 def has_even_columns(heaps: Heaps) -> bool:
@@ -64,6 +66,23 @@ def daisy_rows() -> Iterator[Row]:
                     yield found
 
 
+def tactix_rows(image: Callable[[int, int], Cell]) -> Iterator[Row]:
+    """The second player's replies on 4x4: he takes the coins whose images are gone."""
+    cells = list(itertools.product(range(SIDE), repeat=2))
+    spans = [range(first, end) for first in range(SIDE) for end in range(first + 1, SIDE + 1)]
+    runs = [{(line, step) for step in span} for line in range(SIDE) for span in spans]
+    runs += [{(column, row) for row, column in run} for run in runs]
+    pairs = sorted({tuple(sorted({cell, image(*cell)})) for cell in cells})
+    rows: dict[str, str] = {}
+    for kept in itertools.product([True, False], repeat=len(pairs)):
+        coins = {cell for pair in itertools.compress(pairs, kept) for cell in pair}
+        for left in (coins - run for run in runs if run <= coins):
+            position = "".join("x" if cell in left else "." for cell in cells)
+            if reply := sorted(cell for cell in left if image(*cell) not in left):
+                rows[position] = "+".join(f"{'abcd'[column]}{row + 1}" for row, column in reply)
+    yield from rows.items()
+
+
 def write(path: Path, rows: Iterable[Row]) -> None:
     with path.open("w", newline="") as file:
         csv.writer(file, lineterminator="\n").writerows([("position", "move"), *rows])
@@ -77,6 +96,10 @@ def main() -> None:
     write(folder / "holt-nim-columns.csv", nim_rows(lambda _, after: has_even_columns(after)))
     write(folder / "holt-nim-rules.csv", nim_rows(by_short_rules))
     write(folder / "holt-daisy-mirror.csv", daisy_rows())
+    write(
+        folder / "holt-tactix-half-turn.csv", tactix_rows(lambda row, column: (3 - row, 3 - column))
+    )
+    write(folder / "holt-tactix-reflection.csv", tactix_rows(lambda row, column: (row, 3 - column)))
 
 
 if __name__ == "__main__":

@@ -1,8 +1,10 @@
 //! The speed targets. Each benchmark runs the release binary as a user would, beside its peer.
 
+mod boards;
 mod hex_matches;
 mod hex_search;
 mod hex_solver;
+mod open_spiel;
 mod process;
 mod proofs;
 mod puzzles;
@@ -31,6 +33,9 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("sprouts-race", sprouts::race),
     ("sprouts-ladder", sprouts::ladder),
     ("puzzles", puzzles::targets),
+    ("board-tables", boards::whole_tables),
+    ("morris-endgames", boards::morris_endgames),
+    ("board-uct", boards::uct),
     ("hex-uct", hex_search::uct),
     ("sprouts-play-counts", sprouts_play::on_counts),
     ("sprouts-play-mcts", sprouts_play::timed_mcts),

@@ -4,7 +4,7 @@ use parlour_rules::{
     AnyGame, Budget, Engine, EngineFactory, Game, Ranked, Result, Solver, Symmetric, conformance,
     erase_engine,
 };
-use parlour_search::Mcts;
+use parlour_search::Heuristic;
 use parlour_solve::RankedRetrograde;
 use parlour_tables::{Enumerate, enumerate_ranked};
 
@@ -20,7 +20,8 @@ pub struct Binding<G: Game> {
     pub(crate) game: Arc<G>,
     pub(crate) any: AnyGame,
     pub(crate) solvers: Solvers<G>,
-    pub(crate) mcts: MakeMcts<G>,
+    pub(crate) own_mcts: Option<MakeMcts<G>>,
+    pub(crate) heuristic: Option<Heuristic<G>>,
     pub(crate) enumerate: Option<Enumerate<G>>,
     pub(crate) checks: Vec<Check<G>>,
 }
@@ -33,7 +34,8 @@ impl<G: Game> Binding<G> {
             any: AnyGame::new(game.clone()),
             game,
             solvers: Solvers::default(),
-            mcts: Box::new(|game, budget| erase_engine(game, move || Mcts::new(budget))),
+            own_mcts: None,
+            heuristic: None,
             enumerate: None,
             checks: vec![conformance::check_rules],
         }
@@ -55,11 +57,20 @@ impl<G: Game> Binding<G> {
     where
         G: Ranked,
     {
-        self.solvers.set_retrograde(RankedRetrograde);
+        self.solvers.set_ranked(RankedRetrograde);
         self.any = AnyGame::ranked(self.game.clone());
         self.enumerate = Some(enumerate_ranked);
         self.checks.push(conformance::check_ranking);
         self
+    }
+
+    /// The same as [`ranked`](Self::ranked), for a game whose ranking holds only on some boards.
+    #[must_use]
+    pub fn ranked_if(self, has_ranking: bool) -> Self
+    where
+        G: Ranked,
+    {
+        if has_ranking { self.ranked() } else { self }
     }
 
     /// Adds a search of the game's own: a solver whose oracle works when it is asked, and may fail.
@@ -88,7 +99,15 @@ impl<G: Game> Binding<G> {
     /// Makes `mcts` the game's own engine.
     #[must_use]
     pub fn mcts<E: Engine<G> + 'static>(mut self, create: fn(Budget) -> E) -> Self {
-        self.mcts = Box::new(move |game, budget| erase_engine(game, move || create(budget)));
+        self.own_mcts =
+            Some(Box::new(move |game, budget| erase_engine(game, move || create(budget))));
+        self
+    }
+
+    /// Gives `alphabeta` the game's evaluation of a position at its horizon.
+    #[must_use]
+    pub fn heuristic(mut self, heuristic: Heuristic<G>) -> Self {
+        self.heuristic = Some(heuristic);
         self
     }
 

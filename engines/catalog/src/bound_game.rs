@@ -2,7 +2,10 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use parlour_rules::{AnyGame, AnyOracle, Knowledge, Limits, Position, Result, Score};
+use parlour_rules::{
+    AnyGame, AnyOracle, Error, Knowledge, Limits, Position, Result, Score, Workload,
+};
+use parlour_solve::RankedRetrograde;
 use parlour_tables::TableOptions;
 
 use crate::operations::Operations;
@@ -51,6 +54,21 @@ impl BoundGame {
         limits: &Limits,
     ) -> Result<AnyOracle> {
         self.0.oracle(root, Choice::Knowing(knowledge), limits)
+    }
+
+    /// What it would take to solve all that can follow `root`, slice by slice.
+    ///
+    /// # Errors
+    /// If the game has no ranking.
+    pub fn workload(&self, root: &Position, limits: &Limits) -> Result<Workload> {
+        let top = self.1.ranking().map(|ranking| ranking.rank_of(root)).transpose()?;
+        let workload = top.and_then(|top| RankedRetrograde::workload(&self.1, top.slice, limits));
+        workload.ok_or_else(|| {
+            Error::input(format_args!(
+                "{} is not solved in slices, so its size is not known beforehand",
+                self.1.spec()
+            ))
+        })
     }
 
     /// An oracle that reads a table file block by block.
@@ -121,11 +139,9 @@ impl BoundGame {
             Some(format) => {
                 self.0.write_text_table(oracle, root, (options, format), path, announce, limits)
             }
-            None if options.depth.is_some() || options.strategy => {
-                Err(parlour_rules::Error::input(
-                    "a binary table holds every position; for a depth or a strategy, pick a text form",
-                ))
-            }
+            None if options.depth.is_some() || options.strategy => Err(Error::input(
+                "a binary table holds every position; for a depth or a strategy, pick a text form",
+            )),
             None => parlour_prove::write_table(self.any(), oracle, root, path, limits),
         }
     }

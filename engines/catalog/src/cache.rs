@@ -1,4 +1,4 @@
-//! Table files as oracles, and the folder in which slow solves keep theirs.
+//! Table files as oracles, and the folder in which slow explorations keep theirs.
 //!
 //! An entry appears by an atomic rename, so processes may share the folder without a lock: the worst
 //! case is that two of them solve the same game.
@@ -7,12 +7,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use parlour_rules::{
-    AnyGame, AnyOracle, Error, Evaluation, Game, Limits, Oracle, Position, Result, Solver,
-};
-use parlour_tables::{
-    Fact, Header, Purpose, StoredTable, write_bucketed_table, write_ranked_table,
-};
+use parlour_rules::{Error, Evaluation, Game, Limits, Oracle, Position, Result, Solver};
+use parlour_tables::{Fact, Header, Purpose, StoredTable, cache_path, write_bucketed_table};
 
 use crate::Binding;
 
@@ -32,8 +28,11 @@ impl<G: Game> Stored<G> {
 
 impl<G: Game> Oracle<G> for Stored<G> {
     fn evaluate(&self, state: &G::State) -> Result<Evaluation> {
-        let found = self.table.find(&Position::new(self.game.clone(), state.clone()))?;
-        found.ok_or_else(|| Error::undecided("the position is not in the table"))
+        self.probe(state)?.ok_or_else(|| Error::undecided("the position is not in the table"))
+    }
+
+    fn probe(&self, state: &G::State) -> Result<Option<Evaluation>> {
+        self.table.find(&Position::new(self.game.clone(), state.clone()))
     }
 
     fn covers(&self, state: &G::State) -> bool {
@@ -48,7 +47,6 @@ pub(crate) fn open<G: Game>(binding: &Binding<G>, path: &Path) -> Result<Arc<dyn
 /// One solve, and the file that keeps it.
 struct Entry<G: Game> {
     game: Arc<G>,
-    any: AnyGame,
     solver: Arc<dyn Solver<G>>,
     root: G::State,
     path: PathBuf,
@@ -60,30 +58,16 @@ impl<G: Game> Entry<G> {
         let oracle = self.solver.solve(&self.game, &self.root, limits)?;
         if started.elapsed() >= WORTH_KEEPING || self.path.exists() {
             // A cache that cannot be written costs only time.
-            let _ = self.save(&oracle, limits);
+            let _ = self.save(&oracle);
         }
         Ok(oracle)
     }
 
-    fn save(&self, oracle: &Arc<dyn Oracle<G>>, limits: &Limits) -> Result<u64> {
-        let root = Position::new(self.game.clone(), self.root.clone());
-        let claim = Fact::about(root.text()).with_score(oracle.evaluate(&self.root)?.into());
-        let header = Header::new(Purpose::Table, self.any.spec(), vec![claim]);
-        match self.any.ranking() {
-            Some(ranking) => {
-                let slices = (ranking, ranking.rank_of(&root)?.slice);
-                write_ranked_table(
-                    &self.path,
-                    header,
-                    slices,
-                    &AnyOracle::new(oracle.clone()),
-                    limits,
-                )
-            }
-            None => {
-                write_bucketed_table(&self.path, header, &|visit| oracle.for_each_solved(visit))
-            }
-        }
+    fn save(&self, oracle: &Arc<dyn Oracle<G>>) -> Result<u64> {
+        let claim = Fact::about(self.game.position_text(&self.root));
+        let claim = claim.with_evaluation(oracle.evaluate(&self.root)?);
+        let header = Header::new(Purpose::Table, self.game.spec(), vec![claim]);
+        write_bucketed_table(&self.path, header, &|visit| oracle.for_each_solved(visit))
     }
 }
 
@@ -120,12 +104,9 @@ pub(crate) fn read_or_solve<G: Game>(
     folder: &Path,
     limits: &Limits,
 ) -> Result<Arc<dyn Oracle<G>>> {
-    let (game, any) = (binding.game.clone(), binding.any.clone());
-    let digest =
-        blake3::hash(format!("{} {}", any.spec(), game.position_text(root)).as_bytes()).to_hex();
-    let name: String = any.spec().chars().take_while(char::is_ascii_alphanumeric).collect();
-    let path = folder.join(format!("{name}-{}.table", &digest[..24]));
-    let entry = Entry { game, any, solver: solver.clone(), root: root.clone(), path };
+    let game = binding.game.clone();
+    let path = cache_path(folder, &game.spec(), &game.position_text(root));
+    let entry = Entry { game, solver: solver.clone(), root: root.clone(), path };
     match Stored::open(binding, &entry.path) {
         Ok(stored) if stored.covers(root) => {
             // The limits may be those of a quick first try, which a new solve need not fit.

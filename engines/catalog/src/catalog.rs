@@ -1,3 +1,4 @@
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use parlour_puzzle_rules::{HiddenEngineEntry, PuzzleEntry, Shelf};
@@ -77,11 +78,14 @@ pub struct Catalog {
     games: Vec<GameEntry>,
     engines: Vec<EngineEntry>,
     shelf: Shelf,
+    /// Where the paths in specs start.
+    folder: PathBuf,
 }
 
 impl Default for Catalog {
     fn default() -> Self {
-        Self { games: Vec::new(), engines: crate::engines::generic(), shelf: Shelf::default() }
+        let (games, shelf, folder) = Default::default();
+        Self { games, engines: crate::engines::generic(), shelf, folder }
     }
 }
 
@@ -116,6 +120,12 @@ impl Catalog {
         Self { shelf: self.shelf.with_engine(entry), ..self }
     }
 
+    /// The same catalog, with the paths in the specs of its games and engines starting at `folder`.
+    #[must_use]
+    pub fn reading_from(&self, folder: &Path) -> Self {
+        Self { folder: folder.into(), ..self.clone() }
+    }
+
     /// The puzzles, the games of hidden information and their engines.
     pub fn shelf(&self) -> &Shelf {
         &self.shelf
@@ -142,7 +152,7 @@ impl Catalog {
         }
         let puzzles = self.shelf.puzzles().iter().map(|entry| entry.name);
         let (entry, spec) = find("game", spec, &self.games, |entry| entry.name, puzzles)?;
-        let bound = spec.params(&entry.keys).and_then(|params| (entry.bind)(&params));
+        let bound = self.params(&spec, &entry.keys).and_then(|params| (entry.bind)(&params));
         bound.map_err(|error| error.at(format_args!("game {}", entry.name)))
     }
 
@@ -153,8 +163,12 @@ impl Catalog {
     pub fn engine(&self, game: &BoundGame, spec: &str, limits: &Limits) -> Result<EngineFactory> {
         let (entry, spec) = find("engine", spec, &self.engines, |entry| entry.name, [])?;
         let built =
-            spec.params(&entry.keys).and_then(|params| (entry.build)(game, &params, limits));
+            self.params(&spec, &entry.keys).and_then(|params| (entry.build)(game, &params, limits));
         built.map_err(|error| error.at(format_args!("engine {}", entry.name)))
+    }
+
+    fn params(&self, spec: &Spec, keys: &[Key]) -> Result<Params> {
+        Ok(spec.params(keys)?.reading_from(&self.folder))
     }
 }
 
@@ -166,8 +180,7 @@ fn find<'a, E>(
     name: fn(&E) -> &str,
     others: impl IntoIterator<Item = &'a str>,
 ) -> Result<(&'a E, Spec)> {
-    let spec =
-        text.parse::<Spec>().map_err(|error| error.at(format_args!("{what} {}", quoted(text))))?;
+    let spec = Spec::of(what, text)?;
     match entries.iter().find(|entry| name(entry) == spec.name()) {
         Some(entry) => Ok((entry, spec)),
         None => Err(unknown_name(what, spec.name(), entries.iter().map(name).chain(others))),

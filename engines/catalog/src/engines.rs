@@ -1,42 +1,111 @@
 //! The engines that play every game.
 
-use parlour_rules::{Budget, Error, ErrorKind, Key};
+use std::sync::Arc;
 
-use crate::EngineEntry;
+use parlour_rules::{
+    AnyEngine, AnyOracle, Budget, EngineFactory, Key, Params, Position, Reply, Result, Turn,
+};
+use parlour_search::DEEPEST_SEARCH;
+
+use crate::{BoundGame, EngineEntry};
+
+const TABLE: Key =
+    Key::optional("table", "a binary table of endgames, which are then played perfectly");
 
 pub(crate) fn generic() -> Vec<EngineEntry> {
     let mistakes = Key::new("mistakes", "0", "share of moves played at random, 0 to 1");
     let exploration = Key::new("c", "1.414", "exploration constant, for results from 0 to 1");
-    let uct_keys = [&Budget::KEYS[..], &[exploration]].concat();
+    let [_, time, threads] = Budget::KEYS;
+    let positions =
+        Key::optional("iterations", "positions a move (100000 with no depth, time or clock)");
+    let depth = Key::optional("depth", "plies to search, 1 to 200");
     vec![
         EngineEntry::new("random", "Uniformly random moves", &[], |game, _, _| Ok(game.0.random())),
         EngineEntry::new(
             "perfect",
-            "From the solver: fastest win, slowest loss, ties at random",
+            "From the solver: fastest win, slowest loss, best margin; ties at random",
             &[mistakes],
             |game, params, limits| {
                 let mistakes = params.number("mistakes", 0.0..=1.0)?;
-                game.0.perfect(mistakes, limits).map_err(|error| match error.kind() {
-                    ErrorKind::Undecided => {
-                        Error::input(format_args!("it cannot play {}: {error}", game.any().spec()))
-                    }
-                    _ => error,
-                })
+                let oracle = game.dependable_oracle(limits);
+                game.0.perfect(
+                    &oracle.map_err(|error| error.as_refusal_of(&game.any().spec()))?,
+                    mistakes,
+                )
             },
         ),
         EngineEntry::new(
             "uct",
             "Textbook UCT with one uniformly random playout an iteration",
-            &uct_keys,
+            &[&Budget::KEYS[..], &[exploration, TABLE]].concat(),
             |game, params, _| {
-                Ok(game.0.uct(Budget::from_params(params)?, params.number("c", 0.0..=100.0)?))
+                let exploration = params.number("c", 0.0..=100.0)?;
+                searcher(game, params, &|budget, _| Ok(game.0.uct(budget, exploration)))
             },
         ),
         EngineEntry::new(
             "mcts",
             "The game's own MCTS, else a generic one that merges positions and backs up proofs",
-            &Budget::KEYS,
-            |game, params, _| Ok(game.0.mcts(Budget::from_params(params)?)),
+            &[&Budget::KEYS[..], &[TABLE]].concat(),
+            |game, params, _| searcher(game, params, &|budget, table| game.0.mcts(budget, table)),
+        ),
+        EngineEntry::new(
+            "alphabeta",
+            "Iterative deepening with a transposition table, on the game's evaluation",
+            &[depth, positions, time, threads, TABLE],
+            |game, params, _| {
+                let depth =
+                    params.is_set("depth").then(|| params.number("depth", 1..=DEEPEST_SEARCH));
+                let depth = depth.transpose()?;
+                searcher(game, params, &|budget, table| game.0.alphabeta(budget, depth, table))
+            },
         ),
     ]
+}
+
+/// The engine that `build` makes from the keys that all searchers have.
+fn searcher(
+    game: &BoundGame,
+    params: &Params,
+    build: &dyn Fn(Budget, Option<&AnyOracle>) -> Result<EngineFactory>,
+) -> Result<EngineFactory> {
+    let budget = Budget::from_params(params)?;
+    let Some(path) = params.path(TABLE.name) else { return build(budget, None) };
+    let table = game.stored_oracle(&path)?;
+    let (searcher, perfect) = (build(budget, Some(&table))?, game.0.perfect(&table, 0.0)?);
+    Ok(Arc::new(move || {
+        Box::new(WithEndgames {
+            table: table.clone(),
+            engines: [searcher(), perfect()],
+            current: 0,
+        })
+    }))
+}
+
+/// A searcher that plays from a table once the game has reached it.
+struct WithEndgames {
+    table: AnyOracle,
+    /// For positions outside the table, and within.
+    engines: [Box<dyn AnyEngine>; 2],
+    current: usize,
+}
+
+impl AnyEngine for WithEndgames {
+    fn new_game(&mut self) {
+        self.engines.iter_mut().for_each(|engine| engine.new_game());
+    }
+
+    fn choose(
+        &mut self,
+        position: &Position,
+        turn: &mut Turn<'_>,
+        text: &mut String,
+    ) -> Result<Reply> {
+        self.current = self.table.probe(position)?.is_some().into();
+        self.engines[self.current].choose(position, turn, text)
+    }
+
+    fn iterations(&self) -> Option<u64> {
+        self.engines[self.current].iterations()
+    }
 }

@@ -5,6 +5,7 @@ mod bound_game;
 mod cache;
 mod catalog;
 mod engines;
+mod fallback;
 mod operations;
 pub mod records;
 mod solving;

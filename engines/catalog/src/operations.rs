@@ -1,11 +1,12 @@
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use parlour_rules::files::write_atomically;
 use parlour_rules::{
-    AnyOracle, Budget, EngineFactory, Game, Limits, Position, Result, Score, erase_engine,
+    AnyOracle, Budget, EngineFactory, Game, Limits, Oracle, Position, Result, Score, erase_engine,
 };
-use parlour_search::{Perfect, Random, Uct};
+use parlour_search::{AlphaBeta, Mcts, Perfect, Random, Uct};
 use parlour_tables::{TableOptions, TextFormat, TextTable};
 
 use crate::solving::Choice;
@@ -41,14 +42,20 @@ pub(crate) trait Operations: Send + Sync {
     ) -> Result<BTreeMap<Score, u64>>;
     fn stored_oracle(&self, path: &Path) -> Result<AnyOracle>;
     fn random(&self) -> EngineFactory;
-    fn perfect(&self, mistakes: f64, limits: &Limits) -> Result<EngineFactory>;
+    fn perfect(&self, oracle: &AnyOracle, mistakes: f64) -> Result<EngineFactory>;
     fn uct(&self, budget: Budget, exploration: f32) -> EngineFactory;
-    fn mcts(&self, budget: Budget) -> EngineFactory;
+    fn mcts(&self, budget: Budget, table: Option<&AnyOracle>) -> Result<EngineFactory>;
+    fn alphabeta(
+        &self,
+        budget: Budget,
+        depth: Option<u32>,
+        table: Option<&AnyOracle>,
+    ) -> Result<EngineFactory>;
 }
 
 impl<G: Game> Operations for Binding<G> {
     fn solver_names(&self) -> Vec<&'static str> {
-        self.usable_solvers().map(|slot| slot.name()).collect()
+        self.usable_solvers(&self.game.start()).map(|slot| slot.name()).collect()
     }
 
     fn oracle(&self, root: &Position, choice: Choice<'_>, limits: &Limits) -> Result<AnyOracle> {
@@ -118,8 +125,8 @@ impl<G: Game> Operations for Binding<G> {
         erase_engine(&self.game, Random::default)
     }
 
-    fn perfect(&self, mistakes: f64, limits: &Limits) -> Result<EngineFactory> {
-        let oracle = self.choose_oracle(&self.game.start(), Choice::Dependable, limits)?;
+    fn perfect(&self, oracle: &AnyOracle, mistakes: f64) -> Result<EngineFactory> {
+        let oracle = oracle.typed::<G>()?.clone();
         Ok(erase_engine(&self.game, move || Perfect::new(oracle.clone(), mistakes)))
     }
 
@@ -127,7 +134,27 @@ impl<G: Game> Operations for Binding<G> {
         erase_engine(&self.game, move || Uct::new(budget, exploration))
     }
 
-    fn mcts(&self, budget: Budget) -> EngineFactory {
-        (self.mcts)(&self.game, budget)
+    fn mcts(&self, budget: Budget, table: Option<&AnyOracle>) -> Result<EngineFactory> {
+        let table = typed(table)?;
+        Ok(match &self.own_mcts {
+            Some(own) => own(&self.game, budget),
+            None => erase_engine(&self.game, move || Mcts::new(budget).probing(table.clone())),
+        })
     }
+
+    fn alphabeta(
+        &self,
+        budget: Budget,
+        depth: Option<u32>,
+        table: Option<&AnyOracle>,
+    ) -> Result<EngineFactory> {
+        let (table, heuristic) = (typed(table)?, self.heuristic);
+        Ok(erase_engine(&self.game, move || {
+            AlphaBeta::new(budget, depth, heuristic).probing(table.clone())
+        }))
+    }
+}
+
+fn typed<G: Game>(oracle: Option<&AnyOracle>) -> Result<Option<Arc<dyn Oracle<G>>>> {
+    oracle.map(|oracle| oracle.typed().cloned()).transpose()
 }

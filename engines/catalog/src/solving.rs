@@ -3,10 +3,11 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use parlour_rules::{
-    Error, ErrorKind, Game, Knowledge, Limits, Oracle, Result, Solver, unknown_name,
+    Error, ErrorKind, Game, Knowledge, Limits, Oracle, Position, Result, Solver, unknown_name,
 };
 use parlour_solve::{Grundy, ProofSearch, Retrograde};
 
+use crate::fallback::TableOrSearch;
 use crate::{Binding, cache};
 
 /// A solve that fits in this much takes a few seconds at most. A size, unlike a time, gives the same
@@ -16,6 +17,9 @@ const QUICK_MEMORY: u64 = 192 << 20;
 /// A table of this size takes some twenty seconds.
 const MODEST_MEMORY: u64 = 1 << 30;
 const BYTES_FILLED_A_SECOND: u64 = 32 << 20;
+/// A solve in slices may be far larger than the memory. Past this, some ten minutes, it must be asked
+/// for by name.
+const MOST_UNASKED_BYTES: u64 = 16 << 30;
 
 /// A game with no more classes than this has a modest table.
 const MODEST_CLASSES: f64 = 1e7;
@@ -64,14 +68,18 @@ impl<G: Game> Slot<G> {
         self.last_oracle.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    fn covering(&self, root: &G::State) -> Option<Arc<dyn Oracle<G>>> {
+        self.last().clone().filter(|oracle| oracle.covers(root))
+    }
+
     /// Frees the old table before a new one grows.
     fn forget(&self) {
         *self.last() = None;
     }
 
     fn oracle(&self, binding: &Binding<G>, root: &G::State, limits: &Limits) -> Found<G> {
-        if let Some(oracle) = self.last().as_ref().filter(|oracle| oracle.covers(root)) {
-            return Ok(oracle.clone());
+        if let Some(oracle) = self.covering(root) {
+            return Ok(oracle);
         }
         self.forget();
         let oracle = match limits.cache().filter(|_| self.is_cached) {
@@ -86,6 +94,8 @@ impl<G: Game> Slot<G> {
 pub(crate) struct Solvers<G: Game> {
     own: Vec<Slot<G>>,
     retrograde: Slot<G>,
+    /// It takes the place of `retrograde`, and keeps its own slices in the cache.
+    ranked: Option<Slot<G>>,
     grundy: Slot<G>,
     own_search: Option<(Slot<G>, Pace)>,
     /// The largest table that is worth making before that search, if the game has a say.
@@ -98,6 +108,7 @@ impl<G: Game> Default for Solvers<G> {
         Self {
             own: Vec::new(),
             retrograde: Slot::new(Retrograde, true),
+            ranked: None,
             grundy: Slot::new(Grundy, false),
             own_search: None,
             worthwhile_table: None,
@@ -107,8 +118,8 @@ impl<G: Game> Default for Solvers<G> {
 }
 
 impl<G: Game> Solvers<G> {
-    pub(crate) fn set_retrograde(&mut self, solver: impl Solver<G> + 'static) {
-        self.retrograde = Slot::new(solver, true);
+    pub(crate) fn set_ranked(&mut self, solver: impl Solver<G> + 'static) {
+        self.ranked = Some(Slot::new(solver, false));
     }
 
     pub(crate) fn add_own(&mut self, solver: impl Solver<G> + 'static) {
@@ -140,16 +151,22 @@ fn share_for_tables(limits: &Limits) -> Limits {
 }
 
 impl<G: Game> Binding<G> {
-    /// The solvers that suit the game's keys, in the order in which they are tried.
-    pub(crate) fn usable_solvers(&self) -> impl Iterator<Item = &Slot<G>> {
+    /// The solvers that suit the game's keys and `root`, in the order in which they are tried.
+    pub(crate) fn usable_solvers(&self, root: &G::State) -> impl Iterator<Item = &Slot<G>> {
         let searches = self.solvers.searches();
         let suits = |slot: &&Slot<G>| slot.solver.knows(&self.game, Knowledge::Value);
-        self.exhaustive_solvers(Knowledge::Value).into_iter().chain(searches.filter(suits))
+        self.exhaustive_solvers(root, Knowledge::Value).into_iter().chain(searches.filter(suits))
     }
 
     /// Where a value is all that is asked, those that give a distance too come first.
-    fn exhaustive_solvers(&self, knowledge: Knowledge) -> Vec<&Slot<G>> {
-        let Solvers { own, retrograde, grundy, .. } = &self.solvers;
+    fn exhaustive_solvers(&self, root: &G::State, knowledge: Knowledge) -> Vec<&Slot<G>> {
+        let Solvers { own, retrograde, ranked, grundy, .. } = &self.solvers;
+        let suits_slices = |ranked: &&Slot<G>| {
+            let position = Position::new(self.game.clone(), root.clone());
+            ranked.covering(root).is_some()
+                || self.any.ranking().is_some_and(|ranking| ranking.slices_for(&position).is_some())
+        };
+        let retrograde = ranked.as_ref().filter(suits_slices).unwrap_or(retrograde);
         let knows = |slot: &Slot<G>, knowledge| slot.solver.knows(&self.game, knowledge);
         let mut slots: Vec<_> =
             own.iter().chain([retrograde, grundy]).filter(|slot| knows(slot, knowledge)).collect();
@@ -164,16 +181,27 @@ impl<G: Game> Binding<G> {
         limits: &Limits,
     ) -> Found<G> {
         match choice {
-            Choice::Named(name) => match self
-                .usable_solvers()
-                .find(|slot| slot.name().eq_ignore_ascii_case(name))
-            {
-                Some(slot) => slot.oracle(self, root, limits),
-                None => Err(unknown_name("solver", name, self.usable_solvers().map(Slot::name))),
-            },
+            Choice::Named(name) => {
+                match self.usable_solvers(root).find(|slot| slot.name().eq_ignore_ascii_case(name))
+                {
+                    Some(slot) => slot.oracle(self, root, limits),
+                    None => {
+                        Err(unknown_name("solver", name, self.usable_solvers(root).map(Slot::name)))
+                    }
+                }
+            }
             Choice::Exhaustive => self.attempts(root, Knowledge::Value).within(limits, u64::MAX),
             Choice::Dependable => match self.solvers.search_at(Pace::Seconds) {
-                Some(search) => self.small_table_or(search, root, Knowledge::Value, limits),
+                Some(search) => {
+                    let table = self.small_table_or(search, root, Knowledge::Value, limits)?;
+                    if !table.covers(root) {
+                        return Ok(table);
+                    }
+                    Ok(Arc::new(TableOrSearch {
+                        table,
+                        search: search.oracle(self, root, limits)?,
+                    }))
+                }
                 None => self.choose_oracle(root, Choice::Exhaustive, limits),
             },
             Choice::Knowing(knowledge) => {
@@ -252,12 +280,16 @@ impl<G: Game> Binding<G> {
     }
 
     fn attempts<'a>(&'a self, root: &'a G::State, knowledge: Knowledge) -> Attempts<'a, G> {
-        let refusal = Error::input("only impartial games in normal play have nimbers");
+        let refusal = Error::input(match knowledge {
+            Knowledge::Distance => "a game that is won on points has margins, not distances",
+            Knowledge::Margin => "only a game that is won on points has margins",
+            _ => "only impartial games in normal play have nimbers",
+        });
         Attempts {
             binding: self,
             root,
-            slots: self.exhaustive_solvers(knowledge),
-            memory_tried: 0,
+            slots: self.exhaustive_solvers(root, knowledge),
+            size_tried: 0,
             refusal,
         }
     }
@@ -269,20 +301,27 @@ struct Attempts<'a, G: Game> {
     root: &'a G::State,
     /// Those that more memory may help.
     slots: Vec<&'a Slot<G>>,
-    memory_tried: u64,
+    size_tried: u64,
     refusal: Error,
 }
 
 impl<G: Game> Attempts<'_, G> {
-    /// The first oracle that fits in `memory`. Any solver that is quick comes before any that is slow.
-    fn within(&mut self, limits: &Limits, memory: u64) -> Found<G> {
-        for memory in [QUICK_MEMORY, memory].map(|step| step.min(memory).min(limits.memory())) {
-            if memory <= self.memory_tried {
+    /// The first oracle whose table is no larger than `size`. Any solver that is quick comes before any
+    /// that is slow.
+    fn within(&mut self, limits: &Limits, size: u64) -> Found<G> {
+        for size in [QUICK_MEMORY.min(size), size] {
+            if size <= self.size_tried {
                 continue;
             }
-            self.memory_tried = memory;
+            let has_more_memory = std::mem::replace(&mut self.size_tried, size) < limits.memory();
+            let step = limits.clone().with_memory(size.min(limits.memory()));
+            let step = step.with_patience(size.min(MOST_UNASKED_BYTES));
             for slot in std::mem::take(&mut self.slots) {
-                match slot.oracle(self.binding, self.root, &limits.clone().with_memory(memory)) {
+                let ranked = self.binding.solvers.ranked.as_ref();
+                if !has_more_memory && !ranked.is_some_and(|ranked| std::ptr::eq(ranked, slot)) {
+                    continue;
+                }
+                match slot.oracle(self.binding, self.root, &step) {
                     Err(error) if error.kind() == ErrorKind::Undecided => {
                         self.slots.extend(error.lacks_memory().then_some(slot));
                         self.refusal = error;

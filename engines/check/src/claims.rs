@@ -18,10 +18,12 @@ pub(crate) fn check<R: Rules>(
     let root = header.claims.first().ok_or_else(|| Error::failed("it claims nothing"))?;
     let is_self_contained = header.purpose == Purpose::Certificate || theory.is_none();
     require(is_self_contained, || "only a certificate may rest on heap theory".into())?;
-    require(header.purpose != Purpose::Table || root.exact().is_some(), || {
-        "a table claims the exact score of its root".into()
-    })?;
-    let is_decisive = root.value().is_some_and(|value| value != Value::Draw);
+    require(
+        header.purpose != Purpose::Table || root.exact().is_some() || root.margin.is_some(),
+        || "a table claims the exact score of its root".into(),
+    )?;
+    let is_decisive =
+        root.margin.is_none() && root.value().is_some_and(|value| value != Value::Draw);
     require(header.purpose != Purpose::Strategy || is_decisive, || {
         "a strategy claims a win".into()
     })?;
@@ -68,7 +70,11 @@ fn follows<R: Rules>(
     }
     // A misere Grundy value is no nimber.
     let nimber = nimber.filter(|_| by_theory.nimber.is_some() || rules.summands(&state).is_some());
+    let gain = rules.lead(&state).zip(ledger.gain(rules, &state));
+    let margin = gain.map(|(lead, gain)| lead.saturating_add(gain.points()));
     Ok(bounds.implies(Bounds::of(claim))
+        && claim.margin.is_none_or(|claimed| margin == Some(claimed))
+        && claim.wait.is_none_or(|claimed| gain.is_some_and(|(_, gain)| gain.wait() == claimed))
         && claim.next.is_none()
         && claim.nimber.is_none_or(|claimed| nimber == Some(claimed))
         && claim.lengths.is_none_or(|claimed| ledger.lengths(rules, &state) == Some(claimed)))

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 use parlour_rules::text::quoted;
-use parlour_rules::{Error, Result, Score};
+use parlour_rules::{Error, Gain, Result, Score};
 use parlour_tables::Fact;
 
 use crate::Rules;
@@ -58,8 +58,11 @@ pub(crate) fn parse<R: Rules>(rules: &R, text: &str) -> Result<R::State> {
 pub(crate) struct Entry<K> {
     key: K,
     bounds: Option<Bounds>,
-    nimber: Option<u64>,
+    /// With the outline of the position.
+    nimber: Option<(u64, u64)>,
     lengths: Option<(u64, u64)>,
+    /// With the key of the levelled position.
+    gain: Option<Box<(K, Gain)>>,
 }
 
 impl<K> Entry<K> {
@@ -67,7 +70,10 @@ impl<K> Entry<K> {
         let state = parse(rules, &fact.position)?;
         let given = Bounds::of_ending(rules, &state).unwrap_or(Bounds::UNFINISHED);
         let bounds = fact.lower.or(fact.upper).map(|_| Bounds::of(fact).meet(given));
-        Ok(Self { key: rules.key(&state), bounds, nimber: fact.nimber, lengths: fact.lengths })
+        let gain = rules.lead(&state).and_then(|lead| fact.gain(Some(lead)));
+        let gain = gain.map(|gain| Box::new((rules.levelled_key(&state), gain)));
+        let nimber = fact.nimber.map(|nimber| (nimber, rules.outline(&state)));
+        Ok(Self { key: rules.key(&state), bounds, nimber, lengths: fact.lengths, gain })
     }
 }
 
@@ -79,6 +85,7 @@ pub(crate) struct Ledger<R: Rules> {
     numbers: HashMap<Bounds, u32>,
     pub(crate) nimbers: Nimbers<R>,
     lengths: HashMap<R::Key, (u64, u64)>,
+    gains: HashMap<R::Key, Gain>,
 }
 
 impl<R: Rules> Default for Ledger<R> {
@@ -89,12 +96,14 @@ impl<R: Rules> Default for Ledger<R> {
             numbers: HashMap::default(),
             nimbers: Nimbers::default(),
             lengths: HashMap::default(),
+            gains: HashMap::default(),
         }
     }
 }
 
 impl<R: Rules> Ledger<R> {
-    pub(crate) fn enter(&mut self, Entry { key, bounds, nimber, lengths }: Entry<R::Key>) {
+    pub(crate) fn enter(&mut self, Entry { key, bounds, nimber, lengths, gain }: Entry<R::Key>) {
+        self.gains.extend(gain.map(|entry| *entry));
         if let Some(nimber) = nimber {
             self.nimbers.enter(key.clone(), nimber);
         }
@@ -112,7 +121,8 @@ impl<R: Rules> Ledger<R> {
     /// About how many bytes are in use. A key that is not a number owns more on the heap.
     pub(crate) fn memory(&self) -> usize {
         let per_key = size_of::<R::Key>() + if std::mem::needs_drop::<R::Key>() { 48 } else { 0 };
-        2 * (self.bounds.len() + self.nimbers.len() + self.lengths.len()) * (per_key + 8)
+        2 * (self.bounds.len() + self.nimbers.len() + self.lengths.len() + self.gains.len())
+            * (per_key + 8)
     }
 
     pub(crate) fn lemmas(&self, rules: &R) -> impl Iterator<Item = &'static str> {
@@ -128,6 +138,16 @@ impl<R: Rules> Ledger<R> {
     /// What the proof or the end of the game says of `state`.
     pub(crate) fn bounds(&self, rules: &R, state: &R::State) -> Option<Bounds> {
         self.listed(&rules.key(state)).copied().or_else(|| Bounds::of_ending(rules, state))
+    }
+
+    pub(crate) fn has_gains(&self) -> bool {
+        !self.gains.is_empty()
+    }
+
+    /// What the proof or the end of the game says is still to be scored.
+    pub(crate) fn gain(&self, rules: &R, state: &R::State) -> Option<Gain> {
+        let listed = || self.gains.get(&rules.levelled_key(state)).copied();
+        rules.ending(state).map(|_| Gain::NONE).or_else(listed)
     }
 
     /// The shortest and longest ways to finish, if the proof has them for every summand.

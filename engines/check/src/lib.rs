@@ -5,9 +5,11 @@
 //! and for other games by the rules that it is handed.
 
 mod claims;
+mod dense;
 mod heaps;
 mod hex_proof;
 mod ledger;
+mod margins;
 mod nimbers;
 mod rules;
 mod source;
@@ -18,7 +20,7 @@ use parlour_tables::{Fact, FileReader, Header};
 
 pub use heaps::{HeapGame, HeapTheory};
 use ledger::{Entry, Ledger};
-pub use rules::{Rules, Task, with_rules};
+pub use rules::{Rules, Task, has_own_rules, with_rules};
 use source::Source;
 pub use steps::outlasts_a_move;
 
@@ -127,10 +129,15 @@ impl Task for Check<'_> {
             facts += derived.steps;
             lemmas.retain(|lemma| !derived.lemmas.contains(lemma));
             lemmas.extend(derived.lemmas);
-            for fact in &derived.values {
+            // Only the game's own rules know its ranks; the checker's take the codes as facts.
+            let dense = (!has_own_rules(game)).then(|| dense::check(file, game, limits));
+            let dense = dense.transpose()?.unwrap_or_default();
+            facts += dense.positions;
+            for fact in derived.values.iter().chain(&dense.facts) {
                 ledger.enter(Entry::of(rules, fact)?);
             }
         }
+        lemmas.extend(ledger.has_gains().then_some(margins::LEMMA));
         claims::check(rules, &ledger, heap_theory.as_ref(), header, limits)?;
         let line_end = claims::check_line(rules, header)?;
         Ok(Checked { header: header.clone(), facts, lemmas, line_end, heap_theory })

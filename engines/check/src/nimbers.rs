@@ -19,18 +19,24 @@ type Parts<R> = Vec<(<R as Rules>::Key, <R as Rules>::State)>;
 /// The nimbers that a proof asserts.
 pub(crate) struct Nimbers<R: Rules> {
     listed: HashMap<R::Key, u64>,
+    outlines: HashSet<u64>,
     /// Parts that were seen to have a move to a nimber. Many facts ask the same.
     moves_seen: Mutex<HashSet<(R::Key, u64)>>,
 }
 
 impl<R: Rules> Default for Nimbers<R> {
     fn default() -> Self {
-        Self { listed: HashMap::default(), moves_seen: Mutex::default() }
+        Self {
+            listed: HashMap::default(),
+            outlines: HashSet::default(),
+            moves_seen: Mutex::default(),
+        }
     }
 }
 
 impl<R: Rules> Nimbers<R> {
-    pub(crate) fn enter(&mut self, key: R::Key, nimber: u64) {
+    pub(crate) fn enter(&mut self, key: R::Key, (nimber, outline): (u64, u64)) {
+        self.outlines.insert(outline);
         self.listed.insert(key, nimber);
     }
 
@@ -72,7 +78,9 @@ impl<R: Rules> Nimbers<R> {
         if seen().contains(&question) {
             return Ok(true);
         }
-        let has_move = rules.has_child(part, &mut |child| self.of(rules, child) == Some(wanted))?;
+        let known = |outline| self.outlines.contains(&outline);
+        let has_move =
+            rules.has_child(part, &known, &mut |child| self.of(rules, child) == Some(wanted))?;
         let mut seen = seen();
         if seen.len() >= MOST_REMEMBERED {
             seen.clear();

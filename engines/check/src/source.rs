@@ -1,16 +1,16 @@
 //! Where facts come from. Nothing here is trusted: each fact names its position as text, which the
 //! rules then read for themselves.
 
-use parlour_rules::{AnyGame, Error, Limits, Rank, Result};
-use parlour_tables::{BlockKind, Fact, FileReader, decode_ranked};
+use parlour_rules::{AnyGame, Error, Evaluation, Limits, Rank, Result};
+use parlour_tables::{BlockKind, Fact, FileReader, RankedBlock};
 use rayon::prelude::*;
 
-use crate::Rules;
 use crate::ledger::{Entry, Ledger};
+use crate::{Rules, dense, has_own_rules};
 
 const MEMORY_BATCH: usize = 4096;
 /// A batch is shared out to the threads in pieces of this many, as one fact can take milliseconds.
-const TASK_FACTS: usize = 256;
+const TASK_FACTS: usize = 16;
 /// So many batches are read together, on all threads, and then entered.
 const BATCHES_AT_ONCE: usize = 8;
 
@@ -92,8 +92,9 @@ impl Source<'_> {
                 Ok(facts.chunks(MEMORY_BATCH).nth(number).unwrap_or_default().to_vec())
             }
             (Self::File(file), BlockKind::Facts) => file.facts(number),
-            (Self::File(file), BlockKind::Ranked { slice, first }) => {
-                ranked_facts(&file.block(number)?, slice, first, game)
+            (Self::File(_), BlockKind::Ranked { .. }) if !has_own_rules(game) => Ok(Vec::new()),
+            (Self::File(file), BlockKind::Ranked { slice, first, .. }) => {
+                ranked_facts(&RankedBlock::read(file, number)?, slice, first, game)
             }
             (Self::File(file), _) => file.block(number).map(|_| Vec::new()),
         }
@@ -104,20 +105,23 @@ type Batch = (usize, BlockKind);
 
 /// The game's ranking says which position each code is about. A wrong ranking would give wrong
 /// facts, which then fail like any others.
-fn ranked_facts(content: &[u8], slice: usize, first: u64, game: &AnyGame) -> Result<Vec<Fact>> {
-    let ranking = game
-        .ranking()
-        .ok_or_else(|| Error::failed("it has ranked blocks, but the game has no ranking"))?;
+fn ranked_facts(
+    block: &RankedBlock,
+    slice: usize,
+    first: u64,
+    game: &AnyGame,
+) -> Result<Vec<Fact>> {
+    let ranking = game.ranking().ok_or_else(dense::no_ranking)?;
     let length = ranking.lengths().get(slice).copied().unwrap_or(0);
     let mut facts = Vec::new();
-    for (offset, score) in (0..).zip(decode_ranked(content)?) {
-        let index = first.saturating_add(offset);
+    for offset in 0..block.indices() {
+        let index = first.saturating_add(offset as u64);
         match (
-            score,
+            block.get(offset).map(|gain| Evaluation::of_gain(None, gain)),
             (index < length).then(|| ranking.position_at(Rank { slice, index })).flatten(),
         ) {
-            (Some(score), Some(position)) => {
-                facts.push(Fact::about(position.text()).with_score(score))
+            (Some(evaluation), Some(position)) => {
+                facts.push(Fact::about(position.text()).with_evaluation(evaluation))
             }
             (None, None) => {}
             (Some(_), None) => {

@@ -8,8 +8,8 @@ use parlour_rules::text::quoted;
 use parlour_rules::{Error, ErrorKind, Limits, Result, Score, Value};
 use parlour_tables::{Fact, Purpose};
 
-use crate::Rules;
 use crate::ledger::{Bounds, Ledger, parse};
+use crate::{Rules, margins};
 
 type Children<R> = Vec<(<R as Rules>::State, bool)>;
 
@@ -25,9 +25,10 @@ pub(crate) fn check<R: Rules>(
     require(fact.next.is_none() || fact.lower.is_some(), || {
         format!("a move from {} is for no bound", fact.position)
     })?;
-    require(purpose != Purpose::Strategy || fact.nimber.is_none(), || {
-        "a strategy cannot rest on nimbers".into()
-    })?;
+    require(
+        purpose != Purpose::Strategy || fact.nimber.is_none() && fact.margin.is_none(),
+        || "a strategy cannot rest on nimbers or margins".into(),
+    )?;
     children.clear();
     let ending = rules.ending(&state);
     if ending.is_none() {
@@ -39,9 +40,13 @@ pub(crate) fn check<R: Rules>(
             let is_right = Bounds::exactly(Score::new(value, Some(0))).implies(Bounds::of(fact));
             require(is_right, || format!("the game is over, as a {value}"))
         }
+        None if fact.margin.is_some() && fact.lower.or(fact.upper).is_none() => Ok(()),
         None => step.check_bounds(fact, purpose),
     };
     let checked = checked
+        .and_then(|()| {
+            fact.margin.map_or(Ok(()), |_| margins::check(rules, ledger, (&state, fact), children))
+        })
         .and_then(|()| {
             fact.nimber.map_or(Ok(()), |nimber| {
                 ledger.nimbers.check(rules, (&state, nimber), children, limits)
@@ -95,6 +100,10 @@ impl<R: Rules> Step<'_, R> {
         // Without a distance that falls, a cycle could prove a win.
         let has_distances = fact.lower != Some(Score::WIN) && fact.upper != Some(Score::LOSS);
         require(has_distances, || "a win or a loss needs a distance".into())?;
+        let is_draw = [fact.lower, fact.upper].contains(&Some(Score::DRAW));
+        require(!is_draw || rules.draws_endless_play(), || {
+            "a draw on points needs a margin".into()
+        })?;
         let next = fact
             .next
             .as_ref()

@@ -2,8 +2,14 @@
 
 use std::fmt::Write;
 
+use num_traits::PrimInt;
 use parlour_rules::text::quoted;
 use parlour_rules::{Cell, CellShape, Error, Player, Result};
+
+use crate::sets::members;
+
+/// Those of a square. An oblong has four, which are numbered twice.
+pub(crate) const SYMMETRIES: usize = 8;
 
 /// A board whose cells are numbered row by row from `a1`, at the top left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,7 +26,94 @@ fn owner(letter: char) -> Option<Player> {
     Player::BOTH.into_iter().find(|&player| self::letter(player).eq_ignore_ascii_case(&letter))
 }
 
+/// Reads `x` or `o`.
+pub(crate) fn parse_side(text: &str) -> Result<Player> {
+    text.parse().ok().and_then(owner).ok_or_else(|| {
+        Error::input(format_args!("the side to move is {}; expected x or o", quoted(text)))
+    })
+}
+
+/// Splits off the third part of a position, which follows its side to move.
+pub(crate) fn split_suffix(text: &str) -> (&str, Option<&str>) {
+    match text.match_indices(':').nth(1) {
+        Some((colon, _)) => (&text[..colon], Some(&text[colon + 1..])),
+        None => (text, None),
+    }
+}
+
+/// Reads a count for x and one for o, such as `3-1`. `what` they count goes into the error.
+pub(crate) fn parse_counts(text: &str, what: &str) -> Result<[u8; 2]> {
+    let count = |text| u8::try_from(crate::heaps::parse_number(text)?).ok();
+    let counts = text.split_once('-').and_then(|(x, o)| Some([count(x)?, count(o)?]));
+    counts.ok_or_else(|| {
+        Error::input(format_args!("{} is not the {what} of x and of o, such as 3-1", quoted(text)))
+    })
+}
+
+/// Reads `x` for each place that is filled and `.` for each that is not.
+pub(crate) fn parse_filled(text: &str, places: usize, what: &str) -> Result<u128> {
+    let found = text.chars().count();
+    if found != places {
+        return Err(Error::input(format_args!(
+            "it has {found} places, but the board has {places}"
+        )));
+    }
+    text.chars().enumerate().try_fold(0, |set, (place, mark)| match mark {
+        '.' => Ok(set),
+        'x' | 'X' => Ok(set | 1 << place),
+        _ => Err(Error::input(format_args!(
+            "place {} is {}; write x for a {what} and . for none",
+            place + 1,
+            quoted(&mark.to_string())
+        ))),
+    })
+}
+
+pub(crate) fn write_filled(set: u128, places: usize, text: &mut String) {
+    text.extend((0..places).map(|place| if set >> place & 1 == 1 { 'x' } else { '.' }));
+}
+
 impl Grid {
+    pub(crate) const fn square(side: usize) -> Self {
+        Self { columns: side, rows: side }
+    }
+
+    /// The size as `COLUMNSxROWS`, even for a square.
+    pub(crate) fn both_sides(self) -> String {
+        format!("{}x{}", self.columns, self.rows)
+    }
+
+    /// Bit 0 of `symmetry` flips the rows, bit 1 the columns, and on a square bit 2 then exchanges the two.
+    pub(crate) fn image(self, symmetry: usize, cell: usize) -> usize {
+        let flip = |bit: usize, line: usize, lines: usize| {
+            if symmetry >> bit & 1 == 1 { lines - 1 - line } else { line }
+        };
+        let (row, column) =
+            (flip(0, cell / self.columns, self.rows), flip(1, cell % self.columns, self.columns));
+        match symmetry & 4 != 0 && self.columns == self.rows {
+            true => column * self.columns + row,
+            false => row * self.columns + column,
+        }
+    }
+
+    pub(crate) fn image_of_set<T: PrimInt>(self, symmetry: usize, set: T) -> T {
+        members(set).fold(T::zero(), |image, cell| image | T::one() << self.image(symmetry, cell))
+    }
+
+    /// The cell so far to the right and down, if there is one.
+    #[inline]
+    pub(crate) fn step(self, cell: usize, (right, down): (isize, isize)) -> Option<usize> {
+        let column =
+            (cell % self.columns).checked_add_signed(right).filter(|&x| x < self.columns)?;
+        let row = (cell / self.columns).checked_add_signed(down).filter(|&y| y < self.rows)?;
+        Some(row * self.columns + column)
+    }
+
+    /// Where a cell stands in a picture of squares.
+    pub(crate) fn point(self, cell: usize) -> (f64, f64) {
+        ((cell % self.columns) as f64, (cell / self.columns) as f64)
+    }
+
     /// Reads `11` or `COLUMNSxROWS`.
     pub(crate) fn parse(text: &str, longest: usize) -> Result<Self> {
         let (columns, rows) = text.split_once(['x', 'X']).unwrap_or((text, text));
@@ -97,10 +190,7 @@ impl Grid {
             })?;
             place(cell, player);
         }
-        let mover = side.parse().ok().and_then(owner);
-        mover.ok_or_else(|| {
-            Error::input(format_args!("the side to move is {}; expected x or o", quoted(side)))
-        })
+        parse_side(side)
     }
 
     pub(crate) fn write_position(

@@ -23,7 +23,7 @@ impl<G: HeapValues> Solver<G> for BySequence {
     }
 
     fn knows(&self, game: &G, knowledge: Knowledge) -> bool {
-        knowledge != Knowledge::Distance && game.code().is_some()
+        matches!(knowledge, Knowledge::Value | Knowledge::Nimber) && game.code().is_some()
     }
 
     fn solve(&self, game: &Arc<G>, root: &G::State, limits: &Limits) -> Result<Arc<dyn Oracle<G>>> {

@@ -2,15 +2,13 @@
 
 use std::path::Path;
 
-use parlour_check::{Checked, HeapGame, Rules, Task, check, with_rules};
+use parlour_check::{Checked, HeapGame, Rules, Task, check, has_own_rules, with_rules};
 use parlour_rules::{AnyGame, AnyOracle, Error, Knowledge, Limits, Position, Result, Score, Value};
 use parlour_solve::GrundySequence;
-use parlour_tables::{
-    BlockKind, Fact, FileReader, FileWriter, Header, Purpose, write_ranked_table,
-};
+use parlour_tables::{BlockKind, Fact, FileReader, FileWriter, Header, Purpose};
 
 use crate::guide::{Guide, check_size};
-use crate::{bounds, lengths, nimbers};
+use crate::{bounds, lengths, nimbers, table};
 
 /// Nim with more classes than this is left to Bouton's theorem.
 const MOST_SEARCHED_NIM: f64 = 2_000.0;
@@ -33,6 +31,8 @@ pub struct Question {
     pub distance: bool,
     /// The Grundy value.
     pub nimber: bool,
+    /// The value with its margin on points.
+    pub margin: bool,
     /// The value after every move.
     pub every_move: bool,
     /// The shortest and the longest way to finish.
@@ -61,11 +61,13 @@ pub fn certify(
     });
     let has_sequence = theory.as_ref().is_some_and(|theory| theory.code().is_some());
     let knowledge = match (question.distance, has_sequence) {
+        _ if question.margin => Knowledge::Margin,
         (true, _) => Knowledge::Distance,
         (_, true) => Knowledge::Nimber,
         _ => Knowledge::Value,
     };
-    let needs_values = question.value || question.distance || question.every_move;
+    let needs_values =
+        question.value || question.distance || question.margin || question.every_move;
     let values = needs_values.then(|| oracles(knowledge)).transpose()?;
     let nimbers = question.nimber.then(|| oracles(Knowledge::Nimber)).transpose()?;
 
@@ -102,25 +104,28 @@ pub fn certify(
             return read_back(game, path, limits);
         }
     }
-    let table = game.ranking().zip(values).filter(|_| nimbers.is_none() && lengths.is_none());
+    let only_values = values.filter(|_| nimbers.is_none() && lengths.is_none());
+    let by_table = |header, oracle| {
+        table::write_all(header, game, oracle, root, path, limits)?;
+        read_back(game, path, limits)
+    };
+    // A margin is proved by the exact gain of all that can follow.
+    if let Some(oracle) = values.filter(|_| header.claims[0].margin.is_some()) {
+        let mixed = || Error::input("the lengths of a game need a claim apart from its margin");
+        return by_table(header, only_values.map(|_| oracle).ok_or_else(mixed)?);
+    }
     let is_drawn = header.claims.iter().any(|claim| claim.value() == Some(Value::Draw));
-    let most = if is_drawn { MOST_BYTES_FOR_A_DRAW } else { MOST_BYTES_FOR_A_WIN };
+    let table =
+        only_values.and_then(|oracle| Some((oracle, table_cost(game, root, oracle, is_drawn)?)));
     let gathering =
-        &limits.clone().with_memory(limits.memory().min(table.map_or(u64::MAX, |_| most)));
+        &limits.clone().with_memory(limits.memory().min(table.map_or(u64::MAX, |(_, most)| most)));
     let gather =
         Gather { game, values, nimbers, lengths, claims: &mut header.claims, limits: gathering };
     let facts = match (with_rules(game, true, gather), table) {
-        (Err(error), Some((ranking, oracle)))
+        (Err(error), Some((oracle, _)))
             if error.lacks_memory() && gathering.memory() < limits.memory() =>
         {
-            write_ranked_table(
-                path,
-                header,
-                (ranking, ranking.rank_of(root)?.slice),
-                oracle,
-                limits,
-            )?;
-            return read_back(game, path, limits);
+            return by_table(header, oracle);
         }
         (facts, _) => facts?,
     };
@@ -131,6 +136,21 @@ pub fn certify(
         None => None,
     };
     write_and_check(game, header, facts, sequence.as_ref(), path, limits)
+}
+
+/// The size of a proof past which the ranked table of `root` is cheaper, if `oracle` has that table.
+fn table_cost(game: &AnyGame, root: &Position, oracle: &AnyOracle, is_drawn: bool) -> Option<u64> {
+    let ranking = game.ranking()?;
+    oracle.probe(root).ok()??.gain()?;
+    let indices = ranking.slices_for(root)?.into_iter().map(|slice| ranking.lengths()[slice]);
+    Some(match (is_drawn, has_own_rules(game)) {
+        (true, _) => MOST_BYTES_FOR_A_DRAW,
+        (_, true) => MOST_BYTES_FOR_A_WIN,
+        // Such a table is checked in place, which is quick.
+        _ => {
+            indices.fold(0, u64::saturating_add).clamp(MOST_BYTES_FOR_A_DRAW, MOST_BYTES_FOR_A_WIN)
+        }
+    })
 }
 
 /// Proves the period of a heap game's Grundy values, and with it the nimbers of all its starts.
@@ -164,6 +184,11 @@ fn claim_about(
     by_sequence: bool,
 ) -> Result<Fact> {
     let evaluation = oracle.evaluate(position)?;
+    if evaluation.margin.is_some() {
+        let mut claim = Fact::about(position.text());
+        claim.margin = evaluation.margin;
+        return Ok(claim);
+    }
     let score = Score::new(evaluation.value, evaluation.plies.filter(|_| !by_sequence));
     let mut claim = Fact::about(position.text()).with_score(score);
     match score.value() {

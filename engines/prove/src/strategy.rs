@@ -94,6 +94,14 @@ pub fn replay_strategy(
         }
         Err((failure, path)) => {
             let steps = tree.steps(root, &path)?;
+            let last = steps.last().map_or(root, |step| &step.after);
+            let by_lead =
+                last.lead().map(|lead| Value::of_lead(lead).outcome(last.turn()).winner());
+            if failure == Failure::Endless && by_lead == Some(Some(strategist)) {
+                return Err(Error::undecided(
+                    "the strategy lets play repeat while it leads; only one that ends the game can be certified",
+                ));
+            }
             header.line = [root]
                 .into_iter()
                 .chain(steps.iter().map(|step| &step.after))

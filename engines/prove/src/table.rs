@@ -4,8 +4,8 @@ use std::path::Path;
 
 use foldhash::HashSet;
 use parlour_check::{Rules, Task, with_rules};
-use parlour_rules::{AnyGame, AnyOracle, Error, Evaluation, Limits, Position, Result, Value};
-use parlour_tables::{Fact, Header, Purpose, write_bucketed_table, write_ranked_table};
+use parlour_rules::{AnyGame, AnyOracle, Evaluation, Limits, Position, Result};
+use parlour_tables::{Fact, Header, Purpose, exact_gain, write_bucketed_table, write_ranked_table};
 
 use crate::guide::check_size;
 
@@ -20,16 +20,30 @@ pub fn write_table(
     path: &Path,
     limits: &Limits,
 ) -> Result<u64> {
-    let claim = Fact::about(root.text()).with_score(exact(oracle, root)?.into());
-    let header = Header::new(Purpose::Table, game.spec(), vec![claim]);
-    if let Some(ranking) = game.ranking() {
-        return write_ranked_table(
-            path,
-            header,
-            (ranking, ranking.rank_of(root)?.slice),
-            oracle,
-            limits,
-        );
+    let claim = Fact::about(root.text()).with_evaluation(exact(oracle, root)?);
+    write_all(
+        Header::new(Purpose::Table, game.spec(), vec![claim]),
+        game,
+        oracle,
+        root,
+        path,
+        limits,
+    )
+}
+
+/// The same under any header.
+pub(crate) fn write_all(
+    header: Header,
+    game: &AnyGame,
+    oracle: &AnyOracle,
+    root: &Position,
+    path: &Path,
+    limits: &Limits,
+) -> Result<u64> {
+    if let Some(ranking) = game.ranking()
+        && let Some(slices) = ranking.slices_for(root)
+    {
+        return write_ranked_table(path, header, (ranking, &slices), oracle, limits);
     }
     let rows = with_rules(game, true, Walk { game, oracle, root, limits })?;
     write_bucketed_table(path, header, &|visit| {
@@ -38,12 +52,8 @@ pub fn write_table(
 }
 
 fn exact(oracle: &AnyOracle, position: &Position) -> Result<Evaluation> {
-    match oracle.evaluate(position)? {
-        Evaluation { value: Value::Win | Value::Loss, plies: None, .. } => {
-            Err(Error::input("a binary table needs a solver that knows distances"))
-        }
-        evaluation => Ok(evaluation),
-    }
+    let evaluation = oracle.evaluate(position)?;
+    exact_gain(evaluation).map(|_| evaluation)
 }
 
 struct Walk<'a> {
@@ -60,15 +70,15 @@ impl Task for Walk<'_> {
         let classes = self.root.class_count_estimate().unwrap_or(0.0);
         check_size(classes as usize, self.limits)?;
         let root = rules.parse(&self.root.text())?;
-        let mut seen: HashSet<_> = [rules.key(&root)].into_iter().collect();
+        let mut seen: HashSet<_> = [rules.levelled_key(&root)].into_iter().collect();
         let (mut waiting, mut rows) = (vec![root], Vec::new());
         while let Some(state) = waiting.pop() {
             check_size(seen.len(), self.limits)?;
             let text = rules.text(&state);
             let position = self.game.parse_position(&text)?;
-            rows.push((position.class(), text, exact(self.oracle, &position)?));
+            rows.push((position.levelled().class(), text, exact(self.oracle, &position)?));
             let children = rules.children_of(&state)?.into_iter().map(|(child, _)| child);
-            waiting.extend(children.filter(|child| seen.insert(rules.key(child))));
+            waiting.extend(children.filter(|child| seen.insert(rules.levelled_key(child))));
         }
         Ok(rows)
     }

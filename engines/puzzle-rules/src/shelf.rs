@@ -3,10 +3,7 @@
 use std::any::{Any, TypeId};
 use std::sync::Arc;
 
-use parlour_rules::text::quoted;
-use parlour_rules::{
-    EngineFactory, Error, ErrorKind, Key, Limits, Params, Result, Spec, unknown_name,
-};
+use parlour_rules::{EngineFactory, Error, Key, Limits, Params, Result, Spec, unknown_name};
 
 use crate::hidden::screened;
 use crate::{Files, HiddenEngine, HiddenGame, Puzzle, Settings};
@@ -122,7 +119,7 @@ impl Shelf {
     /// # Errors
     /// If the name, a key, a value or a file is wrong.
     pub fn puzzle(&self, spec: &str, files: &Files) -> Result<Puzzle> {
-        let spec = parse("game", spec)?;
+        let spec = Spec::of("game", spec)?;
         let names = self.puzzles.iter().map(|entry| entry.name);
         let entry = self.puzzles.iter().find(|entry| entry.name == spec.name());
         let entry = entry.ok_or_else(|| unknown_name("game", spec.name(), names))?;
@@ -138,7 +135,7 @@ impl Shelf {
     /// # Errors
     /// If the name, a key or a value is wrong, or the engine cannot play this game.
     pub fn engine(&self, puzzle: &Puzzle, spec: &str, limits: &Limits) -> Result<EngineFactory> {
-        let (contest, spec) = (puzzle.any_contest()?, parse("engine", spec)?);
+        let (contest, spec) = (puzzle.any_contest()?, Spec::of("engine", spec)?);
         let game: Arc<dyn Any + Send + Sync> = contest.clone();
         let own = self.engines.iter().filter(|entry| entry.game == (*game).type_id());
         let built = match own.clone().find(|entry| entry.name == spec.name()) {
@@ -152,18 +149,7 @@ impl Shelf {
                 return Err(error.at(format_args!("at {}", puzzle.spec())));
             }
         };
-        built.map_err(|error| {
-            let error = match error.kind() {
-                ErrorKind::Undecided => {
-                    Error::input(format_args!("it cannot play {}: {error}", puzzle.spec()))
-                }
-                _ => error,
-            };
-            error.at(format_args!("engine {}", spec.name()))
-        })
+        let built = built.map_err(|error| error.as_refusal_of(puzzle.spec()));
+        built.map_err(|error| error.at(format_args!("engine {}", spec.name())))
     }
-}
-
-fn parse(what: &str, text: &str) -> Result<Spec> {
-    text.parse().map_err(|error: Error| error.at(format_args!("{what} {}", quoted(text))))
 }

@@ -1,8 +1,6 @@
 //! What some games can do beyond their rules.
 
-use std::sync::Arc;
-
-use crate::{Game, Position, Result};
+use crate::Game;
 
 /// A game with maps of states and moves that leave the rules unchanged.
 pub trait Symmetric: Game {
@@ -26,51 +24,30 @@ pub struct Rank {
 }
 
 /// A game whose states are numbered densely, so that a solver needs no hash table.
+///
+/// A state has the rank of its [`levelled`](Game::levelled) form. Where play can repeat, a move that
+/// changes the lead goes to a lower slice.
 pub trait Ranked: Game {
     /// How many indices each slice has. Some may be unused.
     fn slice_lengths(&self) -> Vec<u64>;
 
-    /// The number of a state. States with one rank are the same game for their sides to move, and
-    /// their children have the same ranks.
+    /// The lower slices to which a move of this one may go. Only these are held while it is solved.
+    fn next_slices(&self, slice: usize) -> Vec<usize> {
+        (0..slice).collect()
+    }
+
+    /// The number of a state. States with one rank have one class once they are levelled, and their
+    /// children have the same ranks.
     fn rank(&self, state: &Self::State) -> Rank;
 
-    /// A state with this rank, or `None` if the rank is unused.
+    /// A levelled state with this rank, or `None` if the rank is unused.
     fn unrank(&self, rank: Rank) -> Option<Self::State>;
 
-    /// Appends, once each, every state that has the rank of `state`. Whole tables list these.
+    /// Appends, once for each text, every levelled state that has the rank of the levelled `state`.
+    /// Whole tables list these.
     fn expand(&self, state: &Self::State, states: &mut Vec<Self::State>);
 
-    /// Appends every unfinished state of the same slice that has a move to `state`.
-    fn unmoves(&self, state: &Self::State, parents: &mut Vec<Self::State>);
-}
-
-/// The numbering of a [`Ranked`] game whose type is erased.
-pub trait AnyRanking: Send + Sync {
-    /// See [`Ranked::slice_lengths`].
-    fn lengths(&self) -> Vec<u64>;
-
-    /// See [`Ranked::rank`].
-    ///
-    /// # Errors
-    /// If the position belongs to another game.
-    fn rank_of(&self, position: &Position) -> Result<Rank>;
-
-    /// See [`Ranked::unrank`]. The rank must be within the [`lengths`](Self::lengths).
-    fn position_at(&self, rank: Rank) -> Option<Position>;
-}
-
-pub(crate) struct ErasedRanking<G>(pub(crate) Arc<G>);
-
-impl<G: Ranked> AnyRanking for ErasedRanking<G> {
-    fn lengths(&self) -> Vec<u64> {
-        self.0.slice_lengths()
-    }
-
-    fn rank_of(&self, position: &Position) -> Result<Rank> {
-        Ok(self.0.rank(position.state::<G>()?))
-    }
-
-    fn position_at(&self, rank: Rank) -> Option<Position> {
-        self.0.unrank(rank).map(|state| Position::new(self.0.clone(), state))
-    }
+    /// Appends every unfinished state of the same slice that has a move to `state`. Only a game that
+    /// [`can_repeat`](Game::can_repeat) needs this.
+    fn unmoves(&self, _state: &Self::State, _parents: &mut Vec<Self::State>) {}
 }

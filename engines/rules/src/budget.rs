@@ -20,6 +20,8 @@ pub struct Budget {
     iterations: Option<u64>,
     time: Option<Duration>,
     threads: usize,
+    /// The iterations when nothing else limits a move.
+    usual: u64,
 }
 
 impl Budget {
@@ -32,7 +34,14 @@ impl Budget {
 
     /// A fixed count on one thread.
     pub fn iterations(count: u64) -> Self {
-        Self { iterations: Some(count.clamp(1, MOST_ITERATIONS)), time: None, threads: 1 }
+        let iterations = Some(count.clamp(1, MOST_ITERATIONS));
+        Self { iterations, time: None, threads: 1, usual: DEFAULT_ITERATIONS }
+    }
+
+    /// The same, with another count for when there is no count, time or clock.
+    #[must_use]
+    pub fn or_iterations(self, count: u64) -> Self {
+        Self { usual: count.clamp(1, MOST_ITERATIONS), ..self }
     }
 
     /// Reads [`KEYS`](Self::KEYS).
@@ -45,6 +54,7 @@ impl Budget {
             iterations: params.is_set("iterations").then(count).transpose()?,
             time: params.is_set("time").then(|| params.duration("time")).transpose()?,
             threads: params.number("threads", 1..=MOST_THREADS)?,
+            usual: DEFAULT_ITERATIONS,
         })
     }
 
@@ -65,20 +75,17 @@ impl Budget {
         let threads = (self.threads as u64).min(iterations);
         workers.resize_with(threads as usize, W::default);
 
-        let stop = turn.stop;
-        let mut jobs = (0..threads).zip(workers).map(|(thread, worker)| {
-            let share = (iterations + threads - 1 - thread) / threads;
-            let (mut rng, search) = (turn.rng.fork(), &search);
-            move || search(worker, &mut rng, &mut Meter::new(share, started, deadline, stop))
-        });
-        let own = jobs.next();
-        std::thread::scope(|scope| {
-            let others: Vec<_> = jobs.map(|job| scope.spawn(job)).collect();
-            let joined = others.into_iter().map(|thread| {
-                thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-            });
-            own.map(|mut job| job()).into_iter().chain(joined).collect()
-        })
+        let (stop, mut results, mut jobs) = (turn.stop, Vec::new(), Vec::<Job<'_>>::new());
+        results.resize_with(workers.len(), || None);
+        for ((thread, worker), result) in (0..threads).zip(workers).zip(&mut results) {
+            let allowed = (iterations + threads - 1 - thread) / threads;
+            let (mut rng, search, seat) =
+                (turn.rng.fork(), &search, (thread as usize, threads as usize));
+            let mut meter = Meter { done: 0, allowed, next_poll: 1, started, deadline, stop, seat };
+            jobs.push(Box::new(move || *result = Some(search(worker, &mut rng, &mut meter))));
+        }
+        run_side_by_side(jobs);
+        results.into_iter().flatten().collect()
     }
 
     /// Whether the clock alone limits this turn, so that a searcher may pace itself.
@@ -100,11 +107,26 @@ impl Budget {
             return (count.clamp(1, MOST_ITERATIONS), from_clock);
         }
         match (self.iterations, self.time, from_clock) {
-            (None, None, None) => (DEFAULT_ITERATIONS, None),
+            (None, None, None) => (self.usual, None),
             (None, None, time) => (MOST_ITERATIONS, time),
             (count, time, _) => (count.unwrap_or(MOST_ITERATIONS), time),
         }
     }
+}
+
+type Job<'a> = Box<dyn FnOnce() + Send + 'a>;
+
+/// The first job runs on this thread.
+fn run_side_by_side(jobs: Vec<Job<'_>>) {
+    let mut jobs = jobs.into_iter();
+    let own = jobs.next();
+    std::thread::scope(|scope| {
+        let others: Vec<_> = jobs.map(|job| scope.spawn(job)).collect();
+        own.into_iter().for_each(|job| job());
+        for thread in others {
+            thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        }
+    });
 }
 
 /// Counts one thread's iterations and says when to stop.
@@ -115,11 +137,13 @@ pub struct Meter<'a> {
     started: Instant,
     deadline: Option<Instant>,
     stop: &'a Stop,
+    seat: (usize, usize),
 }
 
-impl<'a> Meter<'a> {
-    fn new(allowed: u64, started: Instant, deadline: Option<Instant>, stop: &'a Stop) -> Self {
-        Self { done: 0, allowed, next_poll: 1, started, deadline, stop }
+impl Meter<'_> {
+    /// This thread's number from 0, and how many threads search.
+    pub fn seat(&self) -> (usize, usize) {
+        self.seat
     }
 
     /// Whether to run another iteration. The first is always allowed.
@@ -135,6 +159,16 @@ impl<'a> Meter<'a> {
     /// The iterations allowed so far.
     pub fn done(&self) -> u64 {
         self.done
+    }
+
+    /// Whether its count has room for so many iterations.
+    pub fn allows(&self, iterations: u64) -> bool {
+        self.allowed >= iterations
+    }
+
+    /// The time until the move is due, if it ever is.
+    pub fn time_left(&self) -> Option<Duration> {
+        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
     }
 
     /// How many more iterations there are; under a time limit, at the pace so far.
@@ -199,7 +233,7 @@ mod tests {
     fn only_a_searcher_without_its_own_budget_follows_the_clock() {
         let (mut rng, stop) = (Rng::seeded(1), Stop::default());
         let mut turn = Turn::new(&mut rng, &stop);
-        let unset = Budget { iterations: None, time: None, threads: 1 };
+        let unset = Budget { iterations: None, ..Budget::iterations(1) };
         assert_eq!(unset.allowance(Player::First, &turn), (DEFAULT_ITERATIONS, None));
         let seconds = Duration::from_secs;
         turn.clock = Clock::Running { left: [seconds(50), seconds(1)], increment: seconds(1) };

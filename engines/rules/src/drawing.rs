@@ -98,6 +98,11 @@ impl Mark {
         Self::new(Shape::Disc(centre, radius))
     }
 
+    /// A straight line with no paint yet.
+    pub fn line(from: Point, to: Point) -> Self {
+        Self::new(Shape::Curve(from, vec![[(from.0.midpoint(to.0), from.1.midpoint(to.1)), to]]))
+    }
+
     /// A line of text.
     pub fn text(middle: Point, size: f64, text: String, tone: Tone) -> Self {
         Self::new(Shape::Text(middle, size, text)).filled(tone)
@@ -158,22 +163,32 @@ impl Drawing {
     /// From a game's [`cells`](Game::cells), with those marked that the latest move changed. A game
     /// without cells gets the lines of its [`diagram`](Game::diagram).
     pub fn of_boards<G: Game + ?Sized>(game: &G, start: &G::State, moves: &[G::Move]) -> Self {
-        let (mut state, mut before) = (start.clone(), game.cells(start));
-        Self::of_frames([None].into_iter().chain(moves.iter().map(Some)).map(|chosen| {
-            if let Some(chosen) = chosen {
-                game.play(&mut state, chosen);
-            }
-            let cells = game.cells(&state);
+        Self::of_states(game, start, moves, |before, state| {
+            let (before, cells) = (game.cells(before), game.cells(state));
             if cells.is_empty() {
-                return text_marks(&game.diagram(&state));
+                return text_marks(&game.diagram(state));
             }
             let is_changed = |place: usize| before.get(place) != cells.get(place);
             let each = cells.iter().enumerate();
-            let marks =
-                each.flat_map(|(place, cell)| cell_marks(cell, is_changed(place))).collect();
-            before = cells;
-            marks
-        }))
+            each.flat_map(|(place, cell)| cell_marks(cell, is_changed(place))).collect()
+        })
+    }
+
+    /// From the `marks` of each state in turn, which is given after the state before it. The start is
+    /// given after itself.
+    pub fn of_states<G: Game + ?Sized>(
+        game: &G,
+        start: &G::State,
+        moves: &[G::Move],
+        mut marks: impl FnMut(&G::State, &G::State) -> Vec<Mark>,
+    ) -> Self {
+        let (mut state, mut frames) = (start.clone(), vec![marks(start, start)]);
+        for chosen in moves {
+            let next = game.child(&state, chosen);
+            frames.push(marks(&state, &next));
+            state = next;
+        }
+        Self::of_frames(frames)
     }
 
     /// Shows `mark` in those of `frames` that there are.
@@ -223,6 +238,11 @@ fn text_marks(text: &str) -> Vec<Mark> {
 
 fn cell_marks(cell: &Cell, is_changed: bool) -> Vec<Mark> {
     let outline = Mark::new(Shape::Polygon(cell.corners())).stroked(Tone::Muted, 0.03);
+    [outline].into_iter().chain(piece_marks(cell, is_changed)).collect()
+}
+
+/// A cell without its outline: its piece or else its name, and a ring if it has just changed.
+pub fn piece_marks(cell: &Cell, is_changed: bool) -> Vec<Mark> {
     let content = match cell.piece {
         Some(player) => {
             Mark::disc(cell.centre, 0.35).filled(Tone::Piece(player)).stroked(Tone::Ink, 0.04)
@@ -230,5 +250,5 @@ fn cell_marks(cell: &Cell, is_changed: bool) -> Vec<Mark> {
         None => Mark::text(cell.centre, 0.28, cell.name.clone(), Tone::Muted),
     };
     let ring = is_changed.then(|| Mark::disc(cell.centre, 0.42).stroked(Tone::Accent, 0.09));
-    [outline, content].into_iter().chain(ring).collect()
+    [content].into_iter().chain(ring).collect()
 }

@@ -36,12 +36,15 @@ pub struct Turn<'a> {
     pub iterations: Option<u64>,
     /// The moves since the start of the game, separated by spaces.
     pub history: &'a str,
+    /// The referee stops a game once a position has arisen this often; 0 for never.
+    pub repetitions: u32,
 }
 
 impl<'a> Turn<'a> {
-    /// A turn with no time control and no history.
+    /// A turn with no time control and no history, under the usual rule of three repetitions.
     pub fn new(rng: &'a mut Rng, stop: &'a Stop) -> Self {
-        Self { rng, stop, clock: Clock::Unlimited, deadline: None, iterations: None, history: "" }
+        let (clock, history) = (Clock::Unlimited, "");
+        Self { rng, stop, clock, deadline: None, iterations: None, history, repetitions: 3 }
     }
 }
 

@@ -3,11 +3,12 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use crate::abilities::ErasedRanking;
 use crate::drawing::Drawing;
+use crate::ranking::ErasedRanking;
 use crate::text::quoted;
 use crate::{
-    AnyRanking, Cell, Error, Game, Outcome, Player, Ranked, Result, Rng, Status, Value, list_moves,
+    AnyRanking, Cell, Error, Evaluation, Game, Outcome, Player, Ranked, Result, Rng, Status,
+    Transition, Value, list_moves,
 };
 
 /// Any [`Game`]. Clones share it.
@@ -22,7 +23,7 @@ impl AnyGame {
 
     /// Erases the type of `game`, and keeps its ranking.
     pub fn ranked<G: Ranked>(game: Arc<G>) -> Self {
-        Self(game.clone(), Some(Arc::new(ErasedRanking(game))))
+        Self(game.clone(), Some(Arc::new(ErasedRanking::new(game))))
     }
 
     /// The game itself, if it is a `G`: for an engine that plays only that game.
@@ -49,6 +50,11 @@ impl AnyGame {
     /// Whether play can return to an earlier position.
     pub fn can_repeat(&self) -> bool {
         self.0.erased_can_repeat()
+    }
+
+    /// Whether it is won on points; see [`Game::lead`].
+    pub fn has_points(&self) -> bool {
+        self.start().lead().is_some()
     }
 
     /// The position before the first move.
@@ -145,6 +151,32 @@ impl Position {
     /// What a finished game is worth to the side to move, or `None` while it goes on.
     pub fn ending(&self) -> Option<Value> {
         Some(self.outcome()?.value_for(self.turn()))
+    }
+
+    /// All that is true of a finished game, or `None` while it goes on.
+    pub fn final_evaluation(&self) -> Option<Evaluation> {
+        Some(Evaluation::of_ending(self.ending()?, self.lead()))
+    }
+
+    /// See [`Game::lead`].
+    pub fn lead(&self) -> Option<i32> {
+        self.0.lead()
+    }
+
+    /// See [`Game::lead_if_stopped`].
+    pub fn lead_if_stopped(&self) -> Option<i32> {
+        self.0.lead_if_stopped()
+    }
+
+    /// See [`Game::levelled`].
+    #[must_use]
+    pub fn levelled(&self) -> Self {
+        self.0.levelled()
+    }
+
+    /// What the move to `child` does.
+    pub fn transition_to(&self, child: &Self) -> Transition {
+        Transition::of_leads(self.turn() == child.turn(), self.lead(), child.lead())
     }
 
     /// Makes a move.
@@ -249,6 +281,9 @@ impl std::fmt::Debug for Position {
 trait ErasedPosition: Any + Send + Sync {
     fn turn(&self) -> Player;
     fn status(&self) -> Status;
+    fn lead(&self) -> Option<i32>;
+    fn lead_if_stopped(&self) -> Option<i32>;
+    fn levelled(&self) -> Position;
     fn play(&mut self, text: &str, record: Option<&mut String>) -> Result<()>;
     fn moves(&self) -> Result<Vec<String>>;
     fn random_move(&self, rng: &mut Rng) -> Option<String>;
@@ -281,6 +316,18 @@ impl<G: Game> ErasedPosition for Typed<G> {
 
     fn status(&self) -> Status {
         self.game.status(&self.state)
+    }
+
+    fn lead(&self) -> Option<i32> {
+        self.game.lead(&self.state)
+    }
+
+    fn lead_if_stopped(&self) -> Option<i32> {
+        self.game.lead_if_stopped(&self.state)
+    }
+
+    fn levelled(&self) -> Position {
+        self.sibling(self.game.levelled(&self.state))
     }
 
     fn play(&mut self, text: &str, record: Option<&mut String>) -> Result<()> {

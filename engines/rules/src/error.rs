@@ -65,6 +65,15 @@ impl Error {
         Self { message: format!("{place}: {}", self.message).into(), ..self }
     }
 
+    /// For an engine that could not get ready for `game`: what it left undecided is then bad input.
+    #[must_use]
+    pub fn as_refusal_of(self, game: &str) -> Self {
+        match self.kind {
+            ErrorKind::Undecided => Self::input(format_args!("it cannot play {game}: {self}")),
+            _ => self,
+        }
+    }
+
     pub(crate) fn out_of_memory(message: impl Display) -> Self {
         Self { lacks_memory: true, ..Self::undecided(message) }
     }

@@ -79,11 +79,18 @@ pub fn write_atomically<T>(
     path: &Path,
     write: impl FnOnce(&mut BufWriter<&File>) -> Result<T>,
 ) -> Result<T> {
-    let fill = |file: &File| -> Result<T> {
+    let mut written = None;
+    replace_file(path, Box::new(|out| write(out).map(|value| written = Some(value))))?;
+    Ok(written.expect("a file is replaced only once it is written"))
+}
+
+type Filler<'a> = Box<dyn FnOnce(&mut BufWriter<&File>) -> Result<()> + 'a>;
+
+fn replace_file(path: &Path, write: Filler<'_>) -> Result<()> {
+    let fill = |file: &File| -> Result<()> {
         let mut writer = BufWriter::with_capacity(1 << 16, file);
-        let written = write(&mut writer)?;
-        writer.flush()?;
-        Ok(written)
+        write(&mut writer)?;
+        Ok(writer.flush()?)
     };
     let attempt = || {
         if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
@@ -98,9 +105,9 @@ pub fn write_atomically<T>(
         let draft = tempfile::Builder::new()
             .prefix(".parlour-")
             .make_in(folder, |path| File::create_new(path))?;
-        let written = fill(draft.as_file())?;
+        fill(draft.as_file())?;
         draft.persist(&target).map_err(|error| error.error)?;
-        Ok(written)
+        Ok(())
     };
     attempt().map_err(|error| match error.kind() {
         crate::ErrorKind::Io => error.at(path.display()),

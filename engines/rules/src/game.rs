@@ -2,10 +2,10 @@ use std::fmt::Debug;
 use std::hash::Hash;
 
 use crate::drawing::Drawing;
-use crate::{Cell, Outcome, Player, Result, Rng, Status};
+use crate::{Cell, Outcome, Player, Result, Rng, Status, Value};
 
-/// A playout is called a draw after this many plies, in a game that can repeat and in any other.
-const LOOPING_PLY_LIMIT: usize = 400;
+/// A playout of a game that can repeat is cut off after this many plies.
+pub const LOOPING_PLAYOUT_PLIES: usize = 400;
 const FINITE_PLY_LIMIT: usize = 10_000;
 
 /// The rules of a two-player game of perfect information. `self` holds the parameters.
@@ -74,6 +74,24 @@ pub trait Game: Send + Sync + 'static {
         false
     }
 
+    /// For a game that is won on points: those of the side to move less the other's, so far. It is
+    /// `None` in every state of any other game. The side that leads at the end wins, and in endless play
+    /// the lead that then stands is the result. No play changes the lead infinitely often.
+    fn lead(&self, _state: &Self::State) -> Option<i32> {
+        None
+    }
+
+    /// A state with the same moves and the same points to come for the side to move, but without the
+    /// points already scored. Solvers value it once for every score. The default keeps them.
+    fn levelled(&self, state: &Self::State) -> Self::State {
+        state.clone()
+    }
+
+    /// The final lead if a referee stops the game here, for a repetition or for its length.
+    fn lead_if_stopped(&self, state: &Self::State) -> Option<i32> {
+        self.lead(state)
+    }
+
     /// For an impartial game in normal play: independent parts, each a state of its own, whose sum is
     /// `state`. A game that cannot split gives the state itself. `None` for any other game.
     fn summands(&self, _state: &Self::State) -> Option<Vec<Self::State>> {
@@ -87,8 +105,8 @@ pub trait Game: Send + Sync + 'static {
         None
     }
 
-    /// Roughly how many classes can be reached from `state`, so that a hopeless exhaustive solve is
-    /// refused at once.
+    /// Roughly how many classes of [`levelled`](Self::levelled) states can be reached from `state`, so
+    /// that a hopeless exhaustive solve is refused at once.
     fn class_count_estimate(&self, _state: &Self::State) -> Option<f64> {
         None
     }
@@ -166,8 +184,8 @@ pub trait Game: Send + Sync + 'static {
     }
 }
 
-/// Plays random moves, one at a time, to the end. It gives up with a draw after 400 plies if the
-/// game can repeat, and else after 10,000.
+/// Plays random moves, one at a time, to the end. It gives up after 400 plies if the game can repeat,
+/// and else after 10,000: with a draw, or with a win for the side that leads on points.
 pub fn plain_playout<G: Game + ?Sized>(
     game: &G,
     state: &G::State,
@@ -175,13 +193,13 @@ pub fn plain_playout<G: Game + ?Sized>(
     scratch: &mut Vec<G::Move>,
 ) -> Outcome {
     let mut state = state.clone();
-    let mut plies_left = if game.can_repeat() { LOOPING_PLY_LIMIT } else { FINITE_PLY_LIMIT };
+    let mut plies_left = if game.can_repeat() { LOOPING_PLAYOUT_PLIES } else { FINITE_PLY_LIMIT };
     loop {
         if let Some(outcome) = game.outcome(&state) {
             return outcome;
         }
         if plies_left == 0 {
-            return Outcome::DRAW;
+            return Value::of_lead(game.lead(&state).unwrap_or(0)).outcome(game.turn(&state));
         }
         plies_left -= 1;
         let chosen = game.random_move(&state, rng, scratch);

@@ -13,33 +13,40 @@ pub mod drawing;
 mod engine;
 mod erased;
 mod error;
+mod evaluation;
 pub mod files;
+mod gain;
 mod game;
 mod key_index;
 mod limits;
 mod move_lists;
 mod oracle;
 mod outcome;
+mod ranking;
 mod rng;
 mod score;
 mod spec;
 pub mod text;
+mod workload;
 
-pub use abilities::{AnyRanking, Rank, Ranked, Symmetric};
+pub use abilities::{Rank, Ranked, Symmetric};
 pub use board::{Cell, CellShape};
 pub use budget::{Budget, Meter};
 pub use engine::{AnyEngine, Clock, Engine, EngineFactory, Reply, Turn, erase_engine};
 pub use erased::{AnyGame, Position};
 pub use error::{Error, ErrorKind, Result};
-pub use game::{Game, plain_playout};
+pub use evaluation::Evaluation;
+pub use gain::{Gain, Transition};
+pub use game::{Game, LOOPING_PLAYOUT_PLIES, plain_playout};
 pub use key_index::KeyIndex;
 pub use limits::{Limits, Stop};
-pub use move_lists::{MOVE_LIST_LIMIT, list_moves, list_or_sample_moves, perft};
+pub use move_lists::{MOVE_LIST_LIMIT, first_of_each_key, list_moves, list_or_sample_moves, perft};
 pub use oracle::{
-    AnyOracle, Evaluation, Knowledge, NimberProof, Oracle, SolvedVisitor, Solver, evaluate_move,
-    mex,
+    AnyOracle, Knowledge, NimberProof, Oracle, SolvedVisitor, Solver, evaluate_move, mex,
 };
 pub use outcome::{Outcome, Player, Status, Value};
+pub use ranking::{AnyRanking, RankReader, RankedMove, Standing, slices_from};
 pub use rng::Rng;
 pub use score::Score;
 pub use spec::{Key, Params, Spec, parse_duration, unknown_name};
+pub use workload::Workload;

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
 
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, Workload};
 
 /// A request to stop, shared by its clones. Long work polls it.
 #[derive(Clone, Debug, Default)]
@@ -38,12 +38,24 @@ impl Stop {
 
 /// The time and memory that a solve may use. The default is no time limit, half the machine's
 /// memory, and no cache.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Limits {
     deadline: Option<Instant>,
     memory: Option<u64>,
     cache: Option<Arc<Path>>,
     stop: Stop,
+    patience: Option<u64>,
+    observer: Option<Arc<Observer>>,
+}
+
+type Observer = dyn Fn(Workload) + Send + Sync;
+
+impl std::fmt::Debug for Limits {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut fields = formatter.debug_struct("Limits");
+        fields.field("time_left", &self.time_left()).field("memory", &self.memory);
+        fields.field("cache", &self.cache).finish_non_exhaustive()
+    }
 }
 
 impl Limits {
@@ -66,6 +78,36 @@ impl Limits {
     pub fn with_memory(mut self, bytes: u64) -> Self {
         self.memory = Some(bytes);
         self
+    }
+
+    /// Allows only the work of filling this many bytes of table, however few are held at once.
+    #[must_use]
+    pub fn with_patience(mut self, bytes: u64) -> Self {
+        self.patience = Some(bytes);
+        self
+    }
+
+    /// Passes if the work of filling `bytes` is allowed.
+    ///
+    /// # Errors
+    /// `Undecided`, with `refusal`, if it is not.
+    pub fn check_patience(&self, bytes: f64, refusal: impl std::fmt::Display) -> Result<()> {
+        match self.patience {
+            Some(allowed) if bytes > allowed as f64 => Err(Error::out_of_memory(refusal)),
+            _ => Ok(()),
+        }
+    }
+
+    /// Tells `observer` of each solve in slices: before it starts, as it goes, and when it ends.
+    #[must_use]
+    pub fn with_observer(mut self, observer: impl Fn(Workload) + Send + Sync + 'static) -> Self {
+        self.observer = Some(Arc::new(observer));
+        self
+    }
+
+    /// Tells the observer, if there is one.
+    pub fn report(&self, workload: Workload) {
+        self.observer.iter().for_each(|observer| observer(workload));
     }
 
     /// Lets slow solves keep their tables in `folder` or, with `None`, nowhere.

@@ -77,3 +77,12 @@ fn count_paths<G: Game>(
     limits.check()?;
     moves.iter().map(|chosen| count_paths(game, &game.child(state, chosen), deeper, limits)).sum()
 }
+
+/// The places of `keys` in rising order of key, with only the first of equal keys. Searches sort their
+/// moves through this, since a sort that knew the type of a move would be compiled for every game.
+pub fn first_of_each_key(keys: &mut dyn Iterator<Item = u128>) -> Vec<usize> {
+    let mut places: Vec<_> = keys.zip(0_usize..).collect();
+    places.sort_unstable();
+    places.dedup_by_key(|(key, _)| *key);
+    places.into_iter().map(|(_, place)| place).collect()
+}

@@ -1,68 +1,7 @@
 use std::any::Any;
-use std::cmp::Ordering;
 use std::sync::Arc;
 
-use crate::{Error, Game, Limits, Position, Result, Score, Value};
-
-/// The truth about a position, for the side to move.
-///
-/// ```
-/// # use parlour_rules::{Evaluation, Value};
-/// let child = Evaluation::new(Value::Loss, Some(4));
-/// assert_eq!(child.before_move(false), Evaluation::new(Value::Win, Some(5)));
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct Evaluation {
-    /// The result of best play.
-    pub value: Value,
-    /// Single moves to the end, when the winner hurries and the loser delays. `None` for an
-    /// unfinished draw, and where the solver does not know.
-    pub plies: Option<u64>,
-    /// The Grundy value of an impartial game in normal play, where the solver knows it.
-    pub nimber: Option<u64>,
-}
-
-impl Evaluation {
-    /// A value and a distance.
-    #[inline]
-    pub fn new(value: Value, plies: Option<u64>) -> Self {
-        Self { value, plies, nimber: None }
-    }
-
-    /// Adds the Grundy value.
-    #[must_use]
-    pub fn with_nimber(self, nimber: u64) -> Self {
-        Self { nimber: Some(nimber), ..self }
-    }
-
-    /// The evaluation of a finished `state`, or `None` if play goes on.
-    #[inline]
-    pub fn of_finished<G: Game>(game: &G, state: &G::State) -> Option<Self> {
-        Some(Self::new(game.outcome(state)?.value_for(game.turn(state)), Some(0)))
-    }
-
-    /// The evaluation of a `state` of an impartial game in normal play that has this nimber.
-    pub fn of_nimber<G: Game>(game: &G, state: &G::State, nimber: u64) -> Self {
-        Self::new(Value::of_nimber(nimber), game.outcome(state).map(|_| 0)).with_nimber(nimber)
-    }
-
-    /// What the move to this position is worth to the side that makes it. `same_mover` says that
-    /// that side is to move here too.
-    #[inline]
-    #[must_use]
-    pub fn before_move(self, same_mover: bool) -> Self {
-        let value = if same_mover { self.value } else { !self.value };
-        let plies = self.plies.filter(|_| value != Value::Draw);
-        Self::new(value, plies.and_then(|plies| plies.checked_add(1)))
-    }
-
-    /// Orders by what the mover wants: the value, then a fast win or a slow loss. An unknown
-    /// distance counts as longer than any known one.
-    pub fn preference(&self, other: &Self) -> Ordering {
-        Score::from(*self).cmp(&Score::from(*other))
-    }
-}
+use crate::{Error, Evaluation, Game, Limits, Position, Result, Score, Transition};
 
 /// The least number that is not among `nimbers`.
 pub fn mex(mut nimbers: Vec<u64>) -> u64 {
@@ -88,6 +27,14 @@ pub trait Oracle<G: Game>: Send + Sync {
     /// used again in place of a new solve.
     fn covers(&self, _state: &G::State) -> bool {
         false
+    }
+
+    /// The truth about `state` if this oracle [`covers`](Self::covers) it: a look into a partial table.
+    ///
+    /// # Errors
+    /// If the table is damaged.
+    fn probe(&self, state: &G::State) -> Result<Option<Evaluation>> {
+        self.covers(state).then(|| self.evaluate(state)).transpose()
     }
 
     /// A move of an unfinished `state` that is worth `at_least` this much, from an oracle that can
@@ -143,6 +90,8 @@ pub enum Knowledge {
     Distance,
     /// The value, and the Grundy value.
     Nimber,
+    /// The value, and the final lead on points.
+    Margin,
 }
 
 /// A method of finding true values.
@@ -150,9 +99,16 @@ pub trait Solver<G: Game>: Send + Sync {
     /// What `--solver` calls it.
     fn name(&self) -> &'static str;
 
-    /// Whether its oracles for `game` can tell this. The default is values and distances.
-    fn knows(&self, _game: &G, knowledge: Knowledge) -> bool {
-        knowledge != Knowledge::Nimber
+    /// Whether its oracles for `game` can tell this. The default is values, with margins in a game
+    /// that is won on points and with distances in any other.
+    fn knows(&self, game: &G, knowledge: Knowledge) -> bool {
+        let has_points = game.lead(&game.start()).is_some();
+        match knowledge {
+            Knowledge::Value => true,
+            Knowledge::Distance => !has_points,
+            Knowledge::Nimber => false,
+            Knowledge::Margin => has_points,
+        }
     }
 
     /// An oracle that covers at least `root` and all that can follow it.
@@ -187,7 +143,7 @@ pub fn evaluate_move<G: Game>(
     chosen: &G::Move,
 ) -> Result<Evaluation> {
     let child = game.child(state, chosen);
-    Ok(oracle.evaluate(&child)?.before_move(game.turn(&child) == game.turn(state)))
+    Ok(oracle.evaluate(&child)?.before(Transition::between(game, state, &child)))
 }
 
 /// An [`Oracle`] whose game's type is erased.
@@ -206,6 +162,45 @@ impl AnyOracle {
     /// As [`Oracle::evaluate`], or if the position belongs to another game.
     pub fn evaluate(&self, position: &Position) -> Result<Evaluation> {
         self.0.evaluate_position(position)
+    }
+
+    /// What the move from `position` to `child` is worth to the side that makes it.
+    ///
+    /// # Errors
+    /// As [`evaluate`](Self::evaluate).
+    pub fn evaluate_move(&self, position: &Position, child: &Position) -> Result<Evaluation> {
+        Ok(self.evaluate(child)?.before(position.transition_to(child)))
+    }
+
+    /// See [`Oracle::probe`].
+    ///
+    /// # Errors
+    /// As that, or if the position belongs to another game.
+    pub fn probe(&self, position: &Position) -> Result<Option<Evaluation>> {
+        self.0.probe_position(position)
+    }
+
+    /// A move that keeps all that is known of `position`, if there is one that can be listed.
+    ///
+    /// # Errors
+    /// As [`evaluate`](Self::evaluate).
+    pub fn best_move(&self, position: &Position) -> Result<Option<String>> {
+        let truth = self.evaluate(position)?;
+        if Score::from(truth) != Score::LOSS
+            && let Some((text, _)) = self.move_achieving(position, truth.into())?
+        {
+            return Ok(Some(text));
+        }
+        for text in position.moves().unwrap_or_default() {
+            let mut child = position.clone();
+            child.play(&text)?;
+            // A search need not be asked again which moves lose: all do.
+            let is_any = Score::from(truth) == Score::LOSS && truth.margin.is_none();
+            if is_any || self.evaluate_move(position, &child)?.keeps(&truth) {
+                return Ok(Some(text));
+            }
+        }
+        Ok(None)
     }
 
     /// The text of a move and the position it leads to; see [`Oracle::move_achieving`].
@@ -256,6 +251,7 @@ impl AnyOracle {
 trait ErasedOracle: Any + Send + Sync {
     fn derive(&self, positions: &[Position], limits: &Limits) -> Result<Option<Vec<Vec<u8>>>>;
     fn evaluate_position(&self, position: &Position) -> Result<Evaluation>;
+    fn probe_position(&self, position: &Position) -> Result<Option<Evaluation>>;
     fn move_text_achieving(&self, position: &Position, at_least: Score) -> Result<Option<String>>;
     fn nimber_proof_of_positions(
         &self,
@@ -271,6 +267,10 @@ impl<G: Game> ErasedOracle for Arc<dyn Oracle<G>> {
 
     fn evaluate_position(&self, position: &Position) -> Result<Evaluation> {
         self.evaluate(position.state::<G>()?)
+    }
+
+    fn probe_position(&self, position: &Position) -> Result<Option<Evaluation>> {
+        self.probe(position.state::<G>()?)
     }
 
     fn nimber_proof_of_positions(

@@ -65,6 +65,12 @@ impl Value {
         if nimber == 0 { Self::Loss } else { Self::Win }
     }
 
+    /// The value of ending with this lead on points.
+    #[inline]
+    pub fn of_lead(lead: i32) -> Self {
+        [Self::Loss, Self::Draw, Self::Win][(lead.signum() + 1) as usize]
+    }
+
     /// The outcome that gives `player` this value.
     pub fn outcome(self, player: Player) -> Outcome {
         match self {

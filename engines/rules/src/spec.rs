@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -47,6 +48,14 @@ pub struct Spec {
 }
 
 impl Spec {
+    /// Reads the spec of a game or an engine, as `what` says.
+    ///
+    /// # Errors
+    /// If it is malformed; the message quotes it.
+    pub fn of(what: &str, text: &str) -> Result<Self> {
+        text.parse().map_err(|error: Error| error.at(format_args!("{what} {}", quoted(text))))
+    }
+
     /// The name, in lower case.
     pub fn name(&self) -> &str {
         &self.name
@@ -81,7 +90,7 @@ impl Spec {
             return Err(unknown_name("key", unknown, names()));
         }
         let value = |key: &Key| Some((key.name, self.get(key.name).or(key.default)?.to_owned()));
-        Ok(Params(keys.iter().filter_map(value).collect()))
+        Ok(Params { values: keys.iter().filter_map(value).collect(), folder: PathBuf::new() })
     }
 }
 
@@ -123,17 +132,31 @@ impl Display for Spec {
 /// The values of a spec's keys, defaults included. Every getter fails with a message that names the
 /// key, the value and what was expected.
 #[derive(Clone, Debug)]
-pub struct Params(Vec<(&'static str, String)>);
+pub struct Params {
+    values: Vec<(&'static str, String)>,
+    folder: PathBuf,
+}
 
 impl Params {
+    /// Makes paths start at `folder`.
+    #[must_use]
+    pub fn reading_from(self, folder: &Path) -> Self {
+        Self { folder: folder.into(), ..self }
+    }
+
+    /// The path that `key` names, if it is set.
+    pub fn path(&self, key: &str) -> Option<PathBuf> {
+        self.parsed(key, |path| Ok(self.folder.join(path))).ok()
+    }
+
     /// Whether `key` has a value, given or default.
     pub fn is_set(&self, key: &str) -> bool {
-        self.0.iter().any(|(name, _)| *name == key)
+        self.values.iter().any(|(name, _)| *name == key)
     }
 
     /// The value of `key`, read by `parse`.
     pub fn parsed<T>(&self, key: &str, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
-        let Some((_, value)) = self.0.iter().find(|(name, _)| *name == key) else {
+        let Some((_, value)) = self.values.iter().find(|(name, _)| *name == key) else {
             return Err(Error::input(format_args!("the key {key} needs a value")));
         };
         parse(value).map_err(|error| error.at(quoted(&format!("{key}={value}"))))

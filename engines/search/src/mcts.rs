@@ -2,10 +2,11 @@
 //! Saito's MCTS-Solver, on a graph of classes).
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use parlour_rules::{
-    Budget, Engine, Evaluation, Game, KeyIndex, Meter, Result, Rng, Turn, Value,
-    list_or_sample_moves,
+    Budget, Engine, Evaluation, Game, KeyIndex, Meter, Oracle, Result, Rng, Turn, Value,
+    first_of_each_key, list_or_sample_moves,
 };
 
 use crate::tally::{Findings, Tally, conclude, half_points};
@@ -20,6 +21,7 @@ const ROOT: usize = 0;
 /// The generic `mcts` player. It stops early once the root is proved.
 pub struct Mcts<G: Game> {
     budget: Budget,
+    endgames: Option<Arc<dyn Oracle<G>>>,
     graphs: Vec<Graph<G>>,
     iterations: u64,
 }
@@ -27,7 +29,13 @@ pub struct Mcts<G: Game> {
 impl<G: Game> Mcts<G> {
     /// A player that searches within `budget`.
     pub fn new(budget: Budget) -> Self {
-        Self { budget, graphs: Vec::new(), iterations: 0 }
+        Self { budget, endgames: None, graphs: Vec::new(), iterations: 0 }
+    }
+
+    /// Takes the value of every position that `endgames` covers from there.
+    #[must_use]
+    pub fn probing(self, endgames: Option<Arc<dyn Oracle<G>>>) -> Self {
+        Self { endgames, ..self }
     }
 }
 
@@ -35,6 +43,7 @@ impl<G: Game> Engine<G> for Mcts<G> {
     fn choose(&mut self, game: &G, state: &G::State, turn: &mut Turn<'_>) -> Result<G::Move> {
         let findings =
             self.budget.run(game.turn(state), turn, &mut self.graphs, |graph, rng, meter| {
+                graph.endgames.clone_from(&self.endgames);
                 graph.search(game, state, rng, meter)
             });
         let chosen;
@@ -64,6 +73,7 @@ struct Expansion<S> {
     is_complete: bool,
 }
 
+#[derive(Clone)]
 struct Edge<M> {
     chosen: M,
     child: u32,
@@ -72,6 +82,7 @@ struct Edge<M> {
 }
 
 struct Graph<G: Game> {
+    endgames: Option<Arc<dyn Oracle<G>>>,
     classes: KeyIndex,
     nodes: Vec<Node>,
     expansions: Vec<Expansion<G::State>>,
@@ -84,6 +95,7 @@ struct Graph<G: Game> {
 impl<G: Game> Default for Graph<G> {
     fn default() -> Self {
         Self {
+            endgames: None,
             classes: KeyIndex::default(),
             nodes: Vec::new(),
             expansions: Vec::new(),
@@ -134,7 +146,9 @@ impl<G: Game> Graph<G> {
         }
         let (number, is_new) = self.classes.insert(key);
         if is_new {
-            let proof = Evaluation::of_finished(game, state).map(|finished| (finished.value, 0));
+            let probed = || self.endgames.as_ref().filter(|_| depth > 0)?.probe(state).ok()?;
+            let known = Evaluation::of_finished(game, state).or_else(probed);
+            let proof = known.map(|known| (known.value, known.plies.unwrap_or(0) as u32));
             self.nodes.push(Node { proof, ..Node::default() });
         }
         number
@@ -150,15 +164,15 @@ impl<G: Game> Graph<G> {
             let child = self.node_for(game, &child, self.path.len() + 1, &mut key);
             Edge { chosen, child, same_mover, visits: 0 }
         };
-        let mut edges: Vec<_> = moves.drain(..).map(edge).collect();
+        let edges: Vec<_> = moves.drain(..).map(edge).collect();
         self.scratch = moves;
-        // A stable sort keeps the first move of each class, so that all threads keep the same.
-        edges.sort_by_key(|edge| (edge.child, edge.same_mover));
-        edges.dedup_by_key(|edge| (edge.child, edge.same_mover));
-        rng.shuffle(&mut edges);
+        // All threads keep the first move of each class.
+        let key = |edge: &Edge<G::Move>| u128::from(edge.child) << 1 | u128::from(edge.same_mover);
+        let mut kept = first_of_each_key(&mut edges.iter().map(key));
+        rng.shuffle(&mut kept);
 
         let first = self.edges.len();
-        self.edges.append(&mut edges);
+        kept.into_iter().for_each(|place| self.edges.push(edges[place].clone()));
         self.nodes[node].expansion = Some(self.expansions.len() as u32);
         self.expansions.push(Expansion { state, edges: first..self.edges.len(), is_complete });
     }

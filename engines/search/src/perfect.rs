@@ -12,8 +12,8 @@ const LONG_LIST: u128 = 10_000;
 const LARGE_GAME: f64 = 1e6;
 const SAMPLE: usize = 4;
 
-/// Plays from an oracle: the fastest win or the slowest loss, with ties broken at random. Lost and
-/// without distances, it leaves the opponent the smallest share of winning replies.
+/// Plays from an oracle: the fastest win, the slowest loss or the best margin, with ties broken at
+/// random. Lost and without distances, it leaves the opponent the smallest share of winning replies.
 pub struct Perfect<G: Game> {
     oracle: Arc<dyn Oracle<G>>,
     mistakes: f64,
@@ -54,34 +54,58 @@ impl<G: Game> Perfect<G> {
         let is_large = !self.oracle.is_quick(state)
             && game.class_count_estimate(state).is_some_and(|classes| classes > LARGE_GAME);
         let most = if is_large && value == Value::Loss { SAMPLE } else { usize::MAX };
-        let mut shuffled = |state: &G::State| -> Result<_> {
-            let mut moves = self.moves_worth_valuing(game, state)?;
-            rng.shuffle(&mut moves);
-            moves.truncate(most);
-            Ok(moves)
-        };
-        let worth = |state: &G::State, listed: &G::Move| {
-            Ok::<_, Error>(evaluate_move(game, &*self.oracle, state, listed)?.value)
-        };
-        let (mut best, mut least_share) = (None, f64::INFINITY);
-        let mut moves = shuffled(state)?;
         // A move that ends the game is the one whose distance is known: the fastest win, or loss.
         let ends = |listed: &G::Move| game.outcome(&game.child(state, listed)).is_some();
-        moves.sort_by_cached_key(|listed| ends(listed) == (value == Value::Loss));
+        let (later, mut moves): (Vec<_>, _) =
+            (self.sampled_moves(game, state, most, rng)?.into_iter())
+                .partition(|listed| ends(listed) == (value == Value::Loss));
+        moves.extend(later);
+        if value == Value::Loss {
+            return self.hardest_to_answer(game, state, moves, most, rng);
+        }
         for listed in moves {
-            if value != Value::Loss {
-                if worth(state, &listed)? == value {
-                    return Ok(listed);
-                }
-                continue;
+            if evaluate_move(game, &*self.oracle, state, &listed)?.value == value {
+                return Ok(listed);
             }
+        }
+        Err(misfit())
+    }
+
+    /// At most `most` moves, in a random order.
+    fn sampled_moves(
+        &self,
+        game: &G,
+        state: &G::State,
+        most: usize,
+        rng: &mut Rng,
+    ) -> Result<Vec<G::Move>> {
+        let mut moves = self.moves_worth_valuing(game, state)?;
+        rng.shuffle(&mut moves);
+        moves.truncate(most);
+        Ok(moves)
+    }
+
+    /// Of losing `moves`, the first with the least share of replies that keep the win, among at most
+    /// `most` replies each.
+    fn hardest_to_answer(
+        &self,
+        game: &G,
+        state: &G::State,
+        moves: Vec<G::Move>,
+        most: usize,
+        rng: &mut Rng,
+    ) -> Result<G::Move> {
+        let (mut best, mut least_share) = (None, f64::INFINITY);
+        for listed in moves {
             let child = game.child(state, &listed);
             let mut share = 1.0;
             if game.outcome(&child).is_none() && game.turn(&child) != game.turn(state) {
-                let (replies, mut winning) = (shuffled(&child)?, 0.0);
+                let (replies, mut winning) = (self.sampled_moves(game, &child, most, rng)?, 0.0);
                 share = 0.0;
                 for reply in &replies {
-                    if share < least_share && worth(&child, reply)? == Value::Win {
+                    if share < least_share
+                        && evaluate_move(game, &*self.oracle, &child, reply)?.value == Value::Win
+                    {
                         winning += 1.0;
                         share = winning / replies.len() as f64;
                     }
@@ -91,24 +115,12 @@ impl<G: Game> Perfect<G> {
                 (best, least_share) = (Some(listed), share);
             }
         }
-        best.ok_or_else(|| Error::failed("the solver's value of a position does not fit its moves"))
+        best.ok_or_else(misfit)
     }
+}
 
-    /// The share of the opponent's replies to a losing move that keep the win.
-    fn share_of_winning_replies(
-        &self,
-        game: &G,
-        state: &G::State,
-        chosen: &G::Move,
-    ) -> Result<f64> {
-        let child = game.child(state, chosen);
-        if game.outcome(&child).is_some() || game.turn(&child) == game.turn(state) {
-            return Ok(1.0);
-        }
-        let replies = self.valued_moves(game, &child)?;
-        let winning = replies.iter().filter(|(_, reply)| reply.value == Value::Win).count();
-        Ok(winning as f64 / replies.len() as f64)
-    }
+fn misfit() -> Error {
+    Error::failed("the solver's value of a position does not fit its moves")
 }
 
 impl<G: Game> Engine<G> for Perfect<G> {
@@ -117,7 +129,8 @@ impl<G: Game> Engine<G> for Perfect<G> {
             return Ok(game.random_move(state, turn.rng, &mut Vec::new()));
         }
         if !self.oracle.covers(state)
-            && let Evaluation { value, plies: None, .. } = self.oracle.evaluate(state)?
+            && let Evaluation { value, plies: None, margin: None, .. } =
+                self.oracle.evaluate(state)?
         {
             return self.choose_sparingly(game, state, value, turn.rng);
         }
@@ -126,13 +139,10 @@ impl<G: Game> Engine<G> for Perfect<G> {
         let best = best.expect("an unfinished game has a move");
         moves.retain(|(_, evaluation)| evaluation.preference(&best).is_eq());
 
-        if best.value == Value::Loss && best.plies.is_none() {
-            let shares =
-                moves.iter().map(|(listed, _)| self.share_of_winning_replies(game, state, listed));
-            let shares = shares.collect::<Result<Vec<_>>>()?;
-            let least = shares.iter().copied().fold(1.0, f64::min);
-            let mut shares = shares.into_iter();
-            moves.retain(|_| shares.next() == Some(least));
+        if best.value == Value::Loss && best.plies.is_none() && best.margin.is_none() {
+            let mut moves: Vec<_> = moves.into_iter().map(|(listed, _)| listed).collect();
+            turn.rng.shuffle(&mut moves);
+            return self.hardest_to_answer(game, state, moves, usize::MAX, turn.rng);
         }
         Ok(moves.swap_remove(turn.rng.below(moves.len())).0)
     }

@@ -19,7 +19,8 @@ impl<G: Game> Solver<G> for Grundy {
     }
 
     fn knows(&self, game: &G, knowledge: Knowledge) -> bool {
-        knowledge != Knowledge::Distance && game.summands(&game.start()).is_some()
+        matches!(knowledge, Knowledge::Value | Knowledge::Nimber)
+            && game.summands(&game.start()).is_some()
     }
 
     fn solve(&self, game: &Arc<G>, root: &G::State, limits: &Limits) -> Result<Arc<dyn Oracle<G>>> {

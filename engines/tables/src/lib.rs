@@ -4,7 +4,8 @@ mod file;
 mod text;
 
 pub use file::{
-    BlockKind, Fact, FileReader, FileWriter, Header, Purpose, StoredTable, decode_ranked,
-    write_bucketed_table, write_ranked_table,
+    BLOCK_INDICES, BlockCache, BlockKind, Fact, FileReader, FileWriter, Header, Purpose,
+    RankedBlock, RankedIndex, StoredTable, cache_path, exact_gain, write_bucketed_table,
+    write_ranked_table, write_slices,
 };
 pub use text::{Enumerate, TableOptions, TextFormat, TextTable, enumerate_ranked};

@@ -145,7 +145,7 @@ impl Ranked for Maze {
     }
 
     fn expand(&self, &(room, _): &Self::State, states: &mut Vec<Self::State>) {
-        states.extend(Player::BOTH.map(|turn| (room, turn)));
+        states.push((room, Player::First));
     }
 
     fn unmoves(&self, &(room, turn): &Self::State, parents: &mut Vec<Self::State>) {

@@ -43,6 +43,8 @@ pub(crate) struct Request<'a> {
     pub(crate) clocks: [(Duration, Duration); 2],
     /// An answer that takes longer forfeits.
     pub(crate) limit: Duration,
+    /// As [`Turn::repetitions`].
+    pub(crate) repetitions: u32,
     /// How often a built-in engine is asked again if it was late for want of a core.
     pub(crate) retries: u32,
     pub(crate) rng: &'a mut Rng,
@@ -99,7 +101,7 @@ impl Entrant for BuiltIn {
         let worked_before = self.watch.worked();
         let rng_before = (request.retries > 0).then(|| request.rng.clone());
         let mut turn = Turn::new(request.rng, request.stop);
-        turn.history = request.history;
+        (turn.history, turn.repetitions) = (request.history, request.repetitions);
         turn.deadline = started.checked_add(request.limit + Watch::ERROR);
         match request.time {
             TimeControl::MoveTime(time) => turn.clock = Clock::PerMove(time),

@@ -17,6 +17,11 @@ pub trait Host {
     /// If the spec is wrong, or the engine cannot play the game.
     fn engine(&self, game: &AnyGame, spec: &str) -> Result<EngineFactory>;
 
+    /// Whether the built-in engine that `spec` names has this key.
+    fn engine_takes(&self, _spec: &str, _key: &str) -> bool {
+        false
+    }
+
     /// Whether the game's moves hold secrets, so that no outside program may be sent them.
     fn has_secrets(&self, _game: &AnyGame) -> bool {
         false

@@ -91,8 +91,14 @@ impl Referee<'_> {
             grading => grading.and_then(Result::ok),
         };
         let record = GameRecord::new(&rules.spec, fixture.round, names, outcome.into());
-        let Game { plies, moves, .. } = game;
-        Ok(GameRecord { reason, plies, opening_plies, moves, fault, grading, ..record })
+        let Game { plies, moves, position, .. } = game;
+        let lead = match reason {
+            Reason::Rules => position.lead(),
+            Reason::Repetition | Reason::PlyLimit => position.lead_if_stopped(),
+            _ => None,
+        };
+        let margin = lead.map(|lead| if position.turn() == Player::First { lead } else { -lead });
+        Ok(GameRecord { margin, reason, plies, opening_plies, moves, fault, grading, ..record })
     }
 
     fn play_out(&self, game: &mut Game<'_>, draws: &mut Draws<'_>) -> Attempt<(Outcome, Reason)> {
@@ -103,7 +109,8 @@ impl Referee<'_> {
                 Status::ToMove(mover) => mover,
             };
             if let Some(reason) = draws.judge(&game.position, game.plies)? {
-                return Ok((Outcome::DRAW, reason));
+                let lead = game.position.lead_if_stopped().unwrap_or(0);
+                return Ok((Value::of_lead(lead).outcome(game.asked), reason));
             }
             let seat = game.asked.index();
             let own = &game.clocks[seat];
@@ -117,6 +124,7 @@ impl Referee<'_> {
                     None => Default::default(),
                 },
                 limit: own.credit.min(self.tournament.setup.timeout),
+                repetitions: draws.rules.repetitions,
                 retries: self.retries,
                 rng: &mut game.rngs[seat],
                 stop: self.stop,
@@ -164,7 +172,7 @@ impl Timekeeper {
     }
 }
 
-/// The draws that are the referee's and not the game's.
+/// The endings that are the referee's and not the game's: draws, unless the game is won on points.
 struct Draws<'a> {
     rules: &'a GameSetup,
     oracle: Option<&'a AnyOracle>,

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use parlour_rules::text::quoted;
-use parlour_rules::{AnyGame, AnyOracle, EngineFactory, Error, Result, Stop};
+use parlour_rules::{AnyGame, AnyOracle, EngineFactory, Error, Result, Spec, Stop};
 
 use crate::board::Board;
 use crate::journal::{EngineSetup, Format, GameSetup, Protocol, Schedule, Setup, TimeControl};
@@ -31,6 +31,8 @@ pub struct Tournament {
     pub(crate) engine_places: Vec<String>,
     /// The labels of the games at which no two engines meet. They are not in the setup.
     pub(crate) skipped: Vec<String>,
+    /// Whether some built-in engine searches to the depth of its time control.
+    pub(crate) heeds_depth: bool,
     pub(crate) folder: PathBuf,
     pub(crate) log: bool,
 }
@@ -89,6 +91,7 @@ impl Tournament {
         let (engines, engine_places): (Vec<_>, _) =
             plan.engines.into_iter().map(|engine| (engine.setup, engine.place)).unzip();
         let longest = engines.iter().map(longest_think).max().unwrap_or_default();
+        let heeds_depth = engines.iter().any(|engine| with_depth(engine, host).is_some());
         let setup = Setup {
             program: env!("CARGO_PKG_VERSION").into(),
             name: plan.name,
@@ -102,7 +105,7 @@ impl Tournament {
         };
         let schedule = Schedule::new(&setup)?;
         let Plan { folder, log, .. } = plan;
-        Ok(Self { setup, schedule, venues, engine_places, skipped, folder, log })
+        Ok(Self { setup, schedule, venues, engine_places, skipped, heeds_depth, folder, log })
     }
 
     /// The solution of the game with this full [`spec`](GameSetup::spec), if the run has one.
@@ -139,7 +142,9 @@ impl Venue {
             if engine.setup.program.as_ref().is_some_and(|one| one.protocol == Protocol::Gtp) {
                 Board::of(&game).map_err(|error| error.at(&engine.place))?;
             }
-            let built = engine.setup.spec.as_ref().map(|spec| host.engine(&game, spec));
+            let built = engine.setup.spec.as_ref().map(|spec| {
+                host.engine(&game, with_depth(&engine.setup, host).as_ref().unwrap_or(spec))
+            });
             built.transpose().map_err(|error| error.at(&engine.place))
         };
         let factories = plan.engines.iter().map(factory).collect::<Result<_>>()?;
@@ -157,6 +162,13 @@ impl Venue {
         });
         Ok(Self { openings: openings.transpose()?, game, oracle, factories })
     }
+}
+
+/// The spec of a built-in engine that takes the depth of its time control, and has none of its own.
+fn with_depth(engine: &EngineSetup, host: &dyn Host) -> Option<String> {
+    let (TimeControl::Depth(depth), Some(text)) = (engine.time, &engine.spec) else { return None };
+    let spec = text.parse::<Spec>().ok().filter(|spec| spec.get("depth").is_none())?;
+    host.engine_takes(text, "depth").then(|| spec.with("depth", depth).to_string())
 }
 
 fn recorded_openings(

@@ -27,8 +27,11 @@ pub(crate) fn of_plan(tournament: &Tournament) -> Vec<String> {
         warnings.push("the timeout will fire before the move time is up".into());
     }
     let by_depth = || setup.engines.iter().filter(|one| matches!(one.time, TimeControl::Depth(_)));
-    if by_depth().count() > 0 && by_depth().all(|engine| engine.program.is_none()) {
-        warnings.push("depth applies to no engine: only outside programs are told of it".into());
+    if by_depth().count() > 0
+        && !tournament.heeds_depth
+        && by_depth().all(|engine| engine.program.is_none())
+    {
+        warnings.push("depth applies to no engine: it is for outside programs, and for engines with a depth key that is not set".into());
     }
     warnings.extend(setup.engines.iter().filter_map(overstep));
     warnings.extend(setup.engines.iter().filter_map(idle_sweep));

@@ -23,6 +23,7 @@ pub struct Claim {
     pub(crate) position: Text,
     pub(crate) moves: Text,
     pub(crate) winner: Text,
+    pub(crate) margin: Text,
     pub(crate) plies: Text,
     pub(crate) nimber: Text,
     pub(crate) winning_moves: Text,
@@ -44,6 +45,8 @@ pub(crate) struct Case {
     pub(crate) game: BoundGame,
     pub(crate) position: Position,
     pub(crate) winner: Option<Outcome>,
+    /// For the side to move.
+    pub(crate) margin: Option<i32>,
     pub(crate) plies: Option<u64>,
     pub(crate) nimber: Option<u64>,
     /// Each in its standard spelling, with the position that it leads to.
@@ -83,6 +86,13 @@ fn parse_winner(text: &str) -> Result<Outcome> {
         .ok_or_else(|| unknown_name("value", text, winners.map(|(name, _)| name)))
 }
 
+/// The first player's margin. Beside a winner, the text may be that winner's.
+fn parse_margin(text: &str, winner: Option<Outcome>) -> Result<i32> {
+    let margin = text.trim().replace('\u{2212}', "-").parse::<i16>();
+    let margin = i32::from(margin.map_err(|_| Error::input("expected a whole number of points"))?);
+    Ok(if winner == Some(Outcome::win(Player::Second)) { -margin.abs() } else { margin })
+}
+
 fn parse_moves(position: &Position, line: &str) -> Result<Vec<(String, Position)>> {
     let read = |text| {
         let (mut child, mut spelling) = (position.clone(), String::new());
@@ -112,6 +122,7 @@ impl Claim {
     }
 
     pub(crate) fn case(&self, catalog: &Catalog, bindings: &Bindings) -> Result<Case> {
+        let catalog = &catalog.reading_from(&self.folder);
         let game = self
             .spec(bindings)
             .and_then(|spec| catalog.game(&spec))
@@ -127,8 +138,12 @@ impl Claim {
         read(&self.moves, bindings, |line| position.play_line(line))?;
         let number = |field| read(field, bindings, |text| whole_number(text, 0..=u64::MAX));
         let strategy = read(&self.strategy, bindings, |text| Ok(text.to_owned()))?;
+        let winner = read(&self.winner, bindings, parse_winner)?;
+        let margin = read(&self.margin, bindings, |text| parse_margin(text, winner))?;
         let case = Case {
-            winner: read(&self.winner, bindings, parse_winner)?,
+            winner,
+            margin: margin
+                .map(|margin| if position.turn() == Player::First { margin } else { -margin }),
             plies: number(&self.plies)?,
             nimber: number(&self.nimber)?,
             winning_moves: read(&self.winning_moves, bindings, |line| {
@@ -162,11 +177,26 @@ impl Claim {
         let sequence =
             parlour_check::HeapGame::of(&game.spec()).filter(|theory| theory.code().is_some());
         let (periods, lengths) = ([&self.period, &self.preperiod], [&self.shortest, &self.longest]);
-        let details = [&[&self.plies, &self.winning_moves][..], &lengths].concat();
+        let details = [&[&self.plies, &self.margin, &self.winning_moves][..], &lengths].concat();
         refuse_if(
             case.position.summands().is_none(),
             &[&self.nimber],
             "only impartial games in normal play have nimbers",
+        )?;
+        refuse_if(
+            !game.has_points(),
+            &[&self.margin],
+            "only a game that is won on points has a margin",
+        )?;
+        refuse_if(
+            game.has_points(),
+            &[&self.plies],
+            "a game that is won on points has a margin, not a distance",
+        )?;
+        refuse_if(
+            game.has_points() && case.shortest.or(case.longest).is_some(),
+            &[&self.winner, &self.margin, &self.winning_moves],
+            "in a game that is won on points, the lengths need a claim of their own",
         )?;
         refuse_if(game.can_repeat(), &lengths, "this game can go on for ever")?;
         let is_octal = matches!(sequence, Some(parlour_check::HeapGame::Octal { .. }));

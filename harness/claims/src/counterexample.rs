@@ -4,9 +4,11 @@ use std::fmt::{self, Display};
 
 use parlour_check::check_facts;
 use parlour_prove::Step;
-use parlour_rules::{AnyGame, AnyOracle, ErrorKind, Limits, Position, Result, Score, Value};
+use parlour_rules::{AnyGame, AnyOracle, ErrorKind, Gain, Limits, Position, Result};
 use parlour_tables::{Fact, Header, Purpose};
 use serde::Serialize;
+
+use crate::words;
 
 /// A line of best play stops here, or at a repetition.
 const LONGEST_LINE: usize = 100;
@@ -75,10 +77,10 @@ impl Counterexample {
             let is_far_enough = |position: &Position| -> Result<bool> {
                 Ok(game.can_repeat()
                     && steps.len() >= LONGEST_DRAW
-                    && oracle.evaluate(position)?.value == Value::Draw)
+                    && oracle.evaluate(position)?.gain() == Some(Gain::NONE))
             };
             let found =
-                || if is_far_enough(&position)? { Ok(None) } else { best_move(&position, oracle) };
+                || if is_far_enough(&position)? { Ok(None) } else { oracle.best_move(&position) };
             let Some(text) =
                 unless_undecided(next.take().map_or_else(found, |text| Ok(Some(text))))?.flatten()
             else {
@@ -96,7 +98,9 @@ impl Counterexample {
             .map(Position::text)
             .collect();
         unless_undecided(check_facts(&header, &[], game, limits))?;
-        let ending = position.outcome().map_or("and so on".into(), crate::words::outcome);
+        let ending = position.outcome().map_or("and so on".into(), |outcome| {
+            words::outcome(outcome) + &words::by_margin(position.lead())
+        });
         Ok(Self::new(game, root, &steps, ending))
     }
 }
@@ -107,25 +111,6 @@ fn unless_undecided<T>(result: Result<T>) -> Result<Option<T>> {
         Err(error) if error.kind() == ErrorKind::Undecided => Ok(None),
         other => other.map(Some),
     }
-}
-
-fn best_move(position: &Position, oracle: &AnyOracle) -> Result<Option<String>> {
-    let score = Score::from(oracle.evaluate(position)?);
-    if let Some((text, _)) = (score != Score::LOSS)
-        .then(|| oracle.move_achieving(position, score))
-        .transpose()?
-        .flatten()
-    {
-        return Ok(Some(text));
-    }
-    for (text, child) in position.moves()?.into_iter().zip(position.children()?) {
-        let worth =
-            Score::from(oracle.evaluate(&child)?).before_move(child.turn() == position.turn());
-        if worth >= score || score == Score::LOSS {
-            return Ok(Some(text));
-        }
-    }
-    Ok(None)
 }
 
 impl Display for Counterexample {

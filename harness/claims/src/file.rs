@@ -14,8 +14,9 @@ use crate::strategies::Source;
 
 const SUBJECT_KEYS: [&str; 8] =
     ["name", "source", "game", "position", "moves", "for", "expect", "symmetry"];
-const ASSERTION_KEYS: [&str; 9] = [
+const ASSERTION_KEYS: [&str; 10] = [
     "winner",
+    "margin",
     "plies",
     "nimber",
     "winning_moves",
@@ -124,6 +125,7 @@ fn read_claim(field: Field<'_>, path: &Path) -> Result<Claim> {
         position: text("position")?,
         moves: moves("moves")?,
         winner: text("winner")?,
+        margin: text("margin")?,
         plies: text("plies")?,
         nimber: text("nimber")?,
         winning_moves: moves("winning_moves")?,

@@ -26,6 +26,7 @@ pub(crate) fn about_position(case: &Case, path: &Path, limits: &Limits) -> Resul
     let mut question = Question::default();
     question.value = case.winner.is_some();
     question.distance = case.plies.is_some();
+    question.margin = case.margin.is_some();
     question.nimber = case.nimber.is_some();
     question.every_move = case.winning_moves.is_some();
     question.lengths = case.shortest.or(case.longest).is_some();
@@ -58,6 +59,7 @@ pub(crate) fn about_position(case: &Case, path: &Path, limits: &Limits) -> Resul
     let holds = case.winner.is_none_or(|winner| {
         Some(winner) == root.value().map(|value| value.outcome(position.turn()))
     }) && agree(case.plies, plies)
+        && case.margin.is_none_or(|margin| root.margin == Some(margin))
         && agree(case.nimber, root.nimber)
         && agree(case.shortest, root.lengths.map(|(shortest, _)| shortest))
         && agree(case.longest, root.lengths.map(|(_, longest)| longest))

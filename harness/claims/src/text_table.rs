@@ -7,7 +7,9 @@ use parlour_catalog::Catalog;
 use parlour_check::{Checked, check_facts};
 use parlour_input::{Sheet, whole_number};
 use parlour_rules::files::read_text;
-use parlour_rules::{AnyGame, Error, Limits, Position, Result, Score, Value, unknown_name};
+use parlour_rules::{
+    AnyGame, Error, Evaluation, Gain, Limits, Position, Result, Score, Value, unknown_name,
+};
 use parlour_tables::{Fact, Header, Purpose};
 use serde::Deserialize;
 
@@ -24,10 +26,12 @@ struct Row {
     value: String,
     plies: Option<u64>,
     nimber: Option<u64>,
+    margin: Option<i32>,
+    wait: Option<u32>,
     best_moves: Option<Vec<String>>,
 }
 
-/// Checks every value, distance, nimber and list of best moves. A CSV file does not name its game, so
+/// Checks every value, distance, margin, nimber and list of best moves. A CSV file does not name its game, so
 /// it needs `game`; a JSON file must then agree with it.
 ///
 /// # Errors
@@ -75,21 +79,23 @@ fn csv_rows(text: &str, game: &AnyGame) -> Result<Vec<Row>> {
             "this is a strategy; verify checks it, as the strategy of a claim",
         ));
     }
-    let [plies, nimber, best_moves] =
-        ["plies", "nimber", "best_moves"].map(|title| sheet.column(title));
+    let [plies, nimber, margin, wait, best_moves] =
+        ["plies", "nimber", "margin", "wait", "best_moves"].map(|title| sheet.column(title));
     let mut rows = Vec::new();
     sheet.for_each_row(|row| {
-        let number = |column| {
-            Some(row.cell(column))
-                .filter(|cell| !cell.is_empty())
-                .map(|cell| whole_number(cell, 0..=u64::MAX))
-                .transpose()
+        let filled = |column| Some(row.cell(column)).filter(|cell| !cell.is_empty());
+        let number =
+            |column, most| filled(column).map(|cell| whole_number(cell, 0..=most)).transpose();
+        let signed = |cell: &str| {
+            cell.parse().map_err(|_| Error::input("expected a whole number").at("margin"))
         };
         rows.push(Row {
             position: game.parse_position(row.needed[0])?.text(),
             value: parse_value(row.needed[1])?.name().into(),
-            plies: number(plies)?,
-            nimber: number(nimber)?,
+            plies: number(plies, u64::MAX)?,
+            nimber: number(nimber, u64::MAX)?,
+            margin: filled(margin).map(signed).transpose()?,
+            wait: number(wait, u32::MAX.into())?.map(|wait| wait as u32),
             best_moves: best_moves
                 .map(|_| row.cell(best_moves).split_whitespace().map(String::from).collect()),
         });
@@ -99,35 +105,37 @@ fn csv_rows(text: &str, game: &AnyGame) -> Result<Vec<Row>> {
 }
 
 fn check_rows(rows: &[Row], spec: String, game: &AnyGame, limits: &Limits) -> Result<Checked> {
-    let fact = |row: &Row| {
-        let mut fact = Fact::about(row.position.clone())
-            .with_score(Score::new(parse_value(&row.value)?, row.plies));
-        fact.nimber = row.nimber;
-        Ok(fact)
-    };
-    let facts = rows.iter().map(fact).collect::<Result<Vec<_>>>()?;
-    if let Some(vague) = facts.iter().find(|fact| fact.exact().is_none()) {
+    let facts = rows.iter().map(|row| fact_of(row, game)).collect::<Result<Vec<_>>>()?;
+    if let Some(vague) = facts.iter().find(|fact| fact.exact().is_none() && fact.margin.is_none()) {
         return Err(Error::input(format_args!(
-            "{} has no plies; only a table with distances can be checked",
+            "{} has no plies or margin; only a table with those can be checked",
             vague.position
         )));
     }
     let header = Header::new(Purpose::Table, spec, facts.first().cloned().into_iter().collect());
     let checked = check_facts(&header, &facts, game, limits)?;
 
-    let positions = || rows.iter().map(|row| game.parse_position(&row.position));
-    let scored =
-        positions().zip(&facts).map(|(position, fact)| Ok((position?.class(), fact.exact())));
-    let scores = scored.collect::<Result<HashMap<_, _>>>()?;
-    for ((position, row), fact) in positions().zip(rows).zip(&facts) {
+    let gained = |fact: &Fact| {
+        let position = game.parse_position(&fact.position)?;
+        let gain = fact.gain(position.lead());
+        Ok((position, gain))
+    };
+    let classed = facts
+        .iter()
+        .map(|fact| gained(fact).map(|(position, gain)| (position.levelled().class(), gain)));
+    let gains = classed.collect::<Result<HashMap<_, _>>>()?;
+    for (row, fact) in rows.iter().zip(&facts) {
         limits.check()?;
         if let Some(listed) = &row.best_moves {
-            let best = best_moves(&position?, fact.exact(), &scores)?;
-            if best != listed.iter().map(|text| text.to_lowercase()).collect() {
-                let best = Vec::from_iter(best).join(" ");
+            let (position, gain) = gained(fact)?;
+            let best = best_moves(&position, gain, &gains)?;
+            let spellings = |moves: &[String]| {
+                BTreeSet::from_iter(moves.iter().map(|text| text.to_lowercase()))
+            };
+            if spellings(&best) != spellings(listed) {
+                let (position, best) = (&row.position, best.join(" "));
                 return Err(Error::failed(format_args!(
-                    "the best moves in {} are: {best}",
-                    row.position
+                    "the best moves in {position} are: {best}"
                 )));
             }
         }
@@ -135,21 +143,30 @@ fn check_rows(rows: &[Row], spec: String, game: &AnyGame, limits: &Limits) -> Re
     Ok(checked)
 }
 
+fn fact_of(row: &Row, game: &AnyGame) -> Result<Fact> {
+    let (value, mut fact) = (parse_value(&row.value)?, Fact::about(row.position.clone()));
+    (fact.nimber, fact.margin, fact.wait) = (row.nimber, row.margin, row.wait);
+    let Some(margin) = row.margin else { return Ok(fact.with_score(Score::new(value, row.plies))) };
+    let plies = game.parse_position(&row.position)?.outcome().map(|_| 0);
+    if value != Value::of_lead(margin) || row.plies.is_some() && row.plies != plies {
+        return Err(Error::failed(format_args!(
+            "the value or the plies of {} do not fit its margin",
+            row.position
+        )));
+    }
+    Ok(fact)
+}
+
 fn best_moves(
     position: &Position,
-    score: Option<Score>,
-    scores: &HashMap<Vec<u8>, Option<Score>>,
-) -> Result<BTreeSet<String>> {
+    gain: Option<Gain>,
+    gains: &HashMap<Vec<u8>, Option<Gain>>,
+) -> Result<Vec<String>> {
     let is_best = |(_, child): &(String, Position)| {
-        let finished = child.ending().map(|value| Score::new(value, Some(0)));
-        let known = finished.or_else(|| *scores.get(&child.class())?);
-        known.map(|known| known.before_move(child.turn() == position.turn())) == score
+        let finished = child.final_evaluation().and_then(Evaluation::gain);
+        let known = finished.or_else(|| *gains.get(&child.levelled().class())?);
+        known.map(|known| known.before(position.transition_to(child))) == gain
     };
-    Ok(position
-        .moves()?
-        .into_iter()
-        .zip(position.children()?)
-        .filter(is_best)
-        .map(|(text, _)| text)
-        .collect())
+    let options = position.moves()?.into_iter().zip(position.children()?);
+    Ok(options.filter(is_best).map(|(text, _)| text).collect())
 }

@@ -166,7 +166,12 @@ impl Run<'_> {
         let Settings { seed, limits, .. } = self.settings;
         limits.check()?;
         if let Some(source) = Source::of(self.catalog, self.claim, case)? {
-            let mut strategy = source.into_strategy(self.catalog, case, *seed, limits)?;
+            let mut strategy = source.into_strategy(
+                &self.catalog.reading_from(&self.claim.folder),
+                case,
+                *seed,
+                limits,
+            )?;
             finding::about_strategy(case, &mut *strategy, self.claim.symmetry, path, limits)
         } else if case.period.or(case.preperiod).is_some() {
             finding::about_period(case, path, limits)

@@ -7,6 +7,13 @@ pub(crate) fn plies(count: u64) -> String {
     format!("{count} {}", if count == 1 { "ply" } else { "plies" })
 }
 
+/// Such as ` by 3`, or nothing for a draw.
+pub(crate) fn by_margin(margin: Option<i32>) -> String {
+    margin
+        .filter(|&margin| margin != 0)
+        .map_or(String::new(), |margin| format!(" by {}", margin.unsigned_abs()))
+}
+
 pub(crate) fn outcome(outcome: Outcome) -> String {
     outcome.winner().map_or("a draw".into(), |winner| format!("the {winner} player wins"))
 }
@@ -18,6 +25,7 @@ pub fn describe(fact: &Fact, mover: Option<Player>) -> String {
     if let Some(value) = fact.value() {
         let bound = if value == Value::Win { fact.lower } else { fact.upper };
         let distance = match bound.and_then(Score::plies) {
+            _ if fact.margin.is_some() => by_margin(fact.margin),
             Some(count) if fact.exact().is_some() || count == 0 => {
                 format!(" in exactly {}", plies(count))
             }

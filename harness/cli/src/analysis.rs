@@ -5,8 +5,8 @@ use std::time::Duration;
 use parlour_catalog::BoundGame;
 use parlour_catalog::records::{Ply, Replay};
 use parlour_rules::{
-    AnyEngine, AnyOracle, ErrorKind, Evaluation, Knowledge, Position, Reply, Result, Rng, Score,
-    Turn, Value,
+    AnyEngine, AnyOracle, ErrorKind, Evaluation, Knowledge, Position, Reply, Result, Rng, Turn,
+    Value,
 };
 
 use crate::context::Context;
@@ -78,8 +78,8 @@ pub(crate) fn analyse(
 impl Solver<'_> {
     fn solve(&mut self, position: &Position) -> Result<Option<(Option<AnyOracle>, Evaluation)>> {
         self.context.limits.check()?;
-        if let Some(value) = position.ending() {
-            return Ok(Some((None, Evaluation::new(value, Some(0)))));
+        if let Some(finished) = position.final_evaluation() {
+            return Ok(Some((None, finished)));
         }
         if self.failures >= PATIENCE {
             return Ok(None);
@@ -101,39 +101,20 @@ impl Solver<'_> {
     /// `after` is the value of the position that the move leads to.
     fn judge(&mut self, ply: &Ply, after: Option<Evaluation>) -> Result<Judgement> {
         let after = after.map(|truth| truth.before_move(ply.after.turn() == ply.before.turn()));
-        // A winning move proves the win. Only a distance would be worth a further search.
+        // A winning move proves the win. Only a distance or a margin would be worth a further search.
         let won = after.filter(|truth| truth.value == Value::Win);
-        let is_settled = won.is_some_and(|truth| truth.plies.is_none());
+        let is_settled = won.is_some_and(|truth| truth.plies.is_none() && truth.margin.is_none());
         let solved = if is_settled { None } else { self.solve(&ply.before)? };
         let (oracle, solved) = solved.unzip();
         let before = solved.or(won.map(|_| Evaluation::new(Value::Win, None)));
         let lost = before.filter(|truth| truth.value == Value::Loss);
         let after = after.or(lost.map(|_| Evaluation::new(Value::Loss, None)));
         let mut judgement = Judgement { before, after, better: None, preferred: None };
-        if let (Some(true), Some(oracle), Some(truth)) =
-            (judgement.is_mistake(), oracle.flatten(), before)
-        {
-            judgement.better = if_decided(best_move(&oracle, &ply.before, truth))?.flatten();
+        if let (Some(true), Some(oracle)) = (judgement.is_mistake(), oracle.flatten()) {
+            judgement.better = if_decided(oracle.best_move(&ply.before))?.flatten();
         }
         Ok(judgement)
     }
-}
-
-fn best_move(oracle: &AnyOracle, position: &Position, truth: Evaluation) -> Result<Option<String>> {
-    let wanted = Score::from(truth);
-    if let Some((text, _)) = oracle.move_achieving(position, wanted)? {
-        return Ok(Some(text));
-    }
-    // There may be too many to list.
-    for text in position.moves().unwrap_or_default() {
-        let mut child = position.clone();
-        child.play(&text)?;
-        let worth = oracle.evaluate(&child)?.before_move(child.turn() == position.turn());
-        if Score::from(worth) >= wanted {
-            return Ok(Some(text));
-        }
-    }
-    Ok(None)
 }
 
 fn ask(

@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 use clap::Args;
-use indicatif::{ProgressBar, ProgressFinish};
 use parlour_catalog::Catalog;
 use parlour_rules::{Error, ErrorKind, Limits, Result, Stop};
 use serde::Serialize;
@@ -56,7 +55,10 @@ impl Context {
         let _ =
             signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
         let limits = Limits::default().with_stop(stop_on_ctrl_c()).with_cache(cache_folder());
-        let limits = memory.into_iter().fold(limits, Limits::with_memory);
+        let limits = memory
+            .into_iter()
+            .fold(limits, Limits::with_memory)
+            .with_observer(crate::progress::observer());
         Ok(Self { catalog, json, seed, limits })
     }
 
@@ -99,14 +101,4 @@ pub(crate) fn print_json(value: &impl Serialize) -> Result<()> {
 /// Prints a remark that is not a result.
 pub(crate) fn remark(line: impl Display) {
     let _ = writeln!(std::io::stderr(), "{line}");
-}
-
-/// Shows `activity` on a terminal's stderr until the value is dropped.
-pub(crate) fn spinner(activity: String) -> ProgressBar {
-    let spinner =
-        ProgressBar::new_spinner().with_message(activity).with_finish(ProgressFinish::AndClear);
-    if !spinner.is_hidden() {
-        spinner.enable_steady_tick(Duration::from_millis(120));
-    }
-    spinner
 }

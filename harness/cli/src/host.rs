@@ -5,14 +5,15 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use parlour_arena::{Host, RecordedOpenings, RunOptions};
-use parlour_catalog::BoundGame;
+use parlour_catalog::{BoundGame, Catalog};
 use parlour_puzzle_rules::{Files, Puzzle};
-use parlour_rules::{AnyGame, AnyOracle, EngineFactory, Error, Result};
+use parlour_rules::{AnyGame, AnyOracle, EngineFactory, Error, Result, Spec};
 
 use crate::context::Context;
 
 pub(crate) struct CatalogHost<'a> {
     context: &'a Context,
+    catalog: Catalog,
     /// By full spec, so that a game is solved once for its engines, its grading and its table.
     games: RefCell<HashMap<String, BoundGame>>,
     files: Files,
@@ -20,21 +21,30 @@ pub(crate) struct CatalogHost<'a> {
 
 impl<'a> CatalogHost<'a> {
     pub(crate) fn new(context: &'a Context) -> Self {
-        Self { context, games: RefCell::default(), files: Files::default() }
+        Self {
+            context,
+            catalog: context.catalog.clone(),
+            games: RefCell::default(),
+            files: Files::default(),
+        }
     }
 
     /// Makes the paths in specs start at `folder`.
     pub(crate) fn reading_from(self, folder: &Path) -> Self {
-        Self { files: Files::Folder(folder.into()), ..self }
+        Self {
+            files: Files::Folder(folder.into()),
+            catalog: self.catalog.reading_from(folder),
+            ..self
+        }
     }
 
     fn puzzle(&self, spec: &str) -> Result<Option<Puzzle>> {
-        let shelf = self.context.catalog.shelf();
+        let shelf = self.catalog.shelf();
         shelf.has(spec).then(|| shelf.puzzle(spec, &self.files)).transpose()
     }
 
     pub(crate) fn bound(&self, spec: &str) -> Result<BoundGame> {
-        let game = self.context.catalog.game(spec)?;
+        let game = self.catalog.game(spec)?;
         Ok(self.games.borrow_mut().entry(game.any().spec()).or_insert(game).clone())
     }
 }
@@ -48,15 +58,21 @@ impl Host for CatalogHost<'_> {
     }
 
     fn engine(&self, game: &AnyGame, spec: &str) -> Result<EngineFactory> {
-        let Context { catalog, limits, .. } = self.context;
+        let (catalog, limits) = (&self.catalog, &self.context.limits);
         match self.puzzle(&game.spec())? {
             Some(puzzle) => catalog.shelf().engine(&puzzle, spec, limits),
             None => catalog.engine(&self.bound(&game.spec())?, spec, limits),
         }
     }
 
+    fn engine_takes(&self, spec: &str, key: &str) -> bool {
+        let is_named = |name: &str| spec.parse::<Spec>().is_ok_and(|spec| spec.name() == name);
+        let entry = self.catalog.engines().iter().find(|entry| is_named(entry.name));
+        entry.is_some_and(|entry| entry.keys.iter().any(|known| known.name == key))
+    }
+
     fn has_secrets(&self, game: &AnyGame) -> bool {
-        self.context.catalog.shelf().has(&game.spec())
+        self.catalog.shelf().has(&game.spec())
     }
 
     fn quick_oracle(&self, game: &AnyGame) -> Result<Option<AnyOracle>> {
@@ -80,7 +96,7 @@ impl Host for CatalogHost<'_> {
         folder: &Path,
         plies: Option<usize>,
     ) -> Result<Option<RecordedOpenings>> {
-        if self.context.catalog.shelf().has(spec) {
+        if self.catalog.shelf().has(spec) {
             return Ok(None);
         }
         crate::recorded_openings::read(self.context, spec, source, folder, plies)

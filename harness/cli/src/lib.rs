@@ -17,6 +17,7 @@ mod exit;
 mod host;
 mod picture_file;
 mod position_args;
+mod progress;
 mod puzzle_commands;
 mod record_args;
 mod record_source;

@@ -8,8 +8,9 @@ use parlour_report::{Options, Summary};
 use parlour_rules::text::{printable, quoted};
 use parlour_rules::{Error, ErrorKind, Result};
 
-use crate::context::{Context, remark, spinner};
+use crate::context::{Context, remark};
 use crate::host::CatalogHost;
+use crate::progress::spinner;
 
 /// The folders within a run's, each with an extension of the files that are written there.
 const FOLDERS: [(&str, &str); 4] =

@@ -41,7 +41,8 @@ pub(crate) struct Games<W: Write>(Sheet<W>);
 
 impl<W: Write> Games<W> {
     pub(crate) fn new(out: W) -> Result<Self> {
-        let header = format!("{GAME_COLUMNS},opening_plies,opening_value,losing_ply,losing_move");
+        let header =
+            format!("{GAME_COLUMNS},opening_plies,opening_value,losing_ply,losing_move,margin");
         Sheet::new(out, &header).map(Self)
     }
 
@@ -52,6 +53,7 @@ impl<W: Write> Games<W> {
             (text(label), record.round, text(&record.first), text(&record.second)),
             (record.result.name(), record.reason.name(), record.plies, text(&record.moves)),
             (record.opening_plies, value.map(GameResult::name), losing_ply, losing_move.map(text)),
+            record.margin,
         ))
     }
 
@@ -116,8 +118,7 @@ fn is_users_list(path: &Path) -> bool {
 }
 
 fn write_standings(path: &Path, all: &[(&str, &Standings)]) -> Result<()> {
-    let header =
-        "game,rank,engine,games,wins,draws,losses,score,elo,low,high,forfeits,part,first_move_elo";
+    let header = "game,rank,engine,games,wins,draws,losses,score,elo,low,high,forfeits,part,first_move_elo,mean_margin";
     write_sheet(path, header, |sheet| {
         for (game, standings) in all {
             let first_move = match &standings.first_moves[..] {
@@ -134,6 +135,7 @@ fn write_standings(path: &Path, all: &[(&str, &Standings)]) -> Result<()> {
                     row.forfeits,
                     row.part,
                     &first_move,
+                    fraction(row.mean_margin),
                 ))?;
             }
         }
@@ -168,14 +170,19 @@ fn write_openings(path: &Path, summary: &Summary) -> Result<()> {
 
 fn write_grading(path: &Path, summary: &Summary) -> Result<()> {
     let header = "game,engine,moves,mistake_share,moves_in_won,wins_thrown,moves_in_drawn,\
-                  draws_thrown,won_positions,converted,converted_share";
+                  draws_thrown,won_positions,converted,converted_share,points_lost";
     write_sheet(path, header, |sheet| {
         for game in &summary.games {
             for row in game.grading.iter().flat_map(|grading| &grading.engines) {
                 sheet.row((
                     (text(&game.game), text(&row.engine), row.moves, fraction(row.mistake_share)),
                     (row.moves_in_won, row.wins_thrown, row.moves_in_drawn, row.draws_thrown),
-                    (row.won_positions, row.converted, fraction(row.converted_share)),
+                    (
+                        row.won_positions,
+                        row.converted,
+                        fraction(row.converted_share),
+                        row.points_lost,
+                    ),
                 ))?;
             }
         }

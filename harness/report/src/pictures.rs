@@ -36,8 +36,10 @@ pub fn move_values(
     cells: &[Cell],
     moves: &[(String, Evaluation)],
 ) -> Figure {
+    let has_margins = moves.iter().any(|(_, evaluation)| evaluation.margin.is_some());
+    let number = if has_margins { "the margin" } else { "the plies to the end" };
     let caption = format!(
-        "{}. W is a win for the {mover} player, D a draw and L a loss; a number is the plies to the end.",
+        "{}. W is a win for the {mover} player, D a draw and L a loss; a number is {number}.",
         wrappable(game)
     );
     let value_at =
@@ -92,7 +94,7 @@ fn draw_cell(
     figure.polygon(&outline, fill);
     figure.line(&outline, 0.5, MUTED);
     let style = TextStyle::new(Align::Middle).coloured(fill.contrasting());
-    if let Some(player) = cell.piece {
+    if let (Some(player), None) = (cell.piece, worth) {
         let colour = [INK, FAINT][player.index()];
         figure.disc((x, y), 0.34 * size, INK);
         figure.disc((x, y), 0.32 * size, colour);
@@ -105,7 +107,9 @@ fn draw_cell(
     let small = style.sized(0.18 * size);
     figure.text((x, y - 0.2 * size), &small.fitted(&cell.name, 0.9 * size), small);
     if let Some(evaluation) = worth {
-        let label = Score::from(evaluation).to_string().to_uppercase();
+        let number =
+            evaluation.margin.map_or(evaluation.plies, |margin| Some(margin.unsigned_abs().into()));
+        let label = Score::new(evaluation.value, number).to_string().to_uppercase();
         let large = style.sized(0.27 * size);
         figure.text((x, y + 0.1 * size), &large.fitted(&label, 0.9 * size), large);
     }

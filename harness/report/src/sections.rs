@@ -52,6 +52,13 @@ pub(crate) fn game(game: &GameSummary) -> Section {
     );
     section.blocks.extend(game.duel.iter().flat_map(duel));
     section.blocks.extend(game.grading.iter().flat_map(grading));
+    section.blocks.extend((game.rescored > 0).then(|| {
+        Block::Note(format!(
+            "The referee stopped {} with another margin than the solver's, for which endless play \
+             scores nothing more. So a side may have lost without a mistake.",
+            counted(game.rescored, "game")
+        ))
+    }));
     let games = game.standings.games();
     section.blocks.extend(game.graded_games.filter(|&graded| graded < games).map(|graded| {
         Block::Note(format!(
@@ -73,11 +80,15 @@ pub(crate) fn standings(title: &str, standings: &Standings) -> Section {
         let (record, [elo, interval]) = (row.record, elo_and_interval(row.rating));
         let counts = [record.games(), record.wins, record.draws, record.losses, row.forfeits];
         let rated = [row.part.to_string(), row.rank.to_string(), row.engine.clone(), elo, interval];
-        rated.into_iter().chain([percent(record.score())]).chain(counts.map(grouped))
+        let margin = row.mean_margin.map_or("-".into(), |margin| fixed(margin, 2));
+        rated.into_iter().chain([percent(record.score()), margin]).chain(counts.map(grouped))
     };
-    let titles = "Part,#,Engine,Elo,95% interval,Score,Games,Wins,Draws,Losses,Forfeits".split(',');
+    let titles =
+        "Part,#,Engine,Elo,95% interval,Score,Mean margin,Games,Wins,Draws,Losses,Forfeits"
+            .split(',');
     let table = Table::new(titles, &[2], standings.rows.iter().map(cells))
         .with_column_if(standings.has_parts(), "Part")
+        .with_column_if(standings.rows.iter().any(|row| row.mean_margin.is_some()), "Mean margin")
         .with_column_if(standings.rows.iter().any(|row| row.forfeits > 0), "Forfeits");
 
     let mut blocks = vec![Block::Table(table)];
@@ -116,14 +127,29 @@ fn grading(grading: &Grading) -> [Block; 2] {
             of(row.wins_thrown, row.moves_in_won),
             of(row.draws_thrown, row.moves_in_drawn),
             of(row.converted, row.won_positions),
+            row.points_lost
+                .and_then(|points| share(points, row.moves))
+                .map_or("-".into(), |points| fixed(points, 3)),
         ]
     };
-    let titles = ["Engine", "Mistakes", "Wins thrown", "Draws thrown", "Won positions converted"];
+    let titles = [
+        "Engine",
+        "Mistakes",
+        "Wins thrown",
+        "Draws thrown",
+        "Won positions converted",
+        "Points lost a move",
+    ];
+    let any_points = grading.engines.iter().any(|row| row.points_lost.is_some());
     let any_draws = grading.engines.iter().any(|row| row.moves_in_drawn > 0);
     let table = Table::new(titles, &[0], grading.engines.iter().map(cells));
     [
         Block::Heading("Moves graded against perfect play".into()),
-        Block::Table(table.with_column_if(any_draws, "Draws thrown")),
+        Block::Table(
+            table
+                .with_column_if(any_draws, "Draws thrown")
+                .with_column_if(any_points, "Points lost a move"),
+        ),
     ]
 }
 

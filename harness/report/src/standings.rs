@@ -37,6 +37,9 @@ pub(crate) struct Standing {
     #[serde(flatten)]
     pub(crate) record: Record,
     pub(crate) forfeits: u64,
+    /// Its final lead on average, at a game that is won on points.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) mean_margin: Option<f64>,
     /// From 1.
     pub(crate) part: usize,
     pub(crate) needs_prior: bool,
@@ -98,6 +101,7 @@ impl Standings {
                 rating: rating.estimate,
                 record,
                 forfeits,
+                mean_margin: None,
                 part: rating.part,
                 needs_prior: rating.needs_prior,
             })

@@ -36,6 +36,18 @@ impl Rules for Borrowed<'_> {
         Ok(())
     }
 
+    fn lead(&self, position: &Position) -> Option<i32> {
+        position.lead()
+    }
+
+    fn levelled_key(&self, position: &Position) -> Vec<u8> {
+        self.key(&position.levelled())
+    }
+
+    fn draws_endless_play(&self) -> bool {
+        !(self.game.can_repeat() && self.game.has_points())
+    }
+
     fn summands(&self, position: &Position) -> Option<Vec<Position>> {
         position.summands().filter(|_| !self.game.can_repeat())
     }

@@ -50,16 +50,38 @@ pub trait Rules: Sync {
         Ok(children)
     }
 
-    /// Whether some move leads to a position that is `wanted`.
+    /// A number that is cheap to find for a part of a position, and equal for parts with one key.
+    fn outline(&self, _part: &Self::State) -> u64 {
+        0
+    }
+
+    /// Whether some move leads to a position that is `wanted`. The rules may pass over one that has a
+    /// part whose [`outline`](Self::outline) is not `known` and that no other part cancels.
     ///
     /// # Errors
     /// As [`children`](Self::children).
     fn has_child(
         &self,
         state: &Self::State,
+        _known: &dyn Fn(u64) -> bool,
         wanted: &mut dyn FnMut(&Self::State) -> bool,
     ) -> Result<bool> {
         Ok(self.children_of(state)?.iter().any(|(child, _)| wanted(child)))
+    }
+
+    /// The mover's lead, in a game that is won on points.
+    fn lead(&self, _state: &Self::State) -> Option<i32> {
+        None
+    }
+
+    /// What a proof about points knows a position by, whatever has been scored.
+    fn levelled_key(&self, state: &Self::State) -> Self::Key {
+        self.key(state)
+    }
+
+    /// Whether endless play is a draw. On points it goes to the side that leads.
+    fn draws_endless_play(&self) -> bool {
+        true
     }
 
     /// The independent parts of a position of an impartial game in normal play; else `None`.
@@ -107,6 +129,11 @@ pub fn with_rules<T: Task>(game: &AnyGame, symmetry: bool, task: T) -> Result<T:
         "sprouts" => task.run(&sprouts::Sprouts::new(setting(&spec, "misere")?)),
         _ => task.run(&borrowed::Borrowed { game, symmetry }),
     }
+}
+
+/// Whether the checker states the rules of `game` a second time.
+pub fn has_own_rules(game: &AnyGame) -> bool {
+    matches!(game.spec().split(':').next(), Some("teeko" | "hex" | "sprouts"))
 }
 
 fn setting<T: std::str::FromStr>(spec: &Spec, key: &str) -> Result<T> {

@@ -2,7 +2,7 @@
 
 use parlour_rules::{Player, Rng};
 
-use super::cells::{Bits, Cells};
+use crate::cells::{Bits, Cells};
 use crate::grid::Grid;
 
 /// Colours are named as players: `First` joins top to bottom, and `Second` left to right.
@@ -10,7 +10,7 @@ pub(super) struct Board {
     pub(super) grid: Grid,
     pub(super) all: Cells,
     /// Each colour's two edges.
-    edges: [[Cells; 2]; 2],
+    pub(super) edges: [[Cells; 2]; 2],
 }
 
 impl Board {
@@ -37,20 +37,37 @@ impl Board {
         }
     }
 
+    /// It may have cells beyond the last row.
+    #[inline]
+    pub(super) fn with_neighbours<const LIMBS: usize>(&self, cells: Bits<LIMBS>) -> Bits<LIMBS> {
+        let [left, right] =
+            self.edges[Player::Second.index()].each_ref().map(Cells::resized::<LIMBS>);
+        let row = self.grid.columns as u32;
+        // Up-right is right and then up; down-left is left and then down.
+        let rightward = cells | (cells & !right).raised(1);
+        let leftward = cells | (cells & !left).lowered(1);
+        rightward | leftward | rightward.lowered(row) | leftward.raised(row)
+    }
+
+    /// The fewest `empty` cells that join the edges of `colour`, together with its `stones`.
+    pub(super) fn stones_needed(&self, colour: Player, stones: Cells, empty: Cells) -> usize {
+        let ([near, far], mut reached, mut needed) = (self.edges[colour.index()], Cells::EMPTY, 0);
+        while (reached & far).is_empty() && needed < self.grid.cells() {
+            let rim = (self.with_neighbours(reached) | near) & !reached;
+            let is_free = !(rim & stones).is_empty();
+            reached = reached | rim & if is_free { stones } else { empty };
+            needed += usize::from(!is_free);
+        }
+        needed
+    }
+
     /// Grows the stones on one edge by all their neighbours at once, until they stop or arrive.
     #[inline]
     fn floods_across<const LIMBS: usize>(&self, colour: Player, stones: Bits<LIMBS>) -> bool {
         let [near, far] = self.edges[colour.index()].each_ref().map(Cells::resized::<LIMBS>);
-        let [left, right] =
-            self.edges[Player::Second.index()].each_ref().map(Cells::resized::<LIMBS>);
-        let row = self.grid.columns as u32;
         let mut flood = stones & near;
         loop {
-            // Up-right is right and then up; down-left is left and then down.
-            let rightward = flood | (flood & !right).raised(1);
-            let leftward = flood | (flood & !left).lowered(1);
-            let grown =
-                (rightward | leftward | rightward.lowered(row) | leftward.raised(row)) & stones;
+            let grown = self.with_neighbours(flood) & stones;
             if !(grown & far).is_empty() {
                 return true;
             }

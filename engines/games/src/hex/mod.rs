@@ -1,7 +1,6 @@
 //! Hex: the first player joins top to bottom, the second left to right.
 
 mod board;
-mod cells;
 mod knowledge;
 mod mcts;
 mod picture;
@@ -12,9 +11,9 @@ use parlour_catalog::{Binding, GameEntry};
 use parlour_rules::drawing::Drawing;
 use parlour_rules::{Cell, CellShape, Error, Game, Key, Outcome, Player, Result, Rng, Symmetric};
 
+use crate::cells::Cells;
 use crate::grid::Grid;
 use board::Board;
-use cells::Cells;
 pub(crate) use mcts::entry as mcts_entry;
 pub use mcts::learn_hex_weights;
 
@@ -30,7 +29,7 @@ pub(crate) fn entry() -> GameEntry {
         let grid = params.parsed("size", |text| Grid::parse(text, LONGEST_SIDE))?;
         let hex = Hex { board: Board::new(grid), swap: params.flag("swap")? };
         let binding = Binding::new(hex).search(solver::HexSolver::default(), solver::pace(grid));
-        Ok(binding.symmetric().mcts(mcts::HexMcts::new).finish())
+        Ok(binding.symmetric().heuristic(Hex::lead_in_stones).mcts(mcts::HexMcts::new).finish())
     })
 }
 
@@ -82,6 +81,15 @@ impl Hex {
     #[inline]
     fn empty_cells(&self, state: &State) -> Cells {
         self.board.all & !(state.stones[0] | state.stones[1])
+    }
+
+    /// How many fewer stones the side to move needs than the other.
+    fn lead_in_stones(&self, state: &State) -> i32 {
+        let empty = self.empty_cells(state);
+        let needed = |colour: Player| {
+            self.board.stones_needed(colour, state.stones[colour.index()], empty) as i32
+        };
+        100 * (needed(!state.colour_to_move) - needed(state.colour_to_move))
     }
 
     /// Whether the swap is legal now, or will be after the first stone.

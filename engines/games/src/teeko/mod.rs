@@ -7,17 +7,17 @@ mod squares;
 #[cfg(test)]
 mod tests;
 
+use std::sync::LazyLock;
+
 use parlour_catalog::{Binding, GameEntry};
 use parlour_rules::{
     Cell, CellShape, Error, Game, Key, Outcome, Player, Ranked, Result, Rng, Symmetric,
 };
 
-use crate::grid::{Grid, letter};
-use squares::{
-    BOARD, CELLS, CENTRE, PIECES, Patterns, SIDE, SYMMETRIES, Set, around, cells, map_set,
-};
+use crate::grid::letter;
+use crate::pieces::{Pieces, already_won};
+use squares::{BOARD, CELLS, CENTRE, GRID, PIECES, Patterns, SYMMETRIES, Set, around, cells};
 
-const GRID: Grid = Grid { columns: SIDE, rows: SIDE };
 const PATTERNS: [(&str, Patterns); 2] = [("44", Patterns::Standard), ("58", Patterns::Advanced)];
 /// Bit k says that the opponent chooses where a side's piece number k + 1 drops.
 const DROPS: [(&str, u8); 8] = [
@@ -51,7 +51,12 @@ pub(crate) fn entry() -> GameEntry {
             centre: params.flag("centre")?,
             opponents_drops: params.choice("drops", &DROPS)?,
         };
-        Ok(Binding::new(teeko).symmetric().ranked().solver(bits::BitParallel).finish())
+        Ok(Binding::new(teeko)
+            .symmetric()
+            .ranked()
+            .solver(bits::BitParallel)
+            .heuristic(Teeko::open_patterns)
+            .finish())
     })
 }
 
@@ -89,9 +94,12 @@ impl State {
         [(placed / 2, self.movers), (placed.div_ceil(2), self.waiters)]
     }
 
+    fn pieces(&self) -> Pieces {
+        Pieces { movers: self.movers.into(), waiters: self.waiters.into(), mover: self.mover }
+    }
+
     fn owner(&self, cell: usize) -> Option<Player> {
-        let sides = [(self.movers, self.mover), (self.waiters, !self.mover)];
-        sides.into_iter().find(|(set, _)| set >> cell & 1 == 1).map(|(_, player)| player)
+        self.pieces().owner(cell)
     }
 }
 
@@ -112,39 +120,21 @@ impl Teeko {
         Set::from(placed == 0 && !self.centre) << CENTRE
     }
 
-    fn parse_drop(&self, state: &State, text: &str) -> Result<Move> {
-        if text.contains('-') {
-            return Err(Error::input("pieces slide only after all eight are dropped"));
-        }
-        match 1 << GRID.parse_cell(text)? {
-            cell if cell & state.empty() == 0 => Err(Error::input("the cell is taken")),
-            cell if cell == self.banned(state.placed.into()) => {
-                Err(Error::input("this game has centre=false"))
-            }
-            cell => Ok(Move(cell)),
-        }
+    /// Each side's pieces count for every pattern that the other has not entered, the more the fuller.
+    fn open_patterns(&self, state: &State) -> i32 {
+        const WORTH_BY_PIECES: [i32; PIECES + 1] = [0, 1, 6, 30, 0];
+        static PATTERN_SETS: LazyLock<[Vec<Set>; 2]> = LazyLock::new(|| {
+            let sets = sets::family(PIECES).sets.iter().copied();
+            PATTERNS
+                .map(|(_, patterns)| sets.clone().filter(|&set| patterns.contain(set)).collect())
+        });
+        let worth = |own: Set, other: Set| -> i32 {
+            let open = PATTERN_SETS[self.patterns as usize].iter().filter(|&set| set & other == 0);
+            open.map(|set| WORTH_BY_PIECES[(set & own).count_ones() as usize]).sum()
+        };
+        let for_mover = worth(state.movers, state.waiters) - worth(state.waiters, state.movers);
+        if self.turn(state) == state.mover { for_mover } else { -for_mover }
     }
-}
-
-fn parse_slide(state: &State, text: &str) -> Result<Move> {
-    let (from, to) = text
-        .split_once('-')
-        .ok_or_else(|| Error::input("all pieces are dropped; write a slide as a1-b2"))?;
-    let (from, to) = (GRID.parse_cell(from)?, GRID.parse_cell(to)?);
-    if state.movers >> from & 1 == 0 {
-        return Err(Error::input(format_args!(
-            "{} has no piece on {}",
-            letter(state.mover),
-            GRID.cell_text(from)
-        )));
-    }
-    if around(from) >> to & 1 == 0 {
-        return Err(Error::input("a piece slides one step"));
-    }
-    if state.empty() >> to & 1 == 0 {
-        return Err(Error::input(format_args!("{} is taken", GRID.cell_text(to))));
-    }
-    Ok(Move(1 << from | 1 << to))
 }
 
 fn name_of<T: PartialEq>(choices: &[(&'static str, T)], chosen: T) -> &'static str {
@@ -200,15 +190,16 @@ impl Game for Teeko {
     }
 
     fn parse_move(&self, state: &State, text: &str) -> Result<Move> {
-        if state.is_sliding() { parse_slide(state, text) } else { self.parse_drop(state, text) }
+        let change = match state.is_sliding() {
+            true => state.pieces().parse_slide(&GRID, text, |from| around(from).into()),
+            false => state.pieces().parse_drop(&GRID, text),
+        }? as Set;
+        let is_banned = change == self.banned(state.placed.into());
+        if is_banned { Err(Error::input("this game has centre=false")) } else { Ok(Move(change)) }
     }
 
     fn write_move(&self, state: &State, chosen: &Move, text: &mut String) {
-        if let Some(from) = cells(chosen.0 & state.movers).next() {
-            GRID.write_cell(from, text);
-            text.push('-');
-        }
-        cells(chosen.0 & !state.movers).for_each(|to| GRID.write_cell(to, text));
+        state.pieces().write_move(&GRID, chosen.0.into(), text);
     }
 
     fn parse_position(&self, text: &str) -> Result<State> {
@@ -239,10 +230,7 @@ impl Game for Teeko {
             )));
         }
         if self.patterns.contain(state.movers) {
-            return Err(Error::input(format_args!(
-                "{} is to move, but has already won",
-                letter(mover)
-            )));
+            return Err(already_won(mover));
         }
         Ok(state)
     }
@@ -300,13 +288,13 @@ impl Symmetric for Teeko {
 
     fn map_state(&self, symmetry: usize, state: &State) -> State {
         State {
-            movers: map_set(symmetry, state.movers),
-            waiters: map_set(symmetry, state.waiters),
+            movers: GRID.image_of_set(symmetry, state.movers),
+            waiters: GRID.image_of_set(symmetry, state.waiters),
             ..*state
         }
     }
 
     fn map_move(&self, symmetry: usize, _: &State, chosen: &Move) -> Move {
-        Move(map_set(symmetry, chosen.0))
+        Move(GRID.image_of_set(symmetry, chosen.0))
     }
 }

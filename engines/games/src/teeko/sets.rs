@@ -2,27 +2,13 @@
 
 use std::sync::LazyLock;
 
-use super::squares::{CELLS, PIECES, SYMMETRIES, Set, cells, map_cell};
-
-/// `CHOOSE[k][n]` is n choose k.
-const CHOOSE: [[u16; 32]; PIECES + 1] = {
-    let mut table = [[0; 32]; PIECES + 1];
-    table[0] = [1; 32];
-    let mut entry = 32;
-    while entry < 32 * (PIECES + 1) {
-        let (k, n) = (entry / 32, entry % 32);
-        if n > 0 {
-            table[k][n] = table[k][n - 1] + table[k - 1][n - 1];
-        }
-        entry += 1;
-    }
-    table
-};
+use super::squares::{CELLS, GRID, PIECES, SYMMETRIES, Set, cells};
+use crate::sets::{self, sets_of_size};
 
 /// The place of a set among those of its size, in numerical order.
 #[inline]
 pub(super) fn number_of(set: Set) -> usize {
-    CHOOSE[1..].iter().zip(cells(set)).map(|(choose, cell)| usize::from(choose[cell % 32])).sum()
+    sets::number_of(cells(set).take(PIECES))
 }
 
 /// All sets of one size.
@@ -51,12 +37,9 @@ pub(super) fn family(size: usize) -> &'static Family {
 
 impl Family {
     fn new(size: usize) -> Self {
-        let first: Set = (1 << size) - 1;
-        let count = CHOOSE[size][CELLS].into();
-        let sets: Vec<_> =
-            std::iter::successors(Some(first), |&set| next_of_same_size(set)).take(count).collect();
+        let sets = sets_of_size(size, CELLS);
         let bit_images: [[Set; SYMMETRIES]; CELLS] = std::array::from_fn(|cell| {
-            std::array::from_fn(|symmetry| 1 << map_cell(symmetry, cell))
+            std::array::from_fn(|symmetry| 1 << GRID.image(symmetry, cell))
         });
         let images_of = |&set: &Set| {
             let image = |symmetry: usize| {
@@ -66,7 +49,7 @@ impl Family {
         };
         let images: Vec<[u16; SYMMETRIES]> = sets.iter().map(images_of).collect();
 
-        let (mut classes, mut leaders) = (Vec::<Class>::with_capacity(count), Vec::new());
+        let (mut classes, mut leaders) = (Vec::<Class>::with_capacity(sets.len()), Vec::new());
         for (own, images) in (0..).zip(&images) {
             let leader = images.iter().copied().fold(own, u16::min);
             if leader == own {
@@ -87,13 +70,6 @@ impl Family {
     }
 }
 
-/// Gosper's hack: the next larger number with as many bits set.
-fn next_of_same_size(set: Set) -> Option<Set> {
-    let lowest = set & set.wrapping_neg();
-    let carried = set + lowest;
-    Some(carried | ((set ^ carried) >> 2).checked_div(lowest)?)
-}
-
 /// Turns the board until `anchor` is the leader of its class. Returns the number that `other` then
 /// has (the least, if several turns do it) and the anchor's class.
 #[inline]
@@ -103,7 +79,7 @@ pub(super) fn reduce(
 ) -> (usize, usize) {
     let class = family(anchor_size).classes[number_of(anchor)];
     let images = &family(other_size).images[number_of(other)];
-    let least = cells(class.to_leader.into())
+    let least = cells(class.to_leader)
         .map(|symmetry| images[symmetry % SYMMETRIES])
         .fold(u16::MAX, u16::min);
     (least.into(), class.number.into())

@@ -1,24 +1,18 @@
 //! The 5x5 board, with a set of cells as 25 bits, row by row.
 
+use crate::grid::Grid;
+pub(super) use crate::grid::SYMMETRIES;
+pub(super) use crate::sets::members as cells;
+
 pub(super) type Set = u32;
 
 pub(super) const SIDE: usize = 5;
 pub(super) const CELLS: usize = SIDE * SIDE;
 pub(super) const BOARD: Set = (1 << CELLS) - 1;
 pub(super) const CENTRE: usize = CELLS / 2;
-pub(super) const SYMMETRIES: usize = 8;
+pub(super) const GRID: Grid = Grid::square(SIDE);
 /// Each side has this many pieces.
 pub(super) const PIECES: usize = 4;
-
-/// The cells of a set, lowest first.
-#[inline]
-pub(super) fn cells(mut set: Set) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (set != 0).then(|| set.trailing_zeros() as usize);
-        set &= set.wrapping_sub(1);
-        lowest
-    })
-}
 
 /// The cells a king's step away.
 #[inline]
@@ -27,18 +21,6 @@ pub(super) fn around(cell: usize) -> Set {
     let own: Set = 1 << cell;
     let row = own | (own & !LEFT_COLUMN) >> 1 | (own << 1) & !LEFT_COLUMN & BOARD;
     (row | row << SIDE | row >> SIDE) & BOARD & !own
-}
-
-/// Bit 0 of `symmetry` flips the rows, bit 1 the columns, and bit 2 then exchanges the two.
-pub(super) fn map_cell(symmetry: usize, cell: usize) -> usize {
-    let flip =
-        |bit: usize, line: usize| if symmetry >> bit & 1 == 1 { SIDE - 1 - line } else { line };
-    let (row, column) = (flip(0, cell / SIDE), flip(1, cell % SIDE));
-    if symmetry & 4 == 0 { row * SIDE + column } else { column * SIDE + row }
-}
-
-pub(super) fn map_set(symmetry: usize, set: Set) -> Set {
-    cells(set).fold(0, |image, cell| image | 1 << map_cell(symmetry, cell))
 }
 
 /// The symmetry that undoes this one. Only the two quarter turns are not their own inverses.

@@ -1,6 +1,9 @@
 //! Every built-in game, through the catalog.
 
+mod boards;
 mod conformance;
+mod exact;
 mod players;
 mod reference;
+mod slices;
 mod support;

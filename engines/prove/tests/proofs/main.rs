@@ -3,6 +3,7 @@
 mod files;
 mod forgeries;
 mod hex;
+mod margins;
 mod mazes;
 mod naive_rules;
 mod support;

@@ -6,6 +6,7 @@
 mod chance;
 mod classes;
 mod notation;
+mod points;
 mod ranking;
 mod sums;
 mod symmetry;
@@ -22,8 +23,8 @@ const SAMPLE_MOVES: usize = 400;
 const LONGEST_SAMPLE_GAME: usize = 1_000;
 
 /// Tests the contracts of [`Game`]: notation round-trips and survives garbage, moves are legal and
-/// distinct, states of one class are the same game, summands add up, random moves are uniform, and
-/// the playout agrees with the plain one.
+/// distinct, states of one class are the same game, summands add up, the lead decides, random moves
+/// are uniform, and the playout agrees with the plain one.
 ///
 /// # Errors
 /// At the first contract that does not hold.
@@ -32,6 +33,7 @@ pub fn check_rules<G: Game>(game: &G) -> Result<()> {
     let states = sample_states(game, &mut rng)?;
     for_each_state(game, &states, |state| notation::check(game, state, &mut rng))?;
     classes::check(game, &states)?;
+    for_each_state(game, &states, |state| points::check(game, state))?;
     let mut nimbers = std::collections::HashMap::new();
     for_each_state(game, &states, |state| sums::check(game, state, &mut nimbers))?;
     let spread: Vec<_> = states.iter().step_by(states.len() / 7 + 1).cloned().collect();

@@ -1,6 +1,8 @@
 //! Depth-first proof-number search (Nagai, 2002), with Pawlewicz and Lew's 1 + epsilon thresholds.
 
-use parlour_rules::{Error, Evaluation, Game, Limits, Result, Score, list_moves};
+use parlour_rules::{
+    Error, Evaluation, Game, Limits, Result, Score, first_of_each_key, list_moves,
+};
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::table::{Numbers, Table};
@@ -53,6 +55,7 @@ impl Numbers {
 
 /// A child, with its numbers from the parent's side. They are kept here as well as in the table, so
 /// that the search goes on even if the table forgets them.
+#[derive(Clone)]
 struct Child<M> {
     chosen: M,
     key: u128,
@@ -169,9 +172,9 @@ impl<G: Game> Search<'_, G> {
             }
             children.push(child);
         }
-        children.sort_by_key(|child| (child.key, child.same_mover));
-        children.dedup_by_key(|child| (child.key, child.same_mover));
-        Ok(children)
+        let key = |child: &Child<G::Move>| child.key & !1 | u128::from(child.same_mover);
+        let kept = first_of_each_key(&mut children.iter().map(key));
+        Ok(kept.into_iter().map(|place| children[place].clone()).collect())
     }
 }
 

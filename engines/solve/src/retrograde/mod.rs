@@ -1,9 +1,13 @@
-//! Exhaustive retrograde analysis: win, loss or draw with the distance, for games that may loop and
-//! may give extra turns.
+//! Exhaustive retrograde analysis: win, loss or draw with the distance, or the margin, for games that
+//! may loop and may give extra turns.
 
+mod cells;
 mod explored;
+mod graph;
 mod propagation;
 mod ranked;
+mod slice;
+mod storage;
 
 pub use explored::Retrograde;
 pub use ranked::RankedRetrograde;

@@ -1,147 +1,208 @@
-//! Values flow backwards from the finished positions, one ply of distance at a time.
+//! Where play can loop, gains flow backwards from the positions that lower slices or the rules settle.
 //!
-//! A position is won as soon as one move wins, and lost when the last move that might not lose
-//! turns out to. Taking distances in rising order makes the first win the fastest and the last loss
-//! the slowest. What is never decided can be played for ever, and is a draw.
+//! Codes are taken level by level, the furthest from 0 first. A position gains as soon as one move
+//! does, and loses when the last move that might not lose turns out to. So the first gain found is the
+//! best, and so is the last loss. What is never decided can be played for ever, and gains nothing.
+//!
+//! An open cell counts its moves within the slice that are not yet known to lose. A cell may also hold
+//! the code of a level that is still to come, from a move out of the slice; a better move replaces it.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicI32, Ordering::SeqCst};
 
-use parlour_rules::{Evaluation, Limits, Result, Value};
+use parlour_rules::{Error, Rank, RankedMove, Result};
 use rayon::prelude::*;
 
-/// Positions handled between two looks at the limits, and by one thread at a time.
-pub(super) const BATCH: usize = 4096;
+use super::cells::Cell;
+use super::slice::{Slice, Worker};
 
-/// A position's number, and whether the move along this edge leaves the same side to move.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Edge(u64);
+/// Cells that are searched together for those of a level. It divides a batch.
+const CHUNK: usize = 256;
+/// The fewest chunks that are worth another thread.
+const TASK_CHUNKS: usize = 16;
+/// In an open cell: that some move leaves the slice, and all that do lose.
+const HAS_LOSING_EXIT: i32 = 1;
+const ONE_MOVE: i32 = 2;
 
-impl Edge {
-    pub(super) fn new(node: u64, same_mover: bool) -> Self {
-        Self(node << 1 | u64::from(same_mover))
-    }
+/// A level, and a chunk that has a cell of it.
+type Appointments = Vec<(i32, u32)>;
 
-    fn node(self) -> u64 {
-        self.0 >> 1
-    }
-
-    fn same_mover(self) -> bool {
-        self.0 & 1 == 1
-    }
+struct Propagation<'a, 'b, C> {
+    slice: &'b Slice<'a, C>,
+    /// For each chunk, the highest level of which it has a cell still to pass on.
+    highest: Vec<AtomicI32>,
+    /// The chunks by level. An entry is void once its chunk's highest level is another.
+    agenda: Mutex<BTreeMap<i32, Vec<u32>>>,
 }
 
-/// One position: either decided, with its distance, or open, with a count of the moves not yet
-/// known to lose.
-pub(super) struct Cell(AtomicU32);
-
-const DECIDED: u32 = 1 << 31;
-const WON: u32 = 1 << 30;
-
-fn decided(won: bool, plies: u32) -> u32 {
-    DECIDED | if won { WON } else { 0 } | plies
-}
-
-impl Cell {
-    pub(super) fn open(moves: usize) -> Self {
-        Self(AtomicU32::new(moves as u32))
-    }
-
-    /// A position whose value needs no propagation. A draw stays open for ever.
-    pub(super) fn known(evaluation: Evaluation) -> Self {
-        match (evaluation.value, evaluation.plies) {
-            (Value::Draw, _) | (_, None) => Self::open(0),
-            (value, Some(plies)) => {
-                Self(AtomicU32::new(decided(value == Value::Win, plies as u32)))
-            }
+pub(super) fn solve<C: Cell>(slice: &Slice<'_, C>) -> Result<()> {
+    let highest = slice.cells.chunks(CHUNK).map(|_| AtomicI32::new(0)).collect();
+    let propagation = Propagation { slice, highest, agenda: Mutex::default() };
+    let has_inner_moves = AtomicI32::new(0);
+    slice.for_each_batch(|worker, batch| {
+        let mut inner = 0;
+        for index in batch {
+            slice.cells[index].set(propagation.survey(worker, index)?);
+            inner += worker.edges.len();
         }
-    }
-
-    /// The final value of an unfinished position.
-    #[inline]
-    pub(super) fn evaluation(&self) -> Evaluation {
-        let bits = self.0.load(Relaxed);
-        if bits & DECIDED == 0 {
-            return Evaluation::new(Value::Draw, None);
-        }
-        let value = if bits & WON == 0 { Value::Loss } else { Value::Win };
-        Evaluation::new(value, Some(u64::from(bits & (WON - 1))))
-    }
-
-    /// Records that one move wins or loses in `plies`; true if that decides the position.
-    #[inline]
-    fn learn(&self, wins: bool, plies: u32) -> bool {
-        let step = |bits: u32| {
-            (bits & DECIDED == 0)
-                .then(|| if wins || bits == 1 { decided(wins, plies) } else { bits - 1 })
-        };
-        self.0.fetch_update(Relaxed, Relaxed, step).is_ok_and(|before| wins || before == 1)
-    }
-}
-
-/// The best of a position's moves that leave the cells being solved. It counts as one move.
-pub(super) struct Exit {
-    pub(super) node: u64,
-    pub(super) evaluation: Evaluation,
-}
-
-#[derive(Default)]
-struct Level {
-    decided: Vec<u64>,
-    exits: Vec<Exit>,
-}
-
-/// Decides every cell that can be decided. `parents` appends the distinct edges into a node; its
-/// second argument is scratch space.
-pub(super) fn propagate<Scratch: Default>(
-    cells: &[Cell],
-    exits: Vec<Exit>,
-    parents: impl Fn(u64, &mut Scratch, &mut Vec<Edge>) + Sync,
-    limits: &Limits,
-) -> Result<()> {
-    let mut levels = BTreeMap::<u64, Level>::new();
-    for (node, cell) in (0..).zip(cells) {
-        if let Some(plies) = cell.evaluation().plies {
-            levels.entry(plies).or_default().decided.push(node);
-        }
-    }
-    for exit in exits {
-        if let Some(plies) = exit.evaluation.plies {
-            levels.entry(plies).or_default().exits.push(exit);
-        }
-    }
-    while let Some((plies, Level { mut decided, exits })) = levels.pop_first() {
-        let decides = |exit: &&Exit| {
-            cells[exit.node as usize].learn(exit.evaluation.value == Value::Win, plies as u32)
-        };
-        decided.extend(exits.iter().filter(decides).map(|exit| exit.node));
-        let batches = decided.par_chunks(BATCH).map(|batch| {
-            limits.check()?;
-            Ok(step_back(cells, batch, plies as u32 + 1, &parents))
-        });
-        for next in batches.collect::<Result<Vec<_>>>()?.into_iter().filter(|next| !next.is_empty())
-        {
-            levels.entry(plies + 1).or_default().decided.extend(next);
-        }
+        has_inner_moves.fetch_or(i32::from(inner > 0), SeqCst);
+        Ok(())
+    })?;
+    if has_inner_moves.into_inner() != 0 {
+        propagation.run()?;
+        let open =
+            slice.cells.par_iter().with_min_len(1 << 16).filter(|cell| cell.get() >= C::OPEN);
+        open.for_each(|cell| cell.set(0));
     }
     Ok(())
 }
 
-/// Tells the parents of newly decided nodes, and returns those that this decides.
-fn step_back<Scratch: Default>(
-    cells: &[Cell],
-    nodes: &[u64],
-    plies: u32,
-    parents: impl Fn(u64, &mut Scratch, &mut Vec<Edge>),
-) -> Vec<u64> {
-    let (mut scratch, mut edges, mut decided) = (Scratch::default(), Vec::new(), Vec::new());
-    for &node in nodes {
-        let won = cells[node as usize].evaluation().value == Value::Win;
-        edges.clear();
-        parents(node, &mut scratch, &mut edges);
-        let decides =
-            |edge: &&Edge| cells[edge.node() as usize].learn(won == edge.same_mover(), plies);
-        decided.extend(edges.iter().filter(decides).map(|edge| edge.node()));
+/// Fills `edges` with the distinct ones of `moves` within `slice`, as `index << 1 | same_mover`.
+/// Symmetric moves share a rank, which must count once from either end.
+#[inline]
+fn distinct_edges(moves: &[RankedMove], slice: usize, edges: &mut Vec<u64>) {
+    let inner = moves.iter().filter(|inner| inner.rank.slice == slice);
+    edges.clear();
+    edges.extend(inner.map(|inner| inner.rank.index << 1 | u64::from(inner.transition.same_mover)));
+    edges.sort_unstable();
+    edges.dedup();
+}
+
+impl<C: Cell> Propagation<'_, '_, C> {
+    /// The first value of a cell.
+    fn survey(&self, worker: &mut Worker<'_>, index: usize) -> Result<i32> {
+        let slice = self.slice;
+        worker.edges.clear();
+        if let Some(code) = slice.read(worker, index)? {
+            return Ok(code);
+        }
+        distinct_edges(&worker.moves, slice.number, &mut worker.edges);
+        let moves = worker.edges.len().min(C::OPEN as usize) as i32;
+        let (moves, mark) = match self.best_exit(&worker.moves)? {
+            Some(exit) if exit > 0 || moves == 0 => return slice.scale.storable(exit),
+            // A way out that loses nothing is a move that never turns out to lose.
+            Some(0) => (moves + 1, 0),
+            Some(_) => (moves, HAS_LOSING_EXIT),
+            None => (moves, 0),
+        };
+        if moves >= C::OPEN / ONE_MOVE {
+            return Err(Error::undecided("a position has too many moves for the table"));
+        }
+        Ok(C::OPEN + moves * ONE_MOVE + mark)
     }
-    decided
+
+    /// The best code among the moves that leave the slice.
+    #[inline]
+    fn best_exit(&self, moves: &[RankedMove]) -> Result<Option<i32>> {
+        let (slice, mut best) = (self.slice, None);
+        for &RankedMove { rank, transition } in moves {
+            if rank.slice != slice.number {
+                best = best.max(Some(slice.scale.before(slice.look(rank)?, transition)));
+            } else if transition.points != 0 {
+                return Err(Error::failed("the game's ranking keeps a scoring move in its slice"));
+            }
+        }
+        Ok(best)
+    }
+
+    fn run(&self) -> Result<()> {
+        // No cell has the level `OPEN`, so the first round only makes appointments.
+        self.highest.iter().for_each(|highest| highest.store(C::OPEN, SeqCst));
+        let mut round = Some((C::OPEN, (0..self.highest.len() as u32).collect::<Vec<_>>()));
+        while let Some((level, mut chunks)) = round {
+            chunks.sort_unstable();
+            let pass =
+                |worker: &mut Worker<'_>, chunks: &[u32]| self.pass_on(worker, level, chunks);
+            match chunks.len() {
+                ..=TASK_CHUNKS => pass(&mut self.slice.worker(), &chunks),
+                _ => chunks.par_chunks(TASK_CHUNKS).try_for_each_init(|| self.slice.worker(), pass),
+            }?;
+            round = self.agenda().pop_last();
+        }
+        Ok(())
+    }
+
+    fn agenda(&self) -> std::sync::MutexGuard<'_, BTreeMap<i32, Vec<u32>>> {
+        self.agenda.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+    }
+
+    /// Tells the parents of the cells of `level` in these chunks.
+    fn pass_on(&self, worker: &mut Worker<'_>, level: i32, chunks: &[u32]) -> Result<()> {
+        self.slice.limits.check()?;
+        let mut appointments = Appointments::new();
+        for &chunk in chunks {
+            // A cell that changes after this makes its own appointment; one that changed before is seen.
+            if self.highest[chunk as usize].compare_exchange(level, 0, SeqCst, SeqCst).is_err() {
+                continue;
+            }
+            let (first, mut next_level) = (chunk as usize * CHUNK, 0);
+            for (index, cell) in (first..).zip(&self.slice.cells[first..]).take(CHUNK) {
+                let code = cell.get();
+                next_level = next_level.max(if code.abs() < level { code.abs() } else { 0 });
+                if code.abs() == level && level < C::OPEN {
+                    self.tell_parents(worker, index, code, &mut appointments)?;
+                }
+            }
+            self.appoint(first, next_level, &mut appointments);
+        }
+        let mut agenda = self.agenda();
+        for (level, chunk) in appointments {
+            agenda.entry(level).or_default().push(chunk);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn appoint(&self, index: usize, level: i32, appointments: &mut Appointments) {
+        let highest = &self.highest[index / CHUNK];
+        if highest.load(SeqCst) < level && highest.fetch_max(level, SeqCst) < level {
+            appointments.push((level, (index / CHUNK) as u32));
+        }
+    }
+
+    fn tell_parents(
+        &self,
+        worker: &mut Worker<'_>,
+        index: usize,
+        code: i32,
+        appointments: &mut Appointments,
+    ) -> Result<()> {
+        let slice = self.slice;
+        worker.reader.parents(Rank { slice: slice.number, index: index as u64 }, &mut worker.moves);
+        distinct_edges(&worker.moves, slice.number, &mut worker.edges);
+        let later = code - code.signum();
+        for place in 0..worker.edges.len() {
+            let (parent, same_mover) =
+                (worker.edges[place] as usize >> 1, worker.edges[place] & 1 == 1);
+            let worth = if same_mover { later } else { -later };
+            let Some(before) = self.learn(&slice.cells[parent], worth) else { continue };
+            let mut code = worth;
+            if worth < 0 && before & HAS_LOSING_EXIT != 0 {
+                // That was its last move within the slice, so no other thread comes to this cell.
+                slice.read(worker, parent)?;
+                code = self.best_exit(&worker.moves)?.map_or(worth, |exit| exit.max(worth));
+                slice.cells[parent].replace(worth, code);
+            }
+            self.appoint(parent, slice.scale.storable(code)?.abs(), appointments);
+        }
+        Ok(())
+    }
+
+    /// Records the worth of one move. If that gives the cell a code, returns its value before.
+    #[inline]
+    fn learn(&self, cell: &C, worth: i32) -> Option<i32> {
+        loop {
+            let before = cell.get();
+            let after = match before - C::OPEN {
+                ..0 if 0 < before && before < worth => worth,
+                ..0 => return None,
+                count if worth > 0 || count < 2 * ONE_MOVE => worth,
+                _ => before - ONE_MOVE,
+            };
+            if cell.replace(before, after) {
+                return (after == worth).then_some(before);
+            }
+        }
+    }
 }

@@ -1,17 +1,39 @@
-use std::sync::Arc;
+//! The order in which slices are solved, and which of them are held.
 
-use parlour_rules::{Error, Evaluation, Limits, Oracle, Rank, Ranked, Result, Solver};
-use rayon::prelude::*;
+use std::sync::atomic::{AtomicI16, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
 
-use super::propagation::{BATCH, Cell, Edge, Exit, propagate};
+use parlour_rules::{
+    AnyGame, AnyRanking, Error, ErrorKind, Evaluation, Gain, Limits, Oracle, Rank, Ranked, Result,
+    Solver, Workload, slices_from,
+};
 
-/// What propagation adds for each index of the slice being solved, in a typical game.
-const WORKING_BYTES_PER_INDEX: u64 = 4;
+use super::cells::{Cell, Scale};
+use super::slice::{Slice, open_cells};
+use super::storage::{Cells, Storage};
+
+const CELL_BYTES: u64 = size_of::<AtomicI16>() as u64;
+/// Slices that are no longer needed stay in memory, for quick look-ups, up to this size.
+const KEPT_BYTES: u64 = 256 << 20;
+/// An index takes as long as so many bytes of an explored table: in a finite game, and where play loops.
+const EFFORT_PER_INDEX: [f64; 2] = [2.0, 8.0];
+/// A faster solve is not worth files.
+const WORTH_KEEPING: Duration = Duration::from_millis(500);
 
 /// Retrograde analysis of a [`Ranked`] game, slice by slice and on all threads. It stores no keys
-/// and no edges, and covers every position in the root's slice and below, reachable or not.
+/// and no edges, and covers every position of the slices that can follow the root, reachable or not.
+///
+/// With a cache it saves each slice, holds only those in use, and goes on from those it finds there.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct RankedRetrograde;
+
+impl RankedRetrograde {
+    /// What it would take to solve slice `top` of a ranked `game`.
+    pub fn workload(game: &AnyGame, top: usize, limits: &Limits) -> Option<Workload> {
+        Some(Run::new(game, game.ranking()?, top, limits).workload)
+    }
+}
 
 impl<G: Ranked> Solver<G> for RankedRetrograde {
     fn name(&self) -> &'static str {
@@ -19,126 +41,261 @@ impl<G: Ranked> Solver<G> for RankedRetrograde {
     }
 
     fn solve(&self, game: &Arc<G>, root: &G::State, limits: &Limits) -> Result<Arc<dyn Oracle<G>>> {
-        let lengths = &game.slice_lengths()[..=game.rank(root).slice];
-        let indices: f64 = lengths.iter().map(|&length| length as f64).sum();
-        let working =
-            lengths.iter().max().map_or(0.0, |&most| most as f64 * WORKING_BYTES_PER_INDEX as f64);
-        let bytes = indices * size_of::<Cell>() as f64 + working;
-        limits.check_memory(bytes, format_args!("some {indices:.1e} positions need"))?;
+        let solved = Solved::new(AnyGame::ranked(game.clone()), game.rank(root).slice, limits)?;
+        Ok(Arc::new(Table { game: game.clone(), solved }))
+    }
+}
 
-        let mut table = Table { game: game.clone(), slices: Vec::new() };
-        for &length in lengths {
-            let cells = table.solve_next_slice(length as usize, limits)?;
-            table.slices.push(cells);
+/// One solve of a slice and all that can follow it.
+struct Run<'a> {
+    game: &'a AnyGame,
+    ranking: &'a dyn AnyRanking,
+    limits: &'a Limits,
+    scale: Scale,
+    storage: Option<Storage>,
+    wanted: Vec<usize>,
+    /// These two are by slice.
+    held: Vec<Option<Cells>>,
+    is_saved: Vec<bool>,
+    workload: Workload,
+    done: AtomicU64,
+    started: Instant,
+}
+
+impl<'a> Run<'a> {
+    fn new(game: &'a AnyGame, ranking: &'a dyn AnyRanking, top: usize, limits: &'a Limits) -> Self {
+        let scale = Scale::of::<AtomicI16>(game.has_points());
+        let (storage, wanted) = (
+            Storage::new(game, scale, limits),
+            slices_from(top, &|slice| ranking.next_slices(slice)),
+        );
+        let mut is_saved = vec![false; top + 1];
+        for &slice in &wanted {
+            is_saved[slice] = storage.as_ref().is_some_and(|storage| storage.has(slice));
         }
-        Ok(Arc::new(table))
+        let (held, done, started) =
+            (is_saved.iter().map(|_| None).collect(), 0.into(), Instant::now());
+        let workload = Workload::default();
+        let mut run = Self {
+            game,
+            ranking,
+            limits,
+            scale,
+            storage,
+            wanted,
+            held,
+            is_saved,
+            workload,
+            done,
+            started,
+        };
+        run.workload = run.plan();
+        run
+    }
+
+    fn bytes(&self, slices: impl IntoIterator<Item = usize>) -> u64 {
+        let bytes = |slice: usize| self.ranking.lengths()[slice].saturating_mul(CELL_BYTES);
+        slices.into_iter().map(bytes).fold(0, u64::saturating_add)
+    }
+
+    fn in_use_for(&self, slice: usize) -> Vec<usize> {
+        let mut slices = self.ranking.next_slices(slice);
+        slices.retain(|&next| next < slice);
+        slices.push(slice);
+        slices.sort_unstable();
+        slices.dedup();
+        slices
+    }
+
+    fn unsaved(&self) -> Vec<usize> {
+        self.wanted.iter().copied().filter(|&slice| !self.is_saved[slice]).collect()
+    }
+
+    fn plan(&self) -> Workload {
+        let (unsaved, all) = (self.unsaved(), self.bytes(self.wanted.iter().copied()));
+        let in_use = unsaved.iter().map(|&slice| self.bytes(self.in_use_for(slice))).max();
+        let mut workload = Workload::default();
+        (workload.slices, workload.disk) = (unsaved.len(), self.bytes(unsaved));
+        workload.positions = workload.disk / CELL_BYTES;
+        workload.memory =
+            in_use.map_or(0, |in_use| in_use.max(all.min(KEPT_BYTES).min(self.limits.memory())));
+        if self.storage.is_none() {
+            (workload.memory, workload.disk) = (all, 0);
+        }
+        workload
+    }
+
+    fn check_size(&self) -> Result<()> {
+        let (workload, positions) = (self.workload, self.workload.positions as f64);
+        let why = if self.storage.is_none() { ", with no cache to keep them in," } else { "" };
+        let need = format_args!("some {positions:.1e} positions{why} need");
+        self.limits.check_memory(workload.memory as f64, need)?;
+        self.limits.check_patience(
+            positions * EFFORT_PER_INDEX[usize::from(self.game.can_repeat())],
+            format_args!("a table takes {workload}; so long a solve starts only if the solver `retrograde` is named"),
+        )
+    }
+
+    fn report(&self, done: u64) {
+        let mut workload = self.workload;
+        workload.done = done;
+        self.limits.report(workload);
+    }
+
+    /// Solves `slices`, lowest first, and on the way any whose file turns out to be damaged.
+    fn solve(&mut self, mut slices: Vec<usize>) -> Result<()> {
+        slices.reverse();
+        while let Some(&slice) = slices.last() {
+            self.limits.check()?;
+            let in_use = self.in_use_for(slice);
+            self.make_room(&in_use)?;
+            match in_use.into_iter().find(|&needed| !self.hold(needed)) {
+                Some(damaged) if damaged != slice => slices.push(damaged),
+                missing => {
+                    missing.map_or(Ok(()), |_| self.solve_slice(slice))?;
+                    slices.pop();
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the slice is in memory, or could be read in.
+    fn hold(&mut self, slice: usize) -> bool {
+        if self.held[slice].is_none() && self.is_saved[slice] {
+            let length = self.ranking.lengths()[slice];
+            self.held[slice] =
+                self.storage.as_ref().and_then(|storage| storage.load(slice, length));
+            self.is_saved[slice] = self.held[slice].is_some();
+        }
+        self.held[slice].is_some()
+    }
+
+    fn make_room(&mut self, in_use: &[usize]) -> Result<()> {
+        let is_spare = |&slice: &usize| self.held[slice].is_some() && !in_use.contains(&slice);
+        let mut spare: Vec<_> = (0..self.held.len()).rev().filter(is_spare).collect();
+        while self.bytes(spare.iter().chain(in_use).copied()) > self.workload.memory {
+            let Some(lowest) = spare.pop() else { break };
+            self.save(lowest)?;
+            self.held[lowest] = None;
+        }
+        Ok(())
+    }
+
+    fn save(&mut self, slice: usize) -> Result<()> {
+        if let (Some(storage), Some(cells), false) =
+            (&self.storage, &self.held[slice], self.is_saved[slice])
+        {
+            storage.save(slice, cells, self.limits)?;
+            self.is_saved[slice] = true;
+        }
+        Ok(())
+    }
+
+    fn solve_slice(&mut self, number: usize) -> Result<()> {
+        let cells = open_cells(self.ranking.lengths()[number] as usize);
+        let lower: Vec<_> =
+            self.held.iter().map(|held| held.as_deref().unwrap_or_default()).collect();
+        // The last step is kept for the end of the solve.
+        let most = self.workload.positions.saturating_sub(1);
+        let advance =
+            &|count: u64| self.report(most.min(self.done.fetch_add(count, Relaxed) + count));
+        let (new_reader, scale, limits) = (&|| self.ranking.reader(), self.scale, self.limits);
+        Slice { number, cells: &cells, lower: &lower, new_reader, scale, limits, advance }
+            .solve(self.game.can_repeat())?;
+        self.held[number] = Some(cells);
+
+        let replaces = self.storage.as_ref().is_some_and(|storage| storage.has(number));
+        if replaces || self.started.elapsed() >= WORTH_KEEPING {
+            // While there is room, a cache that cannot be written costs only time.
+            if let Err(error) = (0..self.held.len()).try_for_each(|slice| self.save(slice))
+                && error.kind() == ErrorKind::Interrupted
+            {
+                return Err(error);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The slices of a finished run: in memory, or else in the cache.
+struct Solved {
+    game: AnyGame,
+    scale: Scale,
+    storage: Option<Storage>,
+    /// By slice; `None` for one that is not covered.
+    slices: Vec<Option<OnceLock<Cells>>>,
+    limits: Limits,
+}
+
+impl Solved {
+    fn new(game: AnyGame, top: usize, limits: &Limits) -> Result<Self> {
+        let mut run = Run::new(&game, Self::ranking(&game)?, top, limits);
+        run.check_size()?;
+        run.report(0);
+        let solved = run.solve(run.unsaved());
+        run.report(run.workload.positions);
+        solved?;
+        let Run { scale, storage, wanted, mut held, .. } = run;
+        let mut slices: Vec<_> = held.iter().map(|_| None).collect();
+        for slice in wanted {
+            slices[slice] = Some(held[slice].take().map_or_else(OnceLock::new, OnceLock::from));
+        }
+        Ok(Self { game, scale, storage, slices, limits: limits.clone().without_time_limit() })
+    }
+
+    fn ranking(game: &AnyGame) -> Result<&dyn AnyRanking> {
+        game.ranking().ok_or_else(|| Error::input("the game has no ranking"))
+    }
+
+    #[inline]
+    fn slice(&self, slice: usize) -> Option<&OnceLock<Cells>> {
+        self.slices.get(slice)?.as_ref()
+    }
+
+    #[inline]
+    fn gain(&self, rank: Rank) -> Result<Gain> {
+        let outside = || Error::undecided("the position is outside the solved table");
+        let slot = self.slice(rank.slice).ok_or_else(outside)?;
+        let cells = match slot.get() {
+            Some(cells) => cells,
+            None => match self.storage.as_ref().and_then(|storage| storage.find(rank)) {
+                Some(gain) => return Ok(gain),
+                None => self.mend(rank.slice, slot)?,
+            },
+        };
+        self.scale.gain(cells[rank.index as usize].get()).ok_or_else(outside)
+    }
+
+    /// Solves again a slice whose file is damaged or gone. No lock is held meanwhile, as the solve may
+    /// run on the threads that would wait for it.
+    #[cold]
+    fn mend<'a>(&self, slice: usize, slot: &'a OnceLock<Cells>) -> Result<&'a Cells> {
+        let mut run = Run::new(&self.game, Self::ranking(&self.game)?, slice, &self.limits);
+        let solved = run.solve(vec![slice]);
+        run.report(run.workload.positions);
+        solved?;
+        let cells =
+            run.held[slice].take().ok_or_else(|| Error::failed("the slice was not solved"))?;
+        Ok(slot.get_or_init(|| cells))
     }
 }
 
 struct Table<G> {
     game: Arc<G>,
-    slices: Vec<Vec<Cell>>,
-}
-
-/// What a first look at some indices found beside their cells.
-#[derive(Default)]
-struct Survey {
-    has_inner_moves: bool,
-    exits: Vec<Exit>,
-}
-
-impl<G: Ranked> Table<G> {
-    fn solve_next_slice(&self, length: usize, limits: &Limits) -> Result<Vec<Cell>> {
-        let mut cells: Vec<_> = (0..length).map(|_| Cell::open(0)).collect();
-        let batches = cells.par_chunks_mut(BATCH).enumerate().map(|(batch, cells)| {
-            limits.check()?;
-            Ok(self.survey((batch * BATCH) as u64, cells))
-        });
-        let surveys = batches.collect::<Result<Vec<_>>>()?;
-        if surveys.iter().any(|survey| survey.has_inner_moves) {
-            let exits = surveys.into_iter().flat_map(|survey| survey.exits).collect();
-            propagate(
-                &cells,
-                exits,
-                |node, states, edges| self.parents(node, states, edges),
-                limits,
-            )?;
-        }
-        Ok(cells)
-    }
-
-    /// Sets the cells from index `first` on: to their value if the lower slices settle it, else to
-    /// their count of moves.
-    fn survey(&self, first: u64, cells: &mut [Cell]) -> Survey {
-        let (game, slice) = (&*self.game, self.slices.len());
-        let (mut survey, mut moves, mut inner) = (Survey::default(), Vec::new(), Vec::new());
-        for (index, cell) in (first..).zip(cells) {
-            let Some(state) = game.unrank(Rank { slice, index }) else { continue };
-            if let Some(finished) = Evaluation::of_finished(game, &state) {
-                *cell = Cell::known(finished);
-                continue;
-            }
-            moves.clear();
-            inner.clear();
-            game.moves(&state, &mut moves);
-            let exits = moves.iter().filter_map(|listed| {
-                let child = game.child(&state, listed);
-                let (rank, same_mover) =
-                    (game.rank(&child), game.turn(&child) == game.turn(&state));
-                if rank.slice == slice {
-                    inner.push(Edge::new(rank.index, same_mover));
-                    return None;
-                }
-                Some(
-                    self.slices[rank.slice][rank.index as usize]
-                        .evaluation()
-                        .before_move(same_mover),
-                )
-            });
-            let best_exit = exits.max_by(Evaluation::preference);
-            inner.sort_unstable();
-            inner.dedup();
-            *cell = match best_exit {
-                Some(evaluation) if inner.is_empty() => Cell::known(evaluation),
-                _ => {
-                    survey.has_inner_moves = true;
-                    survey
-                        .exits
-                        .extend(best_exit.map(|evaluation| Exit { node: index, evaluation }));
-                    Cell::open(inner.len() + usize::from(best_exit.is_some()))
-                }
-            };
-        }
-        survey
-    }
-
-    fn parents(&self, index: u64, states: &mut Vec<G::State>, edges: &mut Vec<Edge>) {
-        let game = &*self.game;
-        let Some(state) = game.unrank(Rank { slice: self.slices.len(), index }) else { return };
-        states.clear();
-        game.unmoves(&state, states);
-        let edge =
-            |parent| Edge::new(game.rank(parent).index, game.turn(parent) == game.turn(&state));
-        edges.extend(states.iter().map(edge));
-        // Symmetric parents share a rank, which counted this child only once.
-        edges.sort_unstable();
-        edges.dedup();
-    }
+    solved: Solved,
 }
 
 impl<G: Ranked> Oracle<G> for Table<G> {
     fn evaluate(&self, state: &G::State) -> Result<Evaluation> {
-        if let Some(finished) = Evaluation::of_finished(&*self.game, state) {
-            return Ok(finished);
-        }
-        let rank = self.game.rank(state);
-        match self.slices.get(rank.slice) {
-            Some(cells) => Ok(cells[rank.index as usize].evaluation()),
-            None => Err(Error::undecided("the position is outside the solved table")),
+        let game = &*self.game;
+        match Evaluation::of_finished(game, state) {
+            Some(finished) => Ok(finished),
+            None => Ok(Evaluation::of_gain(game.lead(state), self.solved.gain(game.rank(state))?)),
         }
     }
 
     fn covers(&self, state: &G::State) -> bool {
-        self.game.rank(state).slice < self.slices.len()
+        self.solved.slice(self.game.rank(state).slice).is_some()
     }
 }

@@ -209,6 +209,10 @@ impl FileReader {
         self.directory.blocks.iter().map(|block| block.kind).collect()
     }
 
+    pub(super) fn block_kind(&self, number: usize) -> BlockKind {
+        self.directory.blocks[number].kind
+    }
+
     /// The content of a block, counted from 0. Panics if there is no such block.
     ///
     /// # Errors

@@ -2,7 +2,7 @@ use std::fmt::{self, Display};
 use std::str::FromStr;
 
 use parlour_rules::text::quoted;
-use parlour_rules::{Error, Result, Score, Value};
+use parlour_rules::{Error, Evaluation, Gain, Result, Score, Value};
 
 /// What a proof asserts about one position. As text it is the position and then its parts, such as
 /// `3-4-5 >=w11 *2`. Scores are for the side to move.
@@ -28,6 +28,10 @@ pub struct Fact {
     pub nimber: Option<u64>,
     /// `A..B`: the plies of the shortest and of the longest way to finish the game.
     pub lengths: Option<(u64, u64)>,
+    /// `@M`: the final lead on points.
+    pub margin: Option<i32>,
+    /// `~N`: the [wait](Gain::wait) for the part of the margin that is still to come.
+    pub wait: Option<u32>,
 }
 
 impl Fact {
@@ -44,6 +48,24 @@ impl Fact {
         Self { lower, upper: (score != Score::WIN).then_some(score), ..self }
     }
 
+    /// The same with the margin of `evaluation` or, if it has none, with its score.
+    #[must_use]
+    pub fn with_evaluation(self, evaluation: Evaluation) -> Self {
+        let Some(margin) = evaluation.margin else { return self.with_score(evaluation.into()) };
+        let wait = evaluation.gain().filter(|&gain| gain != Gain::NONE).map(Gain::wait);
+        Self { margin: Some(margin), wait, ..self }
+    }
+
+    /// All that a table says of a position with this `lead`, if the fact says that much.
+    pub fn gain(&self, lead: Option<i32>) -> Option<Gain> {
+        match lead {
+            Some(lead) => {
+                Some(Gain::new(self.margin?.saturating_sub(lead), self.wait.unwrap_or(0)))
+            }
+            None => Evaluation::from(self.exact()?).gain(),
+        }
+    }
+
     /// The score, if the bounds meet.
     pub fn exact(&self) -> Option<Score> {
         self.lower.filter(|_| self.lower == self.upper)
@@ -53,7 +75,7 @@ impl Fact {
     pub fn value(&self) -> Option<Value> {
         let lower = self.lower.map_or(Value::Loss, Score::value);
         let by_bounds = (lower == self.upper.map_or(Value::Win, Score::value)).then_some(lower);
-        by_bounds.or(self.nimber.map(Value::of_nimber))
+        by_bounds.or(self.nimber.map(Value::of_nimber)).or(self.margin.map(Value::of_lead))
     }
 
     fn read_part(&mut self, part: &str) -> Option<()> {
@@ -68,6 +90,10 @@ impl Fact {
             self.next = Some(next.into());
         } else if let Some(nimber) = part.strip_prefix('*') {
             self.nimber = Some(nimber.parse().ok()?);
+        } else if let Some(margin) = part.strip_prefix('@') {
+            self.margin = Some(margin.parse().ok()?);
+        } else if let Some(wait) = part.strip_prefix('~') {
+            self.wait = Some(wait.parse().ok()?);
         } else {
             let (shortest, longest) = part.split_once("..")?;
             self.lengths = Some((shortest.parse().ok()?, longest.parse().ok()?));
@@ -100,6 +126,8 @@ impl Display for Fact {
         }
         self.next.as_ref().map_or(Ok(()), |next| write!(formatter, " ->{next}"))?;
         self.nimber.map_or(Ok(()), |nimber| write!(formatter, " *{nimber}"))?;
+        self.margin.map_or(Ok(()), |margin| write!(formatter, " @{margin}"))?;
+        self.wait.map_or(Ok(()), |wait| write!(formatter, " ~{wait}"))?;
         self.lengths
             .map_or(Ok(()), |(shortest, longest)| write!(formatter, " {shortest}..{longest}"))
     }

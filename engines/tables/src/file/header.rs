@@ -67,9 +67,20 @@ pub enum BlockKind {
         slice: usize,
         /// The index of the first code.
         first: u64,
+        /// The most points that a code stands for.
+        #[serde(default = "one", skip_serializing_if = "is_one")]
+        points: u32,
     },
     /// The next Grundy values, 16 bits each, low byte first.
     Grundy,
     /// The next steps of a proof about Hex.
     Connections,
+}
+
+fn one() -> u32 {
+    1
+}
+
+fn is_one(points: &u32) -> bool {
+    *points == 1
 }

@@ -1,21 +1,24 @@
 //! Finding one position in a table file by reading one block.
 
-use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use parlour_rules::{
-    AnyGame, Error, Evaluation, KeyIndex, Position, Rank, Result, Score, SolvedVisitor,
-};
+use parlour_rules::{AnyGame, Error, Evaluation, Gain, KeyIndex, Position, Result, SolvedVisitor};
 
-use super::ranked::{BLOCK_INDICES, score_at};
-use super::{BlockKind, Fact, FileReader, FileWriter, Header, Purpose};
+use super::{BlockCache, BlockKind, Fact, FileReader, FileWriter, Header, Purpose, RankedIndex};
 
 /// About so many positions share a block.
 const BUCKET_POSITIONS: usize = 2048;
 
 fn bucket_of(class: &[u8], buckets: usize) -> usize {
     crc32fast::hash(class) as usize % buckets
+}
+
+/// Where the cache in `folder` keeps the table of one `part` of a game, such as a position.
+pub fn cache_path(folder: &Path, spec: &str, part: &str) -> PathBuf {
+    let digest = blake3::hash(format!("{spec} {part}").as_bytes()).to_hex();
+    let name: String = spec.chars().take_while(char::is_ascii_alphanumeric).collect();
+    folder.join(format!("{name}-{}.table", &digest[..24]))
 }
 
 /// Writes a table of the positions that `for_each` shows, and returns how many there are. It is
@@ -34,7 +37,7 @@ pub fn write_bucketed_table(
     for_each(&mut |class, position, evaluation| {
         let bucket = bucket_of(class, buckets.len());
         buckets[bucket] +=
-            &format!("{}\n", Fact::about(position.into()).with_score(evaluation.into()));
+            &format!("{}\n", Fact::about(position.into()).with_evaluation(evaluation));
     });
     FileWriter::create(path, header, |writer| {
         buckets.into_iter().try_for_each(|lines| writer.add(BlockKind::Facts, lines.into_bytes()))
@@ -42,18 +45,16 @@ pub fn write_bucketed_table(
     Ok(count as u64)
 }
 
-enum Loaded {
-    Codes(Vec<u8>),
-    Classes(KeyIndex, Vec<Score>),
-}
+/// The levelled classes of a block of facts, and their gains.
+type Bucket = (KeyIndex, Vec<Gain>);
 
 /// A table file, read block by block as positions are looked up.
 pub struct StoredTable {
     game: AnyGame,
     reader: FileReader,
-    /// For a ranked table, the block that begins at each rank.
-    ranked_blocks: HashMap<Rank, usize>,
-    loaded: Vec<OnceLock<Result<Loaded>>>,
+    ranked: RankedIndex,
+    ranked_blocks: BlockCache,
+    buckets: Vec<OnceLock<Result<Bucket>>>,
 }
 
 impl StoredTable {
@@ -75,13 +76,9 @@ impl StoredTable {
             ))
             .at(path.display()));
         }
-        let kinds = reader.block_kinds();
-        let ranked_blocks = kinds.iter().enumerate().filter_map(|(number, kind)| match *kind {
-            BlockKind::Ranked { slice, first } => Some((Rank { slice, index: first }, number)),
-            _ => None,
-        });
-        let loaded = kinds.iter().map(|_| OnceLock::new()).collect();
-        Ok(Self { game: game.clone(), ranked_blocks: ranked_blocks.collect(), reader, loaded })
+        let buckets = reader.block_kinds().iter().map(|_| OnceLock::new()).collect();
+        let (ranked, ranked_blocks) = (RankedIndex::of(&reader), BlockCache::default());
+        Ok(Self { game: game.clone(), reader, ranked, ranked_blocks, buckets })
     }
 
     /// The truth about `position`, or `None` if the table does not have it.
@@ -89,58 +86,43 @@ impl StoredTable {
     /// # Errors
     /// If the block that should have it is damaged.
     pub fn find(&self, position: &Position) -> Result<Option<Evaluation>> {
-        if let Some(value) = position.ending() {
-            return Ok(Some(Evaluation::new(value, Some(0))));
+        if let Some(finished) = position.final_evaluation() {
+            return Ok(Some(finished));
         }
-        let found = match self.game.ranking().filter(|_| !self.ranked_blocks.is_empty()) {
-            Some(ranking) => self.by_rank(ranking.rank_of(position)?),
-            None => self.by_class(&position.class()),
+        let found = match self.game.ranking().filter(|_| self.ranked.blocks() > 0) {
+            Some(ranking) => {
+                self.ranked.find(&self.reader, ranking.rank_of(position)?, &self.ranked_blocks)
+            }
+            None => self.by_class(&position.levelled().class()),
         };
-        Ok(found.map_err(|error| error.at(self.reader.path().display()))?.map(Evaluation::from))
+        let gain = found.map_err(|error| error.at(self.reader.path().display()))?;
+        Ok(gain.map(|gain| Evaluation::of_gain(position.lead(), gain)))
     }
 
-    fn by_rank(&self, Rank { slice, index }: Rank) -> Result<Option<Score>> {
-        let offset = index % BLOCK_INDICES;
-        let Some(&number) = self.ranked_blocks.get(&Rank { slice, index: index - offset }) else {
-            return Ok(None);
-        };
-        match self.load(number, || Ok(Loaded::Codes(self.reader.block(number)?)))? {
-            Loaded::Codes(content) => score_at(content, offset as usize),
-            Loaded::Classes(..) => Ok(None),
-        }
-    }
-
-    fn by_class(&self, class: &[u8]) -> Result<Option<Score>> {
-        let in_block = |number| {
-            Ok(match self.load(number, || self.read_classes(number))? {
-                Loaded::Classes(classes, scores) => {
-                    classes.find(class).map(|found| scores[found as usize])
-                }
-                Loaded::Codes(_) => None,
-            })
+    fn by_class(&self, class: &[u8]) -> Result<Option<Gain>> {
+        let in_block = |number: usize| {
+            let bucket = self.buckets[number].get_or_init(|| self.read_bucket(number));
+            let (classes, gains) = bucket.as_ref().map_err(Error::clone)?;
+            Ok(classes.find(class).map(|found| gains[found as usize]))
         };
         // The bucket is only a hint: a later version may have other class keys.
-        let hint = (!self.loaded.is_empty()).then(|| bucket_of(class, self.loaded.len()));
+        let hint = (!self.buckets.is_empty()).then(|| bucket_of(class, self.buckets.len()));
         hint.into_iter()
-            .chain(0..self.loaded.len())
+            .chain(0..self.buckets.len())
             .find_map(|number| in_block(number).transpose())
             .transpose()
     }
 
-    fn read_classes(&self, number: usize) -> Result<Loaded> {
-        let (mut classes, mut scores) = (KeyIndex::default(), Vec::new());
+    fn read_bucket(&self, number: usize) -> Result<Bucket> {
+        let (mut classes, mut gains) = Bucket::default();
         for fact in self.reader.facts(number)? {
-            let score = fact
-                .exact()
-                .ok_or_else(|| Error::failed("a fact of a table has no exact score"))?;
-            if classes.insert(&self.game.parse_position(&fact.position)?.class()).1 {
-                scores.push(score);
+            let position = self.game.parse_position(&fact.position)?;
+            let gain = fact.gain(position.lead());
+            let gain = gain.ok_or_else(|| Error::failed("a fact of a table has no exact score"))?;
+            if classes.insert(&position.levelled().class()).1 {
+                gains.push(gain);
             }
         }
-        Ok(Loaded::Classes(classes, scores))
-    }
-
-    fn load(&self, number: usize, read: impl FnOnce() -> Result<Loaded>) -> Result<&Loaded> {
-        self.loaded[number].get_or_init(read).as_ref().map_err(Error::clone)
+        Ok((classes, gains))
     }
 }

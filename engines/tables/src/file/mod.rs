@@ -9,5 +9,8 @@ mod ranked;
 pub use container::{FileReader, FileWriter};
 pub use fact::Fact;
 pub use header::{BlockKind, Header, Purpose};
-pub use lookup::{StoredTable, write_bucketed_table};
-pub use ranked::{decode_ranked, write_ranked_table};
+pub use lookup::{StoredTable, cache_path, write_bucketed_table};
+pub use ranked::{
+    BLOCK_INDICES, BlockCache, RankedBlock, RankedIndex, exact_gain, write_ranked_table,
+    write_slices,
+};

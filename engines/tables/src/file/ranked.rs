@@ -1,104 +1,220 @@
 //! Tables of ranked games: a code for each index, and no positions at all.
 
+use std::collections::HashMap;
 use std::path::Path;
+use std::sync::{PoisonError, RwLock};
 
-use parlour_rules::{AnyOracle, AnyRanking, Error, Evaluation, Limits, Rank, Result, Score, Value};
+use parlour_rules::{AnyOracle, AnyRanking, Error, Evaluation, Gain, Limits, Rank, Result};
 use rayon::prelude::*;
 
-use super::{BlockKind, FileWriter, Header};
+use super::{BlockKind, FileReader, FileWriter, Header};
 
 /// Indices in a block; only the last block of a slice has fewer.
-pub(super) const BLOCK_INDICES: u64 = 1 << 16;
+pub const BLOCK_INDICES: u64 = 1 << 16;
 /// So many blocks are filled together, on all threads.
 const BATCH: usize = 32;
+/// At most 1 GiB, where codes have two bytes.
+const MOST_CACHED_BLOCKS: usize = 8192;
 
-/// 0 is no position, 1 a draw, 2 + 2p a loss in p plies and 3 + 2p a win.
-fn code_of(evaluation: Evaluation) -> Result<u32> {
-    let code =
-        |first: u64, plies: u64| u32::try_from(first.checked_add(plies.checked_mul(2)?)?).ok();
-    let code = match evaluation.value {
-        Value::Draw => Some(1),
-        Value::Loss => evaluation.plies.and_then(|plies| code(2, plies)),
-        Value::Win => evaluation.plies.and_then(|plies| code(3, plies)),
-    };
-    code.ok_or_else(|| Error::input("a binary table needs a solver that knows distances"))
+/// The codes of consecutive indices.
+pub struct RankedBlock {
+    /// A byte for the width of the codes, and then the codes, low byte first.
+    content: Vec<u8>,
+    most_points: u32,
 }
 
-fn score_of(code: u32) -> Option<Score> {
-    match code {
-        0 => None,
-        1 => Some(Score::DRAW),
-        _ if code.is_multiple_of(2) => Some(Score::loss_in(u64::from(code / 2 - 1))),
-        _ => Some(Score::win_in(u64::from(code / 2 - 1))),
-    }
-}
-
-/// A byte for the width of the codes, and then the codes, low byte first.
-fn encode(codes: &[u32]) -> Vec<u8> {
-    let largest = codes.iter().copied().max().unwrap_or(0);
-    let width = (u32::BITS - largest.leading_zeros()).div_ceil(8).max(1) as usize;
-    let bytes = codes.iter().flat_map(|code| code.to_le_bytes().into_iter().take(width));
-    [width as u8].into_iter().chain(bytes).collect()
-}
-
-/// The width and the codes of a block.
-fn split(content: &[u8]) -> Result<(usize, &[u8])> {
-    match content {
-        [width @ 1..=4, codes @ ..] if codes.len().is_multiple_of(usize::from(*width)) => {
-            Ok((usize::from(*width), codes))
+impl RankedBlock {
+    fn encode(gains: &[Option<Gain>]) -> Result<Self> {
+        let points = |gain: &Gain| gain.points().unsigned_abs();
+        let most_points = gains.iter().flatten().map(points).fold(1, u32::max);
+        let code = |gain: &Option<Gain>| match gain {
+            None => 0,
+            Some(Gain::NONE) => 1,
+            Some(gain) => {
+                let size =
+                    u64::from(gain.wait()) * u64::from(most_points) + u64::from(points(gain));
+                2 * size + u64::from(*gain > Gain::NONE)
+            }
+        };
+        let largest = gains.iter().map(code).fold(1, u64::max);
+        let width = largest.ilog2() as usize / 8 + 1;
+        if width > 4 {
+            return Err(Error::undecided("the distances are too long for the binary format"));
         }
-        _ => Err(Error::failed("a ranked block is malformed")),
+        let mut content = vec![width as u8; 1 + width * gains.len()];
+        for (bytes, code) in content[1..].chunks_exact_mut(width).zip(gains.iter().map(code)) {
+            bytes.iter_mut().zip(code.to_le_bytes()).for_each(|(byte, value)| *byte = value);
+        }
+        Ok(Self { content, most_points })
+    }
+
+    /// Reads the block of `file` that has this number.
+    ///
+    /// # Errors
+    /// `Failed` if it is damaged, or of another kind.
+    pub fn read(file: &FileReader, number: usize) -> Result<Self> {
+        let content = file.block(number)?;
+        match (file.block_kind(number), &content[..]) {
+            (BlockKind::Ranked { points: most_points @ 1.., .. }, [width @ 1..=4, codes @ ..])
+                if codes.len().is_multiple_of(usize::from(*width)) =>
+            {
+                Ok(Self { content, most_points })
+            }
+            _ => Err(Error::failed("a ranked block is malformed")),
+        }
+    }
+
+    /// How many indices it has.
+    pub fn indices(&self) -> usize {
+        (self.content.len() - 1) / usize::from(self.content[0])
+    }
+
+    /// The gain at an index, counted from the block's first; `None` where there is no position.
+    #[inline]
+    pub fn get(&self, offset: usize) -> Option<Gain> {
+        let width = usize::from(self.content[0]);
+        let bytes = self.content.get(1 + offset * width..1 + (offset + 1) * width)?;
+        match bytes.iter().rfold(0, |code, &byte| code << 8 | u32::from(byte)) {
+            0 => None,
+            1 => Some(Gain::NONE),
+            code => {
+                let size = code / 2 - 1;
+                let points = (size % self.most_points + 1) as i32;
+                Some(Gain::new(
+                    if code % 2 == 1 { points } else { -points },
+                    size / self.most_points,
+                ))
+            }
+        }
     }
 }
 
-fn decode_one(code: &[u8]) -> Option<Score> {
-    score_of(code.iter().rfold(0, |code, &byte| code << 8 | u32::from(byte)))
+/// Blocks that were looked into, by their first ranks. It starts again once it is full.
+#[derive(Default)]
+pub struct BlockCache(RwLock<HashMap<Rank, RankedBlock>>);
+
+/// Where the ranked blocks of a file are.
+pub struct RankedIndex(HashMap<Rank, usize>);
+
+impl RankedIndex {
+    /// From the directory of `file`.
+    pub fn of(file: &FileReader) -> Self {
+        let places = (0..).zip(file.block_kinds()).filter_map(|(number, kind)| match kind {
+            BlockKind::Ranked { slice, first, .. } => Some((Rank { slice, index: first }, number)),
+            _ => None,
+        });
+        Self(places.collect())
+    }
+
+    /// How many ranks begin a block.
+    pub fn blocks(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Whether the file has the first block of `slice`.
+    pub fn has_slice(&self, slice: usize) -> bool {
+        self.0.contains_key(&Rank { slice, index: 0 })
+    }
+
+    /// Every block of a slice that has `length` indices.
+    ///
+    /// # Errors
+    /// `Failed` if one is damaged, missing or of another length.
+    pub fn read_slice(
+        &self,
+        file: &FileReader,
+        (slice, length): (usize, u64),
+    ) -> Result<Vec<RankedBlock>> {
+        let numbers = (0..length).step_by(BLOCK_INDICES as usize);
+        let numbers: Vec<_> =
+            numbers.map_while(|index| self.0.get(&Rank { slice, index })).collect();
+        let blocks = numbers.par_iter().map(|&&number| RankedBlock::read(file, number));
+        let blocks = blocks.collect::<Result<Vec<_>>>()?;
+        let mut rest = length;
+        let is_full = |block: &RankedBlock| {
+            let share = rest.min(BLOCK_INDICES);
+            rest -= share;
+            block.indices() as u64 == share
+        };
+        if blocks.iter().all(is_full) && rest == 0 {
+            return Ok(blocks);
+        }
+        Err(Error::failed(format_args!("slice {slice} does not have its {length} indices")))
+    }
+
+    /// The gain at `rank`, if the file has one there.
+    ///
+    /// # Errors
+    /// `Failed` if its block is damaged.
+    pub fn find(&self, file: &FileReader, rank: Rank, cache: &BlockCache) -> Result<Option<Gain>> {
+        let offset = rank.index % BLOCK_INDICES;
+        let first = Rank { index: rank.index - offset, ..rank };
+        let Some(&number) = self.0.get(&first) else { return Ok(None) };
+        if let Some(block) = cache.0.read().unwrap_or_else(PoisonError::into_inner).get(&first) {
+            return Ok(block.get(offset as usize));
+        }
+        let block = RankedBlock::read(file, number)?;
+        let mut blocks = cache.0.write().unwrap_or_else(PoisonError::into_inner);
+        if blocks.len() >= MOST_CACHED_BLOCKS {
+            blocks.clear();
+        }
+        Ok(blocks.entry(first).or_insert(block).get(offset as usize))
+    }
 }
 
-/// The score at each index of a ranked block, or `None` where the index is unused.
-///
-/// # Errors
-/// If the block is malformed.
-pub fn decode_ranked(content: &[u8]) -> Result<impl Iterator<Item = Option<Score>>> {
-    let (width, codes) = split(content)?;
-    Ok(codes.chunks(width).map(decode_one))
-}
-
-pub(super) fn score_at(content: &[u8], offset: usize) -> Result<Option<Score>> {
-    let (width, codes) = split(content)?;
-    Ok(codes.chunks(width).nth(offset).and_then(decode_one))
-}
-
-/// Writes the score of every position in slices 0 to `top_slice`, and returns how many there are.
+/// Writes what `oracle` knows of every position in `slices`, and returns how many there are.
 ///
 /// # Errors
 /// If the oracle has no distances, the limits run out, or the file cannot be written.
 pub fn write_ranked_table(
     path: &Path,
     header: Header,
-    (ranking, top_slice): (&dyn AnyRanking, usize),
+    (ranking, slices): (&dyn AnyRanking, &[usize]),
     oracle: &AnyOracle,
     limits: &Limits,
 ) -> Result<u64> {
-    let lengths = ranking.lengths();
-    let starts = |slice: usize| {
-        (0..lengths[slice]).step_by(BLOCK_INDICES as usize).map(move |first| (slice, first))
+    let slices: Vec<_> = slices.iter().map(|&slice| (slice, ranking.lengths()[slice])).collect();
+    let gain_at = |rank| {
+        let position = ranking.position_at(rank);
+        position.map(|position| exact_gain(oracle.evaluate(&position)?)).transpose()
     };
-    let blocks: Vec<_> = (0..=top_slice).flat_map(starts).collect();
-    let fill = |&(slice, first): &(usize, u64)| {
+    write_slices(path, header, &slices, &gain_at, limits)
+}
+
+/// What a table keeps of `evaluation`.
+///
+/// # Errors
+/// If it has neither a distance nor a margin.
+pub fn exact_gain(evaluation: Evaluation) -> Result<Gain> {
+    let vague = || Error::input("a binary table needs a solver that knows distances");
+    evaluation.gain().ok_or_else(vague)
+}
+
+/// Writes slices, each given with its length, and returns how many positions they have.
+///
+/// # Errors
+/// If `gain_at` fails, the limits run out, or the file cannot be written.
+pub fn write_slices(
+    path: &Path,
+    header: Header,
+    slices: &[(usize, u64)],
+    gain_at: &(dyn Fn(Rank) -> Result<Option<Gain>> + Sync),
+    limits: &Limits,
+) -> Result<u64> {
+    let blocks_of = |&(slice, length): &(usize, u64)| {
+        let block = move |first: u64| (slice, first..length.min(first + BLOCK_INDICES));
+        (0..length).step_by(BLOCK_INDICES as usize).map(block)
+    };
+    let blocks: Vec<_> = slices.iter().flat_map(blocks_of).collect();
+    let fill = |(slice, indices): &(usize, std::ops::Range<u64>)| {
         limits.check()?;
-        let code = |index| match ranking.position_at(Rank { slice, index }) {
-            Some(position) => code_of(oracle.evaluate(&position)?),
-            None => Ok(0),
-        };
-        let codes = (first..lengths[slice].min(first + BLOCK_INDICES))
-            .map(code)
-            .collect::<Result<Vec<_>>>()?;
-        Ok((
-            BlockKind::Ranked { slice, first },
-            encode(&codes),
-            codes.iter().filter(|&&code| code != 0).count(),
-        ))
+        let mut gains = Vec::with_capacity(BLOCK_INDICES as usize);
+        for index in indices.clone() {
+            gains.push(gain_at(Rank { slice: *slice, index })?);
+        }
+        let RankedBlock { content, most_points: points } = RankedBlock::encode(&gains)?;
+        let kind = BlockKind::Ranked { slice: *slice, first: indices.start, points };
+        Ok((kind, content, gains.iter().flatten().count()))
     };
     let mut positions = 0;
     FileWriter::create(path, header, |writer| {
@@ -119,13 +235,12 @@ mod tests {
 
     #[test]
     fn codes_of_every_width_read_back() {
-        for longest in [0, 126, 127, 40_000, 1 << 30] {
-            let scores =
-                [Score::DRAW, Score::loss_in(0), Score::win_in(longest), Score::loss_in(longest)];
-            let codes: Vec<_> =
-                scores.iter().map(|&score| code_of(score.into()).unwrap()).chain([0]).collect();
-            let read: Vec<_> = decode_ranked(&encode(&codes)).unwrap().collect();
-            assert_eq!(read, scores.map(Some).into_iter().chain([None]).collect::<Vec<_>>());
+        for (points, wait) in [(1, 0), (1, 126), (1, 127), (9, 13), (48, 40_000), (1, 1 << 30)] {
+            let gains = [(0, 0), (-1, 0), (points, wait), (-points, wait), (1, wait)];
+            let gains = gains.map(|(points, wait)| Some(Gain::new(points, wait)));
+            let block = RankedBlock::encode(&[&gains[..], &[None]].concat()).unwrap();
+            assert_eq!([0, 1, 2, 3, 4].map(|offset| block.get(offset)), gains);
+            assert_eq!((block.get(5), block.get(6), block.indices()), (None, None, 6));
         }
     }
 }

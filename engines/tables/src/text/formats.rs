@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use parlour_rules::text::spreadsheet_safe;
-use parlour_rules::{Evaluation, Result, Value};
+use parlour_rules::{Evaluation, Gain, Result, Value};
 use serde::Serialize;
 
 /// The form of a text table.
@@ -31,6 +31,7 @@ pub(super) struct Heading {
     pub(super) game: String,
     pub(super) is_strategy: bool,
     pub(super) has_nimbers: bool,
+    pub(super) has_margins: bool,
 }
 
 pub(super) struct Row {
@@ -41,6 +42,14 @@ pub(super) struct Row {
     pub(super) best_moves: String,
     /// Filled only for a graph.
     pub(super) arrows: Vec<Arrow>,
+}
+
+impl Row {
+    /// Only where a margin has points to come.
+    fn wait(&self) -> Option<u32> {
+        let gain = self.evaluation.margin.and(self.evaluation.gain());
+        gain.filter(|&gain| gain != Gain::NONE).map(Gain::wait)
+    }
 }
 
 impl Default for Row {
@@ -109,14 +118,19 @@ impl Heading {
             "value",
             "plies",
             "nimber",
+            "margin",
+            "wait",
             if self.is_strategy { "move" } else { "best_moves" },
         ])
     }
 
-    /// Picks and orders the cells: position, value, plies, nimber and moves. A strategy has its move
-    /// second, as a strategy file does.
-    fn arranged<T>(&self, cells: [T; 5]) -> Vec<T> {
+    /// Picks and orders the cells of the [columns](Self::columns). A strategy has its move second, as a
+    /// strategy file does.
+    fn arranged<T>(&self, cells: [T; 7]) -> Vec<T> {
         let mut cells = Vec::from(cells);
+        if !self.has_margins {
+            cells.drain(4..6);
+        }
         if !self.has_nimbers {
             cells.remove(3);
         }
@@ -128,14 +142,17 @@ impl Heading {
 
     /// The cells of a row, with the game's own notation passed through `quote`.
     fn cells(&self, row: &Row, quote: impl Fn(&str) -> String) -> Vec<String> {
-        let number =
-            |number: Option<u64>| number.map_or(String::new(), |number| number.to_string());
-        let Evaluation { value, plies, nimber, .. } = row.evaluation;
+        fn number(number: Option<impl ToString>) -> String {
+            number.map_or(String::new(), |number| number.to_string())
+        }
+        let Evaluation { value, plies, nimber, margin, .. } = row.evaluation;
         self.arranged([
             quote(&row.position),
             value.name().into(),
             number(plies),
             number(nimber),
+            number(margin),
+            number(row.wait()),
             quote(&row.best_moves),
         ])
     }
@@ -174,6 +191,10 @@ struct JsonRow<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     nimber: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    margin: Option<i32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    wait: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     best_moves: Option<Vec<&'a str>>,
 }
 
@@ -186,6 +207,8 @@ impl Sink for Json<'_> {
             value: row.evaluation.value.name(),
             plies: row.evaluation.plies,
             nimber: row.evaluation.nimber,
+            margin: row.evaluation.margin,
+            wait: row.wait(),
             best_moves: (!is_strategy).then(|| row.best_moves.split_whitespace().collect()),
         };
         self.1.write_all(if row.number == 0 { b"\n" } else { b",\n" })?;
@@ -217,13 +240,17 @@ struct Dot<'a>(&'a mut dyn Write);
 
 impl Sink for Dot<'_> {
     fn row(&mut self, row: &Row) -> Result<()> {
-        let Evaluation { value, plies, .. } = row.evaluation;
+        let value = row.evaluation.value;
         let colour = match value {
             Value::Win => "#b8dcf5",
             Value::Draw => "#e6e6e6",
             Value::Loss => "#f7d79b",
         };
-        let distance = plies.map_or(String::new(), |plies| format!(" in {plies}"));
+        let distance = match (row.evaluation.margin, row.evaluation.plies) {
+            (Some(0), _) | (None, None) => String::new(),
+            (Some(margin), _) => format!(" by {}", margin.abs()),
+            (None, Some(plies)) => format!(" in {plies}"),
+        };
         let (from, position) = (row.number, dot_escaped(&row.position));
         writeln!(
             self.0,

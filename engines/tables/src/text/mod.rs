@@ -6,7 +6,7 @@ mod selection;
 use std::collections::BTreeMap;
 use std::io::Write;
 
-use parlour_rules::{Evaluation, Game, Limits, Oracle, Result, Score, evaluate_move, list_moves};
+use parlour_rules::{Game, Limits, Oracle, Result, Score, evaluate_move, list_moves};
 
 pub use formats::TextFormat;
 use formats::{Arrow, Heading, Row};
@@ -59,11 +59,13 @@ impl<'a, G: Game> TextTable<'a, G> {
                 Selection::Walked(Box::new(Walk::from_root(game, oracle, root, options, limits)?))
             }
         };
+        let known = oracle.evaluate(root)?;
         let heading = Heading {
             format,
             game: game.spec(),
             is_strategy: options.strategy,
-            has_nimbers: oracle.evaluate(root)?.nimber.is_some(),
+            has_nimbers: known.nimber.is_some(),
+            has_margins: known.margin.is_some(),
         };
         Ok(Self { game, oracle, selection, heading, limits })
     }
@@ -143,8 +145,7 @@ impl<'a, G: Game> TextTable<'a, G> {
             None => list_moves(game, state, moves)?,
         }
         for listed in moves.iter() {
-            let is_best =
-                is_as_good(evaluate_move(game, self.oracle, state, listed)?, row.evaluation);
+            let is_best = evaluate_move(game, self.oracle, state, listed)?.keeps(&row.evaluation);
             if is_best || strategy_move.is_some() {
                 if !row.best_moves.is_empty() {
                     row.best_moves.push(' ');
@@ -153,7 +154,8 @@ impl<'a, G: Game> TextTable<'a, G> {
             }
             if let (TextFormat::Dot, Selection::Walked(walk)) =
                 (self.heading.format, &self.selection)
-                && let Some(to) = walk.number_of(game, &game.child(state, listed))
+                && let Some(to) =
+                    walk.number_of(game, (row.number as usize, state), &game.child(state, listed))
             {
                 row.arrows.push(Arrow {
                     label: game.move_text(state, listed),
@@ -164,10 +166,4 @@ impl<'a, G: Game> TextTable<'a, G> {
         }
         Ok(())
     }
-}
-
-/// Whether a move keeps the position's value and, where both are known, its distance.
-fn is_as_good(after_move: Evaluation, position: Evaluation) -> bool {
-    let plies = after_move.plies.zip(position.plies);
-    after_move.value == position.value && plies.is_none_or(|(after, before)| after == before)
 }

@@ -2,10 +2,10 @@
 
 use parlour_rules::{
     Evaluation, Game, KeyIndex, Limits, Oracle, Player, Rank, Ranked, Result, Value, evaluate_move,
-    list_moves,
+    list_moves, slices_from,
 };
 
-use super::{TableOptions, is_as_good};
+use super::TableOptions;
 
 const MOST_WALKED_POSITIONS: usize = 1 << 31;
 
@@ -14,7 +14,8 @@ const MOST_WALKED_POSITIONS: usize = 1 << 31;
 pub type Enumerate<G> =
     fn(&G, bool, &mut dyn FnMut(&<G as Game>::State) -> Result<bool>) -> Result<()>;
 
-/// The [`Enumerate`] of a ranked game: from the highest slice down, which is the order of play.
+/// The [`Enumerate`] of a ranked game: the start, and then from its slice down, which is the order of
+/// play.
 ///
 /// # Errors
 /// If `visit` fails.
@@ -23,14 +24,23 @@ pub fn enumerate_ranked<G: Ranked>(
     one_of_each_class: bool,
     visit: &mut dyn FnMut(&G::State) -> Result<bool>,
 ) -> Result<()> {
-    let mut states = Vec::new();
-    for (slice, length) in game.slice_lengths().into_iter().enumerate().rev() {
-        for state in (0..length).filter_map(|index| game.unrank(Rank { slice, index })) {
+    let (mut states, lengths, start) = (Vec::new(), game.slice_lengths(), game.start());
+    let (start_rank, start_text) = (game.rank(&start), game.position_text(&start));
+    if !visit(&start)? {
+        return Ok(());
+    }
+    for slice in slices_from(start_rank.slice, &|slice| game.next_slices(slice)).into_iter().rev() {
+        for rank in (0..lengths[slice]).map(|index| Rank { slice, index }) {
+            let Some(state) = game.unrank(rank) else { continue };
             states.clear();
             if one_of_each_class {
                 states.push(state);
             } else {
                 game.expand(&state, &mut states);
+            }
+            if rank == start_rank {
+                states
+                    .retain(|state| !one_of_each_class && game.position_text(state) != start_text);
             }
             for state in &states {
                 if !visit(state)? {
@@ -163,7 +173,7 @@ impl<G: Game> Walk<G> {
         let is_strategists = self.is_strategists[number];
         let mut moves = Vec::new();
         if self.options.strategy && is_strategists {
-            moves.extend(self.strategy_move(game, oracle, &state)?);
+            moves.extend(self.strategy_move(game, oracle, (number, &state))?);
             self.strategy_moves.resize(number, None);
             self.strategy_moves.push(moves.first().cloned());
         } else if !is_last {
@@ -184,17 +194,21 @@ impl<G: Game> Walk<G> {
         &self,
         game: &G,
         oracle: &dyn Oracle<G>,
-        state: &G::State,
+        (number, state): (usize, &G::State),
     ) -> Result<Option<G::Move>> {
         let evaluation: Evaluation = oracle.evaluate(state)?;
         let (mut moves, mut replies) = (Vec::new(), Vec::new());
         list_moves(game, state, &mut moves)?;
         let mut best: Option<(usize, G::Move)> = None;
         for listed in moves {
-            if is_as_good(evaluate_move(game, oracle, state, &listed)?, evaluation) {
+            if evaluate_move(game, oracle, state, &listed)?.keeps(&evaluation) {
                 let child = game.child(state, &listed);
                 list_moves(game, &child, &mut replies)?;
-                let cost = if self.number_of(game, &child).is_some() { 0 } else { replies.len() };
+                let cost = if self.number_of(game, (number, state), &child).is_some() {
+                    0
+                } else {
+                    replies.len()
+                };
                 if best.as_ref().is_none_or(|(least, _)| cost < *least) {
                     best = Some((cost, listed));
                 }
@@ -203,21 +217,29 @@ impl<G: Game> Walk<G> {
         Ok(best.map(|(_, chosen)| chosen))
     }
 
-    fn key_of(&self, game: &G, state: &G::State) -> Vec<u8> {
-        if !self.options.symmetry {
-            return game.position_text(state).into_bytes();
+    /// A strategy may meet one class with either side to move, and needs a move only for its own.
+    fn key_of(&self, game: &G, state: &G::State, is_strategists: bool) -> Vec<u8> {
+        let mut key = vec![u8::from(self.options.strategy && is_strategists)];
+        match self.options.symmetry {
+            true => game.write_class(state, &mut key),
+            false => key.extend(game.position_text(state).bytes()),
         }
-        let mut key = Vec::new();
-        game.write_class(state, &mut key);
         key
     }
 
-    pub(super) fn number_of(&self, game: &G, state: &G::State) -> Option<u32> {
-        self.seen.find(&self.key_of(game, state))
+    /// The number of the `child` of `state`, which has the number `parent`.
+    pub(super) fn number_of(
+        &self,
+        game: &G,
+        (parent, state): (usize, &G::State),
+        child: &G::State,
+    ) -> Option<u32> {
+        let is_strategists = self.is_strategists[parent] == (game.turn(child) == game.turn(state));
+        self.seen.find(&self.key_of(game, child, is_strategists))
     }
 
     fn add(&mut self, game: &G, state: &G::State, is_strategists: bool) {
-        if self.seen.insert(&self.key_of(game, state)).1 {
+        if self.seen.insert(&self.key_of(game, state, is_strategists)).1 {
             let text = game.position_text(state);
             self.text_bytes += text.len();
             self.texts.push(text.into());

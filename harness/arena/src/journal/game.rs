@@ -17,6 +17,9 @@ pub struct GameRecord {
     pub second: String,
     /// Who won.
     pub result: GameResult,
+    /// The first player's final lead, in a game that is won on points and was not given up or forfeited.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub margin: Option<i32>,
     /// Why the game ended.
     pub reason: Reason,
     /// How many moves there are.
@@ -47,6 +50,7 @@ impl GameRecord {
             first: first.into(),
             second: second.into(),
             result,
+            margin: None,
             reason: Reason::Rules,
             plies: 0,
             opening_plies: 0,
@@ -175,6 +179,9 @@ pub struct Grading {
     winners: String,
     /// For each position, the plies to the end with best play.
     distances: Vec<Option<u64>>,
+    /// For each position of a game that is won on points, the first player's margin with best play.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    margins: Vec<i32>,
 }
 
 /// One move that an engine chose, beside the truth.
@@ -189,6 +196,8 @@ pub struct GradedMove {
     pub after: Value,
     /// Plies to the end with best play, before the move; `None` in a draw or if unknown.
     pub distance: Option<u64>,
+    /// What the move takes from the mover's margin, in a game that is won on points.
+    pub points_lost: Option<u32>,
 }
 
 impl Grading {
@@ -198,6 +207,9 @@ impl Grading {
         self.turns.push(digit(turn));
         self.winners.push(evaluation.value.outcome(turn).winner().map_or('=', digit));
         self.distances.push(evaluation.plies);
+        self.margins.extend(
+            evaluation.margin.map(|margin| if turn == Player::First { margin } else { -margin }),
+        );
     }
 
     /// The result of best play after the opening.
@@ -205,13 +217,21 @@ impl Grading {
         self.winners.bytes().next().map(result_of)
     }
 
+    /// The first player's margin with best play from the last position, in a game that is won on points.
+    pub fn last_margin(&self) -> Option<i32> {
+        self.margins.last().copied()
+    }
+
     /// The moves that follow the opening, in order.
     pub fn moves(&self) -> impl Iterator<Item = GradedMove> + '_ {
         let steps = self.winners.as_bytes().windows(2).zip(self.turns.bytes()).zip(&self.distances);
-        steps.map(|((winners, turn), &distance)| {
+        steps.enumerate().map(|(ply, ((winners, turn), &distance))| {
             let mover = if turn == b'1' { Player::First } else { Player::Second };
             let [before, after] = [0, 1].map(|step| result_of(winners[step]).value_for(mover));
-            GradedMove { mover, before, after, distance }
+            let margins =
+                self.margins.get(ply..ply + 2).filter(|_| self.margins.len() == self.turns.len());
+            let points_lost = margins.map(|margins| margins[0].abs_diff(margins[1]));
+            GradedMove { mover, before, after, distance, points_lost }
         })
     }
 }

@@ -10,8 +10,9 @@ use serde::Serialize;
 use super::solve::Worth;
 use crate::analysis::{Analysis, analyse};
 use crate::columns::aligned;
-use crate::context::{Context, print, print_json, spinner};
+use crate::context::{Context, print, print_json};
 use crate::exit::Exit;
+use crate::progress::spinner;
 use crate::record_args::RecordArgs;
 
 /// Value each move of a game, and mark those that threw away a win or a draw

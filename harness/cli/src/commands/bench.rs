@@ -6,8 +6,9 @@ use parlour_rules::{Clock, Result, Rng, Turn, parse_duration};
 use serde::Serialize;
 
 use crate::columns::aligned;
-use crate::context::{Context, print, print_json, spinner};
+use crate::context::{Context, print, print_json};
 use crate::exit::Exit;
+use crate::progress::spinner;
 
 /// Measure how fast engines search the start of each game
 #[derive(Args)]

@@ -10,10 +10,11 @@ use parlour_rules::{Error, ErrorKind, Result, Score, parse_duration};
 use parlour_tables::{FileReader, Purpose};
 use serde_json::json;
 
-use crate::context::{Context, print, print_json, spinner};
+use crate::context::{Context, print, print_json};
 use crate::exit::Exit;
 use crate::picture_file::has_extension;
 use crate::position_args::PositionArgs;
+use crate::progress::spinner;
 use crate::puzzle_commands;
 
 /// Check a table or a certificate, without any solver
@@ -54,6 +55,7 @@ impl Check {
             print_json(&json!({
                 "file": file, "accepted": true, "purpose": header.purpose, "game": header.game, "position": root.position,
                 "value": root.value().map(|value| value.name()), "plies": root.exact().and_then(Score::plies), "nimber": root.nimber,
+                "margin": root.margin,
                 "statement": statement, "facts": checked.facts, "lemmas": checked.lemmas,
             }))?;
         } else {
@@ -118,7 +120,8 @@ fn statement(checked: &Checked) -> String {
         root.exact().is_none() && root.lower.or(root.upper).and_then(Score::plies) > Some(0);
     match header.purpose {
         Purpose::Table => {
-            parts.push("every position of the table has its true value and distance".into())
+            let measure = if root.margin.is_some() { "margin" } else { "distance" };
+            parts.push(format!("every position of the table has its true value and {measure}"))
         }
         Purpose::Strategy => parts.push("by the strategy in the file, whatever the replies".into()),
         _ => parts.extend(is_bound.then(|| {

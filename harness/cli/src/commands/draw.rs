@@ -7,9 +7,10 @@ use parlour_rules::text::quoted;
 use parlour_rules::{Error, Result};
 use serde_json::json;
 
-use crate::context::{Context, print, print_json, spinner};
+use crate::context::{Context, print, print_json};
 use crate::exit::Exit;
 use crate::picture_file::{is_picture, save};
+use crate::progress::spinner;
 use crate::record_args::RecordArgs;
 
 /// Draw a game move by move, as SVG or PNG

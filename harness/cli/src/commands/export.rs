@@ -7,9 +7,10 @@ use parlour_rules::files::write_atomically;
 use parlour_rules::{Error, Result, Spec};
 use serde_json::json;
 
-use crate::context::{Context, print, print_json, remark, spinner};
+use crate::context::{Context, print, print_json, remark};
 use crate::exit::Exit;
 use crate::picture_file::has_extension;
+use crate::progress::spinner;
 use crate::record_args::RecordArgs;
 
 /// Write games in the form that their players use, such as SGF

@@ -10,9 +10,10 @@ use parlour_rules::{Error, Result, parse_duration};
 use parlour_solve::{GrundySequence, OctalCode};
 use serde_json::json;
 
-use crate::context::{Context, print, print_json, spinner};
+use crate::context::{Context, print, print_json};
 use crate::exit::Exit;
 use crate::picture_file::{self, has_extension, is_picture};
+use crate::progress::spinner;
 
 /// No more values than this are printed; a file takes them all.
 const MOST_PRINTED: usize = 1_000;

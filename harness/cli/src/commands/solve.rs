@@ -12,9 +12,10 @@ use parlour_rules::{
 use serde::Serialize;
 
 use crate::columns::aligned;
-use crate::context::{Context, print, print_json, spinner};
+use crate::context::{Context, print, print_json, remark};
 use crate::exit::Exit;
 use crate::position_args::PositionArgs;
+use crate::progress::spinner;
 use crate::puzzle_commands::{self, PuzzleArgs};
 
 const SMALL_PROOF_BYTES: u64 = 16 << 20;
@@ -48,6 +49,9 @@ pub(crate) struct Solve {
     /// Save a proof of the answer, which `parlour check` accepts
     #[arg(long, value_name = "FILE", conflicts_with = "positions")]
     certificate: Option<PathBuf>,
+    /// Solve nothing; say what memory and disk a solve in slices would take
+    #[arg(long, conflicts_with_all = ["positions", "table", "certificate", "each_move"])]
+    estimate: bool,
     /// Say unknown after this long on one position, such as 30s
     #[arg(long, value_name = "D", value_parser = parse_duration)]
     time_limit: Option<Duration>,
@@ -85,21 +89,26 @@ struct MoveAnswer {
 pub(super) struct Worth {
     pub(super) value: &'static str,
     plies: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    margin: Option<i32>,
 }
 
 impl Worth {
     pub(super) fn of(evaluation: Option<Evaluation>) -> Self {
         let value = evaluation.map_or("unknown", |evaluation| evaluation.value.name());
-        Self { value, plies: evaluation.and_then(|evaluation| evaluation.plies) }
+        let (plies, margin) =
+            evaluation.map(|known| (known.plies, known.margin)).unwrap_or_default();
+        Self { value, plies, margin }
     }
 }
 
 impl std::fmt::Display for Worth {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self.plies {
-            None => write!(formatter, "{}", self.value),
-            Some(1) => write!(formatter, "{} in 1 ply", self.value),
-            Some(plies) => write!(formatter, "{} in {plies} plies", self.value),
+        match (self.margin, self.plies) {
+            (Some(0), _) | (None, None) => write!(formatter, "{}", self.value),
+            (Some(margin), _) => write!(formatter, "{} by {}", self.value, margin.unsigned_abs()),
+            (None, Some(1)) => write!(formatter, "{} in 1 ply", self.value),
+            (None, Some(plies)) => write!(formatter, "{} in {plies} plies", self.value),
         }
     }
 }
@@ -123,8 +132,10 @@ impl Doubt {
 impl Solve {
     pub(crate) fn run(self, context: &Context) -> Result<Exit> {
         if let Some(puzzle) = puzzle_commands::named(context, &self.game)? {
-            if self.source.is_some() || self.table.is_some() || self.nimber {
-                return Err(Error::input("a puzzle takes no record, --table or --nimber"));
+            if self.source.is_some() || self.table.is_some() || self.nimber || self.estimate {
+                return Err(Error::input(
+                    "a puzzle takes no record, --table, --nimber or --estimate",
+                ));
             }
             let mut request = self.puzzle.added_to(self.from.request()?);
             (request.solver, request.each_move) = (self.solver, self.each_move);
@@ -140,6 +151,9 @@ impl Solve {
                 vec![selection.position(selection.one()?)?]
             }
         };
+        if self.estimate {
+            return print_estimate(context, &positions[0].0, &positions[0].1);
+        }
         let open = |path| positions[0].0.stored_oracle(path);
         let stored = self.table.as_deref().map(open).transpose()?;
         let mut exit = Exit::Done;
@@ -205,6 +219,9 @@ impl Solve {
         })?;
         let evaluation = evaluate(oracle.as_ref(), position, &mut doubt)?;
         let wants_nimber = self.nimber && position.summands().is_some();
+        if self.nimber && !wants_nimber && self.positions.is_none() {
+            remark("no nimber: only impartial games in normal play have one");
+        }
         let mut nimber = evaluation.and_then(|evaluation| evaluation.nimber);
         if wants_nimber && nimber.is_none() {
             let found = game
@@ -251,6 +268,19 @@ impl Solve {
             reason: doubt.0,
         })
     }
+}
+
+fn print_estimate(context: &Context, game: &BoundGame, root: &Position) -> Result<Exit> {
+    let workload = game.workload(root, &context.limits)?;
+    if context.json {
+        print_json(&serde_json::json!({
+            "game": game.any().spec(), "position": root.text(), "slices": workload.slices,
+            "positions": workload.positions, "memory": workload.memory, "disk": workload.disk,
+        }))?;
+    } else {
+        print(format_args!("still to solve: {workload}"))?;
+    }
+    Ok(Exit::Done)
 }
 
 /// Proves the exact distance too if that takes a small proof; it can take a hundred times more.

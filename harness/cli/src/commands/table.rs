@@ -10,10 +10,11 @@ use parlour_report::pictures;
 use parlour_rules::{AnyOracle, Error, Knowledge, Limits, Position, Result, parse_duration};
 use serde_json::json;
 
-use crate::context::{Context, print, print_json, remark, spinner};
+use crate::context::{Context, print, print_json, remark};
 use crate::exit::Exit;
 use crate::picture_file::{self, is_picture};
 use crate::position_args::PositionArgs;
+use crate::progress::spinner;
 use crate::puzzle_commands;
 
 /// A table larger than this is announced before it is written.
@@ -128,9 +129,10 @@ impl Table {
             )));
         }
         let oracle: AnyOracle = oracle(Knowledge::Value)?;
-        let valued = moves.into_iter().zip(root.children()?).map(|(text, child)| {
-            Ok((text, oracle.evaluate(&child)?.before_move(child.turn() == root.turn())))
-        });
+        let valued = moves
+            .into_iter()
+            .zip(root.children()?)
+            .map(|(text, child)| Ok((text, oracle.evaluate_move(root, &child)?)));
         Ok(pictures::move_values(
             &game.any().spec(),
             root.turn(),

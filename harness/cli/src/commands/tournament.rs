@@ -7,9 +7,10 @@ use parlour_arena::{Event, Plan};
 use parlour_rules::text::quoted;
 use parlour_rules::{Error, ErrorKind, Player, Result, Value};
 
-use crate::context::{Context, print, remark, spinner};
+use crate::context::{Context, print, remark};
 use crate::exit::Exit;
 use crate::host::{CatalogHost, run_options};
+use crate::progress::spinner;
 use crate::run_folder;
 
 /// Later forfeits are only counted.

@@ -9,8 +9,9 @@ use parlour_rules::text::printable;
 use parlour_rules::{Result, parse_duration};
 
 use crate::columns::aligned;
-use crate::context::{Context, print, print_json, spinner};
+use crate::context::{Context, print, print_json};
 use crate::exit::Exit;
+use crate::progress::spinner;
 
 /// Prove or refute the claims in files or folders
 #[derive(Args)]

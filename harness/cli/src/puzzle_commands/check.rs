@@ -8,9 +8,10 @@ use parlour_rules::{Error, ErrorKind, Limits, Result};
 use serde_json::json;
 
 use super::named;
-use crate::context::{Context, print, print_json, spinner};
+use crate::context::{Context, print, print_json};
 use crate::exit::Exit;
 use crate::position_args::PositionArgs;
+use crate::progress::spinner;
 
 /// Whether the file, or the game that it should be for, is a puzzle's.
 pub(crate) fn is_to_check(context: &Context, file: &Path, game: Option<&str>) -> bool {

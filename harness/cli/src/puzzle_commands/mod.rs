@@ -14,9 +14,10 @@ use parlour_rules::text::printable;
 use parlour_rules::{Error, ErrorKind, Player, Result};
 use serde_json::json;
 
-use crate::context::{Context, print, print_json, spinner};
+use crate::context::{Context, print, print_json};
 use crate::exit::Exit;
 use crate::picture_file::{self, is_picture};
+use crate::progress::spinner;
 
 pub(crate) use check::{check, is_to_check};
 

@@ -3,6 +3,7 @@
 mod analyse;
 mod arena;
 mod bad_input;
+mod boards;
 mod check;
 mod draw;
 mod outside;

@@ -31,6 +31,8 @@ pub(crate) struct EngineGrades {
     pub(crate) won_positions: u64,
     pub(crate) converted: u64,
     pub(crate) converted_share: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) points_lost: Option<u64>,
     #[serde(skip)]
     pub(crate) by_distance: BTreeMap<u64, Slips>,
 }
@@ -56,6 +58,7 @@ impl Grading {
                 won_positions: grades.won_positions,
                 converted: grades.converted,
                 converted_share: share(grades.converted, grades.won_positions),
+                points_lost: grades.points_lost,
                 by_distance: if true_distances { grades.by_distance } else { grades.by_plies_left },
             });
         }

@@ -53,6 +53,9 @@ pub(crate) struct GameSummary {
     /// How many of the games were graded; `None` if none was, or was meant to be.
     pub(crate) graded_games: Option<u64>,
     pub(crate) grading: Option<Grading>,
+    /// As [`GameTally::rescored`].
+    #[serde(skip)]
+    pub(crate) rescored: u64,
     /// Empty if there is nothing to say: one opening, the start, whose value is unknown.
     #[serde(skip)]
     pub(crate) openings: Vec<Opening>,
@@ -140,9 +143,13 @@ impl GameSummary {
         setup: &GameSetup,
         mut tally: GameTally,
         meetings: &[Meeting],
-        standings: Standings,
+        mut standings: Standings,
         duel: Option<Duel>,
     ) -> Self {
+        for row in &mut standings.rows {
+            let margins = tally.margins.get(&row.number);
+            row.mean_margin = margins.map(|&(sum, count)| sum as f64 / count as f64);
+        }
         // The games of a pair share their opening's bias, so together they make one trial.
         let trials = meetings.iter().map(|meeting| match setup.openings {
             Some(_) => meeting.evidence().counts().samples(),
@@ -158,6 +165,7 @@ impl GameSummary {
             first_mover: FirstMover { record, low, high },
             graded_games: (setup.graded || tally.graded > 0).then_some(tally.graded),
             grading: Grading::new(tally.grades, &standings),
+            rescored: tally.rescored,
             standings,
             duel,
             plies: Lengths::new(tally.lengths),

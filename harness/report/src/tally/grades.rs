@@ -31,6 +31,8 @@ pub(crate) struct Grades {
     pub(crate) won_positions: u64,
     /// Those of them that it won.
     pub(crate) converted: u64,
+    /// What its moves took from its margins, in a game that is won on points.
+    pub(crate) points_lost: Option<u64>,
     /// Moves in won positions, by the plies to the end with best play.
     pub(crate) by_distance: BTreeMap<u64, Slips>,
     /// Moves in won or drawn positions, by the plies that the game went on for.
@@ -55,6 +57,9 @@ impl Grades {
                 continue;
             }
             self.moves += 1;
+            if let Some(points) = graded.points_lost {
+                *self.points_lost.get_or_insert(0) += u64::from(points);
+            }
             let mistake = graded.after < graded.before;
             match graded.before {
                 Value::Loss => continue,

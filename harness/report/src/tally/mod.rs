@@ -37,8 +37,12 @@ pub(crate) struct GameTally {
     opening_places: HashMap<Box<str>, usize>,
     /// The games whose records carry a grading.
     pub(crate) graded: u64,
+    /// Those of them that the referee stopped with another margin than best play would have given.
+    pub(crate) rescored: u64,
     /// By engine.
     pub(crate) grades: BTreeMap<usize, Grades>,
+    /// By engine: the sum of its final leads, and how many there are.
+    pub(crate) margins: BTreeMap<usize, (i64, u64)>,
     pub(crate) first_forfeits: Vec<Forfeit>,
 }
 
@@ -83,8 +87,16 @@ impl Tally {
         *game.lengths.entry(record.plies).or_default() += 1;
         *game.reasons.entry(record.reason).or_default() += 1;
         game.add_opening(opening, record);
+        if let Some(margin) = record.margin.map(i64::from) {
+            for (engine, margin) in fixture.seats.into_iter().zip([margin, -margin]) {
+                let (sum, count) = game.margins.entry(engine).or_default();
+                (*sum, *count) = (*sum + margin, *count + 1);
+            }
+        }
         if let Some(grading) = &record.grading {
             game.graded += 1;
+            let margins = record.margin.zip(grading.last_margin());
+            game.rescored += u64::from(margins.is_some_and(|(scored, best)| scored != best));
             for player in Player::BOTH {
                 let grades = game.grades.entry(fixture.seats[player.index()]).or_default();
                 grades.add(grading, player, result, forfeiter == Some(player));

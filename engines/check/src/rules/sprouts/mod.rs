@@ -6,12 +6,14 @@ mod misere;
 mod notation;
 
 use std::collections::BTreeSet;
+use std::hash::BuildHasher;
 use std::ops::ControlFlow;
 
+use foldhash::quality::FixedState;
 use parlour_rules::{Error, MOVE_LIST_LIMIT, Result, Value};
 
 use super::Rules;
-use drawing::Drawing;
+use drawing::{Boundary, Drawing, List, Region};
 
 pub(super) struct Sprouts {
     /// Only in misere play.
@@ -25,17 +27,38 @@ impl Sprouts {
 }
 
 fn lands(drawing: Drawing) -> Vec<String> {
+    let drawing = drawing.simplified();
+    texts(&drawing, &drawing.lands())
+}
+
+fn texts(drawing: &Drawing, lands: &[List<&Region>]) -> Vec<String> {
     // Each of these two lands is exactly one move.
     let plainest = |land: String| if land == "AB|AB" { "22".into() } else { land };
-    let drawing = drawing.simplified();
-    let texts = drawing.lands().into_iter().map(|land| canonical::text(&drawing, &land));
+    let texts = lands.iter().map(|land| canonical::text(drawing, land));
     let mut lands: Vec<_> = texts.map(plainest).collect();
     lands.sort_unstable();
     lands
 }
 
-/// Whether some move leads to a position that is `wanted`.
-fn has_option(state: &[String], wanted: &mut dyn FnMut(Vec<String>) -> bool) -> Result<bool> {
+/// A hash of the lengths and the lives of a land's boundaries, region by region; or 0 for a land so
+/// small that another may stand in for it.
+fn outline(drawing: &Drawing, land: &[&Region]) -> u64 {
+    let mixed = |number: u64| FixedState::default().hash_one(number);
+    let of_boundary =
+        |boundary: &Boundary| boundary.iter().map(|&spot| 1 << (16 * drawing.lives_of(spot))).sum();
+    let of_region =
+        |region: &&Region| region.iter().map(of_boundary).map(mixed).fold(0, u64::wrapping_add);
+    let corners: usize = land.iter().copied().flatten().map(|boundary| boundary.len()).sum();
+    if corners <= 4 { 0 } else { land.iter().map(of_region).map(mixed).fold(0, u64::wrapping_add) }
+}
+
+/// Whether some move leads to a position that is `wanted`. It does not write out the lands of a move
+/// unless their outlines are `known` or come in pairs, which saves most of the time of a check.
+fn has_option(
+    state: &[String],
+    known: &dyn Fn(u64) -> bool,
+    wanted: &mut dyn FnMut(Vec<String>) -> bool,
+) -> Result<bool> {
     for (place, land) in state.iter().enumerate() {
         let drawing = notation::read(land)?;
         if drawing.move_count_bound() > MOVE_LIST_LIMIT as f64 {
@@ -44,7 +67,16 @@ fn has_option(state: &[String], wanted: &mut dyn FnMut(Vec<String>) -> bool) -> 
             )));
         }
         let search = drawing.for_each_move(&mut |after| {
-            let mut child = lands(after);
+            let after = after.simplified();
+            let lands = after.lands();
+            let unknown = lands
+                .iter()
+                .map(|land| outline(&after, land))
+                .filter(|&outline| outline != 0 && !known(outline));
+            if unknown.fold(0, |unpaired, outline| unpaired ^ outline) != 0 {
+                return ControlFlow::Continue(());
+            }
+            let mut child = texts(&after, &lands);
             child.extend(state[..place].iter().chain(&state[place + 1..]).cloned());
             child.sort_unstable();
             if wanted(child) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -58,7 +90,7 @@ fn has_option(state: &[String], wanted: &mut dyn FnMut(Vec<String>) -> bool) -> 
 
 fn options(state: &[String]) -> Result<BTreeSet<Vec<String>>> {
     let mut options = BTreeSet::new();
-    has_option(state, &mut |child| {
+    has_option(state, &|_| true, &mut |child| {
         options.insert(child);
         false
     })?;
@@ -90,12 +122,21 @@ impl Rules for Sprouts {
         Ok(())
     }
 
+    fn outline(&self, part: &Vec<String>) -> u64 {
+        let drawing = part.first().and_then(|land| notation::read(land).ok()).unwrap_or_default();
+        outline(&drawing, &Vec::from_iter(&drawing.regions))
+    }
+
     fn has_child(
         &self,
         state: &Vec<String>,
+        known: &dyn Fn(u64) -> bool,
         wanted: &mut dyn FnMut(&Vec<String>) -> bool,
     ) -> Result<bool> {
-        has_option(state, &mut |child| wanted(&child))
+        // In misere play a part is a whole position.
+        has_option(state, &|outline| self.heaps.is_some() || known(outline), &mut |child| {
+            wanted(&child)
+        })
     }
 
     fn summands(&self, lands: &Vec<String>) -> Option<Vec<Vec<String>>> {

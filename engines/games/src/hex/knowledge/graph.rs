@@ -31,13 +31,8 @@ pub(in crate::hex) struct Shape<const WORDS: usize> {
 impl<const WORDS: usize> Shape<WORDS> {
     pub(super) fn new(grid: Grid) -> Self {
         let Grid { columns, rows } = grid;
-        let step = |cell: usize, (right, down): (isize, isize)| {
-            let column = (cell % columns).checked_add_signed(right).filter(|&x| x < columns)?;
-            let row = (cell / columns).checked_add_signed(down).filter(|&y| y < rows)?;
-            Some(row * columns + column)
-        };
         let reached_by = |steps: [(isize, isize); 6]| -> Vec<Set<WORDS>> {
-            let from = |cell| steps.iter().filter_map(|&by| step(cell, by)).collect();
+            let from = |cell| steps.iter().filter_map(|&by| grid.step(cell, by)).collect();
             (0..grid.cells()).map(from).collect()
         };
         let leaps = std::array::from_fn(|turn| {

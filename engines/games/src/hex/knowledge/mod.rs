@@ -11,7 +11,7 @@ pub(super) mod tests;
 
 use parlour_rules::Player;
 
-use super::cells::Cells;
+use crate::cells::Cells;
 use crate::grid::Grid;
 pub(super) use set::Set;
 use study::Study;

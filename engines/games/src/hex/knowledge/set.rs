@@ -3,7 +3,7 @@
 use std::array::from_fn;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Sub, SubAssign};
 
-use crate::hex::cells::{Bits, Cells};
+use crate::cells::{Bits, Cells};
 
 /// One word holds 8x8, two 11x11, three 13x13 and six 19x19.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -3,9 +3,9 @@ use std::collections::HashMap;
 use parlour_rules::{Player, Rng};
 
 use super::{Analyst, Effort, Settings};
+use crate::cells::Cells;
 use crate::grid::Grid;
 use crate::hex::board::Board;
-use crate::hex::cells::Cells;
 
 /// Plain minimax.
 pub(in crate::hex) struct BruteForce {

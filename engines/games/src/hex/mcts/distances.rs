@@ -5,10 +5,10 @@
 
 use parlour_rules::Player;
 
-use super::frame::AROUND;
+use crate::cells::Cells;
 use crate::grid::Grid;
 use crate::hex::LONGEST_SIDE;
-use crate::hex::cells::Cells;
+use crate::hex::board::Board;
 
 pub(super) const MOST_CELLS: usize = LONGEST_SIDE * LONGEST_SIDE;
 pub(super) const UNREACHED: u8 = 100;
@@ -33,20 +33,12 @@ pub(super) struct Surveyor {
 
 impl Surveyor {
     pub(super) fn new(grid: Grid) -> Self {
-        let Grid { columns, rows } = grid;
-        let ring = |cell: usize| {
-            let steps = AROUND[..6].iter().filter_map(|&(dx, dy)| {
-                let x = (cell % columns).checked_add_signed(dx).filter(|&x| x < columns)?;
-                let y = (cell / columns).checked_add_signed(dy).filter(|&y| y < rows)?;
-                Some(y * columns + x)
-            });
-            steps.collect()
-        };
-        let row = |row| (0..columns).map(|column| row * columns + column).collect();
-        let column = |column| (0..rows).map(|row| row * columns + column).collect();
+        let board = Board::new(grid);
+        let ring =
+            |cell| board.with_neighbours(Cells::single(cell)) & board.all & !Cells::single(cell);
         Self {
             rings: (0..grid.cells()).map(ring).collect(),
-            edges: [[row(0), row(rows - 1)], [column(0), column(columns - 1)]],
+            edges: board.edges,
             neighbours: Vec::new(),
         }
     }

@@ -23,7 +23,7 @@ use parlour_rules::{Budget, Engine, Error, Game, Meter, Player, Result, Rng, Tur
 use super::{Hex, Move, SWAP, State};
 use frame::{PLACES, cell_at, place_of};
 pub use learning::learn_hex_weights;
-use pacing::Pace;
+use pacing::Schedule;
 use playout::NOWHERE;
 use search::{ROOT, Search, Task};
 use settings::Settings;
@@ -63,8 +63,8 @@ impl HexMcts {
         Self { budget, settings, searches: Vec::new(), iterations: 0 }
     }
 
-    /// Searches on each thread, and returns the best cell with the mover's chance of winning.
-    fn search(&mut self, hex: &Hex, state: &State, turn: &mut Turn<'_>) -> (usize, f32) {
+    /// Searches on each thread, and returns the best move with the mover's chance of winning.
+    fn search(&mut self, hex: &Hex, state: &State, turn: &mut Turn<'_>) -> (Move, f32) {
         let task = Task {
             board: &hex.board,
             weights: &SHIPPED,
@@ -77,21 +77,27 @@ impl HexMcts {
         let seeks_balance = hex.swap_is_open(state) && !hex.can_swap(state);
         let (player, clock) = (hex.turn(state), turn.clock);
         let paces = self.settings.pacing && self.budget.follows_clock(turn);
-        let pace = Pace::new(&task, clock, player).filter(|_| paces);
-        turn.clock = pace.map_or(clock, Pace::limit);
+        let pace = Schedule::new(&task, clock, player).filter(|_| paces);
+        turn.clock = pace.map_or(clock, Schedule::limit);
         let counts = self.budget.run(player, turn, &mut self.searches, |search, rng, meter| {
             let search = search.get_or_insert_with(|| Search::new(task.board, task.settings));
             search.begin(&task, rng);
+            if let Some(chosen) = swap::solved(hex, state, meter) {
+                return (0, Some(chosen));
+            }
             match seeks_balance {
                 true => swap::seek_balance(search, &task, pace, rng, meter),
                 false => seek_win(search, &task, pace, rng, meter),
             }
-            meter.done()
+            (meter.done(), None)
         });
         turn.clock = clock;
-        self.iterations = counts.iter().sum();
+        self.iterations = counts.iter().map(|(count, _)| count).sum();
+        if let Some(chosen) = counts[0].1 {
+            return (chosen, f32::from(chosen != SWAP));
+        }
         let (place, chance) = conclude(self.searches.iter().flatten(), seeks_balance);
-        (cell_at(hex.board.grid, place), chance)
+        (Move(cell_at(hex.board.grid, place) as u16), chance)
     }
 }
 
@@ -116,9 +122,9 @@ impl Engine<Hex> for HexMcts {
         if favourite == Some(Player::First) {
             return Ok(SWAP);
         }
-        let (cell, chance) = self.search(hex, state, turn);
+        let (chosen, chance) = self.search(hex, state, turn);
         let swaps = hex.can_swap(state) && favourite.is_none() && chance < 0.5;
-        Ok(if swaps { SWAP } else { Move(cell as u16) })
+        Ok(if swaps { SWAP } else { chosen })
     }
 
     fn iterations(&self) -> Option<u64> {
@@ -129,11 +135,11 @@ impl Engine<Hex> for HexMcts {
 fn seek_win(
     search: &mut Search,
     task: &Task<'_>,
-    pace: Option<Pace>,
+    pace: Option<Schedule>,
     rng: &mut Rng,
     meter: &mut Meter<'_>,
 ) {
-    search.analyse_root(task);
+    search.analyse_root(task, meter.time_left());
     while meter.tick() && !search.is_decided() {
         search.iterate(task, None, rng);
         if pace.is_some_and(|pace| pace.has_done(&search.tree, meter.done())) {

@@ -16,13 +16,13 @@ const ITERATIONS_BETWEEN_LOOKS: u64 = 128;
 
 /// The time for one move.
 #[derive(Clone, Copy)]
-pub(super) struct Pace {
+pub(super) struct Schedule {
     started: Instant,
     plan: Duration,
     limit: Duration,
 }
 
-impl Pace {
+impl Schedule {
     /// `None` unless the clock is a running one.
     pub(super) fn new(task: &Task<'_>, clock: Clock, player: Player) -> Option<Self> {
         let Clock::Running { left, increment } = clock else { return None };

@@ -10,9 +10,9 @@ use parlour_rules::{Player, Rng};
 
 use super::frame::{AROUND, PLACES, REACH, cell_at, offset, place_of, seen_by};
 use super::patterns::{ELSEWHERE, OCCUPIED, Patterns, RING_SHIFT};
+use crate::cells::Cells;
 use crate::grid::Grid;
 use crate::hex::board::Board;
-use crate::hex::cells::Cells;
 
 /// When only poor cells are left, the last of this many draws is played anyway.
 const MOST_DRAWS: usize = 8;

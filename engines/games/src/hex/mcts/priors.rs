@@ -52,11 +52,7 @@ impl Observer {
             square.filter(|&(x, y)| (x + y).abs() <= RADIUS && (x, y) != (0, 0)).collect();
         let near = |colour: Player, stone: usize| {
             let cells = steps.iter().enumerate().filter_map(|(number, &step)| {
-                let (dx, dy) = seen_by(colour, step);
-                let x =
-                    (stone % grid.columns).checked_add_signed(dx).filter(|&x| x < grid.columns)?;
-                let y = (stone / grid.columns).checked_add_signed(dy).filter(|&y| y < grid.rows)?;
-                Some(((y * grid.columns + x) as u16, number as u8))
+                Some((grid.step(stone, seen_by(colour, step))? as u16, number as u8))
             });
             cells.collect()
         };

@@ -1,5 +1,7 @@
 //! One thread's search: down the tree, a playout, and back up.
 
+use std::time::Duration;
+
 use std::collections::HashMap;
 
 use parlour_rules::{Player, Rng};
@@ -11,8 +13,8 @@ use super::priors::{Judge, Scene};
 use super::settings::Settings;
 use super::tree::{Edge, NO_CHILD, Node, Status, Tally, Tree};
 use super::weights::Weights;
+use crate::cells::Cells;
 use crate::hex::board::Board;
-use crate::hex::cells::Cells;
 use crate::hex::knowledge::{Analysis, Analyst};
 
 pub(super) const ROOT: u32 = 0;
@@ -84,20 +86,21 @@ impl Search {
         }
     }
 
-    /// Gives the root to the knowledge at its most thorough, unless the tree has a proof that
-    /// knows more: the winning move, or which move held out longest.
-    pub(super) fn analyse_root(&mut self, task: &Task<'_>) {
-        if !task.settings.uses_knowledge() {
+    /// Gives the root to the knowledge, at its most thorough if there is time, unless the tree has a
+    /// proof that knows more: the winning move, or which move held out longest.
+    pub(super) fn analyse_root(&mut self, task: &Task<'_>, time_left: Option<Duration>) {
+        let root = self.tree.nodes[ROOT as usize];
+        let is_refuted = root.status == Status::Lost && root.visits > task.settings.analysis_visits;
+        if is_refuted || !task.settings.uses_knowledge() {
             return;
         }
-        let (root, analysis) =
-            (self.tree.nodes[ROOT as usize], self.analyst.analyse_root(&task.stones, task.mover));
-        let knows_more = match root.status {
-            Status::Won(_) => analysis.winner.is_none(),
-            Status::Lost => root.visits > task.settings.analysis_visits,
-            Status::Fresh | Status::Analysed => false,
+        // A thorough analysis cannot be stopped, and may take a third of this.
+        let needed = Duration::from_micros(task.board.grid.cells().pow(2) as u64);
+        let analysis = match time_left.is_none_or(|left| left >= needed) {
+            true => self.analyst.analyse_root(&task.stones, task.mover),
+            false => self.analyst.analyse(&task.stones, task.mover),
         };
-        if !knows_more {
+        if analysis.winner.is_some() || !matches!(root.status, Status::Won(_)) {
             self.accept(ROOT, task.mover, analysis);
         }
     }

@@ -1,16 +1,19 @@
 //! The opening, when the second player may swap.
 
-use parlour_rules::{Meter, Player, Rng};
+use parlour_rules::{Limits, Meter, Player, Rng};
 
 use super::frame::cell_at;
-use super::pacing::Pace;
+use super::pacing::Schedule;
 use super::search::{ROOT, Search, Task};
 use super::tree::{NO_CHILD, Status, Tally};
 use crate::grid::Grid;
+use crate::hex::solver::winning_cell;
+use crate::hex::{Hex, Move, SWAP, State};
 
 /// The iterations that an opening gets each time it is picked.
 const BATCH: usize = 16;
 const EXPLORATION: f32 = 1.5;
+const ITERATIONS_FOR_7X7: u64 = 100_000;
 
 /// The colour that wins after this opening, where that is clear without a search.
 ///
@@ -31,12 +34,25 @@ pub(super) fn favourite(Grid { columns, rows }: Grid, opening: usize) -> Option<
     }
 }
 
+/// The right answer to an opening that may be swapped, if the solver finds it in half the time. One
+/// on 6x6 takes it milliseconds, and one on 7x7 up to seconds, which a small count does not allow.
+pub(super) fn solved(hex: &Hex, state: &State, meter: &Meter<'_>) -> Option<Move> {
+    let most_cells = if meter.allows(ITERATIONS_FOR_7X7) { 49 } else { 36 };
+    (hex.can_swap(state) && hex.board.grid.cells() <= most_cells && meter.seat().0 == 0)
+        .then_some(())?;
+    let limits = meter
+        .time_left()
+        .into_iter()
+        .fold(Limits::default(), |limits, left| limits.with_time(left / 2));
+    Some(winning_cell(hex.board.grid, state, &limits).ok()?.map_or(SWAP, |cell| Move(cell as u16)))
+}
+
 /// The swap takes over any opening that is good, so the search visits most the one that is nearest
 /// to even, and not proved either way.
 pub(super) fn seek_balance(
     search: &mut Search,
     task: &Task<'_>,
-    pace: Option<Pace>,
+    pace: Option<Schedule>,
     rng: &mut Rng,
     meter: &mut Meter<'_>,
 ) {
@@ -52,7 +68,7 @@ pub(super) fn seek_balance(
     let merit = |Tally { visits, wins, .. }| {
         EXPLORATION / (visits + 1.0).sqrt() - ((wins + 0.5) / (visits + 1.0) - 0.5).abs()
     };
-    while !pace.is_some_and(Pace::is_over) {
+    while !pace.is_some_and(Schedule::is_over) {
         let openings = search.tree.edges(ROOT).filter(|&(_, tally)| {
             is_doubtful(cell_at(grid, tally.place)) && is_undecided(search, tally)
         });

@@ -216,8 +216,8 @@ fn no_solved_board_contradicts_the_favourite() {
 #[test]
 fn it_swaps_exactly_the_winning_openings_of_small_boards() {
     let mut rng = Rng::seeded(5);
-    for (side, opening, wins) in solved_openings().filter(|(side, ..)| (2..=5).contains(side)) {
-        let (hex, mut engine) = (hex(side, side, true), HexMcts::new(Budget::iterations(10_000)));
+    for (side, opening, wins) in solved_openings().filter(|(side, ..)| (2..=6).contains(side)) {
+        let (hex, mut engine) = (hex(side, side, true), HexMcts::new(Budget::iterations(100)));
         let swaps = choose(&mut engine, &hex, &after(&hex, opening), &mut rng) == SWAP;
         assert_eq!(swaps, wins, "{side} {opening}");
     }

@@ -32,6 +32,7 @@ const HOPELESS_CELLS: usize = 80;
 const HOPELESS_TIME: Duration = Duration::from_secs(2);
 /// With no more empty cells than this, a position is solved in about a millisecond.
 const QUICK_CELLS: usize = 28;
+const ONE_SEARCH_BYTES: u64 = 128 << 20;
 
 pub(super) fn pace(grid: Grid) -> Pace {
     match grid.cells() {
@@ -39,6 +40,11 @@ pub(super) fn pace(grid: Grid) -> Pace {
         26..=49 => Pace::Seconds,
         _ => Pace::Unknown,
     }
+}
+
+/// From a search of its own: a cell that wins, if the mover has one. The swap is left out of account.
+pub(super) fn winning_cell(grid: Grid, state: &State, limits: &Limits) -> Result<Option<usize>> {
+    search_for(grid).winning_cell(state, &limits.clone().with_memory(ONE_SEARCH_BYTES))
 }
 
 /// All its oracles share one search, and so what it has learned.

@@ -171,6 +171,7 @@ impl<'a> Exam<'a> {
             if position.turn().index() as u32 == number % 2 && ply >= number / 2 * 2 {
                 text.clear();
                 let request = Request {
+                    repetitions: 0,
                     retries: 0,
                     position: &position,
                     history: &history,

@@ -2,9 +2,9 @@
 
 use parlour_rules::{Player, Rng};
 
+use crate::cells::Cells;
 use crate::grid::Grid;
 use crate::hex::board::Board;
-use crate::hex::cells::Cells;
 use crate::hex::mcts::frame::{cell_at, place_of};
 use crate::hex::mcts::playout::NOWHERE;
 use crate::hex::mcts::search::{ROOT, Search, Task};

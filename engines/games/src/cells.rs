@@ -5,47 +5,47 @@ use std::ops::{BitAnd, BitOr, Not};
 
 /// Up to 128 cells a limb. Boards to 11x11 fit in one, so hot loops are compiled for both widths.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) struct Bits<const LIMBS: usize>(pub(super) [u128; LIMBS]);
+pub(crate) struct Bits<const LIMBS: usize>(pub(crate) [u128; LIMBS]);
 
 /// Wide enough for 19x19.
-pub(super) type Cells = Bits<3>;
+pub(crate) type Cells = Bits<3>;
 
 impl<const LIMBS: usize> Bits<LIMBS> {
-    pub(super) const EMPTY: Self = Self([0; LIMBS]);
+    pub(crate) const EMPTY: Self = Self([0; LIMBS]);
 
     #[inline]
-    pub(super) fn single(cell: usize) -> Self {
+    pub(crate) fn single(cell: usize) -> Self {
         Self(from_fn(|limb| u128::from(limb == cell / 128) << (cell % 128)))
     }
 
     /// The same cells in another width, which must hold them.
     #[inline]
-    pub(super) fn resized<const OTHER: usize>(&self) -> Bits<OTHER> {
+    pub(crate) fn resized<const OTHER: usize>(&self) -> Bits<OTHER> {
         Bits(from_fn(|limb| self.0.get(limb).copied().unwrap_or(0)))
     }
 
     #[inline]
-    pub(super) fn contains(&self, cell: usize) -> bool {
+    pub(crate) fn contains(&self, cell: usize) -> bool {
         self.0[cell / 128] >> (cell % 128) & 1 == 1
     }
 
     #[inline]
-    pub(super) fn insert(&mut self, cell: usize) {
+    pub(crate) fn insert(&mut self, cell: usize) {
         self.0[cell / 128] |= 1 << (cell % 128);
     }
 
     #[inline]
-    pub(super) fn is_empty(self) -> bool {
+    pub(crate) fn is_empty(self) -> bool {
         self.0.iter().fold(0, |all, limb| all | limb) == 0
     }
 
     #[inline]
-    pub(super) fn count(self) -> usize {
+    pub(crate) fn count(self) -> usize {
         self.0.iter().map(|limb| limb.count_ones() as usize).sum()
     }
 
     #[inline]
-    pub(super) fn for_each(self, mut visit: impl FnMut(usize)) {
+    pub(crate) fn for_each(self, mut visit: impl FnMut(usize)) {
         for (limb, bits) in self.0.into_iter().enumerate() {
             for (half, mut word) in [bits as u64, (bits >> 64) as u64].into_iter().enumerate() {
                 while word != 0 {
@@ -57,7 +57,7 @@ impl<const LIMBS: usize> Bits<LIMBS> {
     }
 
     #[inline]
-    pub(super) fn mapped(self, image: impl Fn(usize) -> usize) -> Self {
+    pub(crate) fn mapped(self, image: impl Fn(usize) -> usize) -> Self {
         let mut mapped = Self::EMPTY;
         self.for_each(|cell| mapped.insert(image(cell)));
         mapped
@@ -65,7 +65,7 @@ impl<const LIMBS: usize> Bits<LIMBS> {
 
     /// Every cell's number raised by `step`, from 1 to 31. The mask tells the compiler so.
     #[inline]
-    pub(super) fn raised(self, step: u32) -> Self {
+    pub(crate) fn raised(self, step: u32) -> Self {
         let step = step & 31;
         Self(from_fn(|limb| match limb {
             0 => self.0[0] << step,
@@ -75,7 +75,7 @@ impl<const LIMBS: usize> Bits<LIMBS> {
 
     /// Every cell's number lowered by `step`, from 1 to 31.
     #[inline]
-    pub(super) fn lowered(self, step: u32) -> Self {
+    pub(crate) fn lowered(self, step: u32) -> Self {
         let step = step & 31;
         Self(from_fn(|limb| {
             self.0[limb] >> step | self.0.get(limb + 1).map_or(0, |next| next << 96 << (32 - step))

@@ -1,0 +1,141 @@
+//! Whole slices of a ranked game, checked in place: a gain is exactly the best that the moves give.
+//!
+//! The ranking only says where to look. Each child must have the class of the position at its rank, so
+//! a wrong ranking can make a true table fail, but cannot make a false one pass.
+
+use std::collections::BTreeMap;
+
+use parlour_rules::{
+    AnyGame, AnyRanking, Error, Evaluation, Gain, Limits, Rank, RankedMove, Result, Standing,
+};
+use parlour_tables::{
+    BLOCK_INDICES, BlockCache, BlockKind, Fact, FileReader, Purpose, RankedBlock, RankedIndex,
+};
+use rayon::prelude::*;
+
+use crate::margins::in_words;
+use crate::steps::require;
+
+/// What the slices of a file prove.
+#[derive(Default)]
+pub(crate) struct Proved {
+    pub(crate) positions: u64,
+    /// About those of the header's positions that they hold.
+    pub(crate) facts: Vec<Fact>,
+}
+
+pub(crate) fn check(file: &FileReader, game: &AnyGame, limits: &Limits) -> Result<Proved> {
+    let is_ranked = |kind: &BlockKind| matches!(kind, BlockKind::Ranked { .. });
+    let mut unchecked = file.block_kinds().into_iter().filter(is_ranked).count();
+    if unchecked == 0 {
+        return Ok(Proved::default());
+    }
+    let ranking = game.ranking().ok_or_else(no_ranking)?;
+    require(file.header().symmetry, || "ranked blocks rest on symmetry".into())?;
+    require(file.header().purpose != Purpose::Strategy, || "ranked blocks name no moves".into())?;
+    let index = RankedIndex::of(file);
+    let (mut held, mut positions) = (BTreeMap::new(), 0);
+    for slice in (0..ranking.lengths().len()).filter(|&slice| index.has_slice(slice)) {
+        let mut in_use = ranking.next_slices(slice);
+        in_use.retain(|&next| next < slice);
+        in_use.push(slice);
+        held.retain(|slice, _| in_use.contains(slice));
+        let indices: f64 = in_use.iter().map(|&slice| ranking.lengths()[slice] as f64).sum();
+        limits
+            .check_memory(2.0 * indices, format_args!("slice {slice} and those next to it need"))?;
+        let mut table = Table { ranking, slices: vec![&[]; slice + 1] };
+        for slice in in_use {
+            if !held.contains_key(&slice) && index.has_slice(slice) {
+                held.insert(slice, index.read_slice(file, (slice, ranking.lengths()[slice]))?);
+            }
+        }
+        held.iter().for_each(|(&slice, blocks)| table.slices[slice] = blocks);
+        let blocks = 0..table.slices[slice].len();
+        unchecked -= blocks.len();
+        let counts = blocks.into_par_iter().map(|block| table.check_block(slice, block, limits));
+        positions += counts.try_reduce(|| 0, |one, other| Ok(one + other))?;
+    }
+    require(unchecked == 0, || "it has ranked blocks that belong to no slice".into())?;
+    Ok(Proved { positions, facts: facts_for_claims(file, &index, game, ranking)? })
+}
+
+pub(crate) fn no_ranking() -> Error {
+    Error::failed("it has ranked blocks, but the game has no ranking")
+}
+
+fn facts_for_claims(
+    file: &FileReader,
+    index: &RankedIndex,
+    game: &AnyGame,
+    ranking: &dyn AnyRanking,
+) -> Result<Vec<Fact>> {
+    let (mut facts, cache) = (Vec::new(), BlockCache::default());
+    for claim in &file.header().claims {
+        let position = game.parse_position(&claim.position)?;
+        let rank = ranking.rank_of(&position)?;
+        let Some(gain) = index.find(file, rank, &cache)? else { continue };
+        if ranking.position_at(rank).is_some_and(|twin| twin.class() == position.levelled().class())
+        {
+            let evaluation = Evaluation::of_gain(position.lead(), gain);
+            facts.push(Fact::about(claim.position.clone()).with_evaluation(evaluation));
+        }
+    }
+    Ok(facts)
+}
+
+struct Table<'a> {
+    ranking: &'a dyn AnyRanking,
+    /// By slice; empty where one is not held.
+    slices: Vec<&'a [RankedBlock]>,
+}
+
+impl Table<'_> {
+    #[inline]
+    fn get(&self, Rank { slice, index }: Rank) -> Option<Gain> {
+        let block = self.slices.get(slice)?.get((index / BLOCK_INDICES) as usize)?;
+        block.get((index % BLOCK_INDICES) as usize)
+    }
+
+    /// Returns how many positions the block has.
+    fn check_block(&self, slice: usize, block: usize, limits: &Limits) -> Result<u64> {
+        let (mut reader, mut moves, mut positions) = (self.ranking.careful_reader(), Vec::new(), 0);
+        limits.check()?;
+        let first = block as u64 * BLOCK_INDICES;
+        for index in first..first + self.slices[slice][block].indices() as u64 {
+            let rank = Rank { slice, index };
+            let truth = match reader.moves(rank, &mut moves)? {
+                Standing::Unused => None,
+                Standing::Settled(gain) => Some(gain),
+                Standing::Open => self.best_of(&moves)?,
+            };
+            if truth != self.get(rank) {
+                return Err(self.fault(rank, truth));
+            }
+            positions += u64::from(truth.is_some());
+        }
+        Ok(positions)
+    }
+
+    #[inline]
+    fn best_of(&self, moves: &[RankedMove]) -> Result<Option<Gain>> {
+        moves.iter().try_fold(None, |best, &RankedMove { rank, transition }| {
+            let gain = self.get(rank).ok_or_else(|| self.fault(rank, None))?;
+            Ok(best.max(Some(gain.before(transition))))
+        })
+    }
+
+    #[cold]
+    fn fault(&self, rank: Rank, truth: Option<Gain>) -> Error {
+        let Some(position) = self.ranking.position_at(rank) else {
+            let Rank { slice, index } = rank;
+            return Error::failed(format_args!("slice {slice} has no position at index {index}"));
+        };
+        let text = position.text();
+        match [self.get(rank), truth].map(|gain| Some(in_words(gain?, position.lead()))) {
+            [Some(listed), Some(truth)] => Error::failed(format_args!(
+                "the fact `{text} {listed}` does not follow: its moves give {truth}"
+            )),
+            _ => Error::failed(format_args!("the table leaves out {text}")),
+        }
+    }
+}
