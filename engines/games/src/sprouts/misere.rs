@@ -41,6 +41,10 @@ impl Misere {
         self.heaps.work
     }
 
+    pub(super) fn seek_heaps_up_to(&mut self, lives: usize) {
+        self.heaps.most_lives = lives;
+    }
+
     /// The part that stands for the position with this key.
     pub(super) fn part(&mut self, sum: &[u8]) -> Vec<u8> {
         self.heaps.reduce(key::lands(sum), &mut self.child);
@@ -83,11 +87,17 @@ impl Impartial for Misere {
 }
 
 /// Which small lands equal which heaps.
-#[derive(Default)]
 struct Heaps {
+    most_lives: usize,
     known: HashMap<Vec<u8>, Option<u8>>,
     lands: Lands,
     work: u64,
+}
+
+impl Default for Heaps {
+    fn default() -> Self {
+        Self { most_lives: MOST_LIVES, known: HashMap::default(), lands: Lands::default(), work: 0 }
+    }
 }
 
 impl Heaps {
@@ -117,7 +127,7 @@ impl Heaps {
     }
 
     fn of_land(&mut self, land: &[u8]) -> Option<u8> {
-        if land.len() > 2 * MOST_LIVES || key::lives(land) > MOST_LIVES {
+        if land.len() > 2 * self.most_lives || key::lives(land) > self.most_lives {
             return None;
         }
         if let Some(&known) = self.known.get(land) {

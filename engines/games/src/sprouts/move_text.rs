@@ -46,6 +46,12 @@ impl MoveText {
         let marked = reader.take('!');
         let second = End { spot: reader.spot()?, marked };
         let list_on_right = reader.take('!');
+        if list_on_right && !reader.rest.starts_with('[') {
+            return Err(Error::input(format_args!(
+                "the ! of the second end goes before it, as !{}",
+                second.spot
+            )));
+        }
         let list = if reader.take('[') { reader.list()? } else { BTreeSet::new() };
         if !reader.rest.is_empty() {
             return Err(reader.missing("the end of the move"));

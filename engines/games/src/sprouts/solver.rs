@@ -49,6 +49,10 @@ pub(super) trait Convention: Impartial {
     fn own_work(&self) -> u64 {
         0
     }
+
+    /// Does that work, which cannot be stopped, only on lands of up to so many lives. Its parts then
+    /// suit neither the store nor the checker.
+    fn keep_own_work_to(&mut self, _lives: usize) {}
 }
 
 impl Convention for Lands {
@@ -68,6 +72,10 @@ impl Convention for Misere {
 
     fn own_work(&self) -> u64 {
         self.work_on_heaps()
+    }
+
+    fn keep_own_work_to(&mut self, lives: usize) {
+        self.seek_heaps_up_to(lives);
     }
 }
 

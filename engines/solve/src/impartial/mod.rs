@@ -14,6 +14,7 @@ mod table;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use parlour_rules::{Limits, Result, Stop};
 
@@ -26,6 +27,8 @@ use store::Store;
 
 /// After this much work, some 50 ms, a search reads the store and calls in the other threads.
 const LONG_SEARCH: u64 = 50_000;
+/// Short searches open the store too, once they have taken this long between them.
+const MANY_SHORT_SEARCHES: Duration = Duration::from_millis(500);
 /// The most that the first thread keeps of the options it has listed. The others share as much.
 const MOST_WORKER_BYTES: u64 = 256 << 20;
 
@@ -59,6 +62,7 @@ pub struct NimberSearch<R> {
     /// The first runs on the caller's thread.
     workers: Vec<Worker<R>>,
     worker_memory: usize,
+    time_alone: Duration,
 }
 
 impl<R: Impartial> NimberSearch<R> {
@@ -78,7 +82,12 @@ impl<R: Impartial> NimberSearch<R> {
     }
 
     fn on(shared: Arc<Shared>, worker_memory: usize) -> Self {
-        Self { shared, workers: vec![Worker::new(R::default(), worker_memory)], worker_memory }
+        Self {
+            shared,
+            workers: vec![Worker::new(R::default(), worker_memory)],
+            worker_memory,
+            time_alone: Duration::ZERO,
+        }
     }
 
     /// Another search with the same table, for another thread.
@@ -167,14 +176,26 @@ impl<R: Impartial> NimberSearch<R> {
         allowance: Allowance<'_>,
     ) -> Result<Excluded, Halt> {
         check_heap(heap)?;
-        let (limits, work) = match allowance {
-            Allowance::WorkUpTo(end) => (&Limits::default(), end.saturating_sub(self.work())),
-            Allowance::Limits(limits) => (limits, LONG_SEARCH),
+        let limits = match allowance {
+            Allowance::Limits(limits) => limits,
+            Allowance::WorkUpTo(end) => {
+                let (work, limits) = (end.saturating_sub(self.work()), Limits::default());
+                return Run::new(&mut self.workers[0], &self.shared, &limits)
+                    .within(work)
+                    .settle(part, heap);
+            }
         };
-        let alone = Run::new(&mut self.workers[0], &self.shared, limits).within(work);
-        match (alone.settle(part, heap), allowance) {
-            (Err(Halt::Spent), Allowance::Limits(_)) => self.settle_together(part, heap, limits),
-            (settled, _) => settled,
+        let started = Instant::now();
+        let settled = Run::new(&mut self.workers[0], &self.shared, limits)
+            .within(LONG_SEARCH)
+            .settle(part, heap);
+        self.time_alone += started.elapsed();
+        if self.time_alone >= MANY_SHORT_SEARCHES {
+            self.shared.open_store(&limits.clone().without_time_limit())?;
+        }
+        match settled {
+            Err(Halt::Spent) => self.settle_together(part, heap, limits),
+            settled => settled,
         }
     }
 

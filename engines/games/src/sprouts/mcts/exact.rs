@@ -39,7 +39,9 @@ pub(super) struct Exact<R> {
 
 impl<R: Convention> Default for Exact<R> {
     fn default() -> Self {
-        Self { search: NimberSearch::new(MEMORY), menu: Menu::default(), work_paid: 0 }
+        let mut search = NimberSearch::<R>::new(MEMORY);
+        search.rules().keep_own_work_to(SMALL);
+        Self { search, menu: Menu::default(), work_paid: 0 }
     }
 }
 

@@ -101,7 +101,7 @@ fn the_widest_region_can_be_counted_and_played() {
 #[test]
 fn the_catalog_solves_small_starts_and_refuses_the_rest() {
     let value = |spec| {
-        let game = crate::builtin().game(spec)?;
+        let game = sprouts_alone().game(spec)?;
         let start = game.any().start();
         let limits = Limits::default().with_memory(12 << 30);
         Ok(game.oracle(&start, None, &limits)?.evaluate(&start)?.value)
@@ -112,4 +112,9 @@ fn the_catalog_solves_small_starts_and_refuses_the_rest() {
     assert_eq!(kind("sprouts:spots=8"), Err(ErrorKind::Undecided));
     assert_eq!(kind("sprouts:spots=0"), Err(ErrorKind::Input));
     assert_eq!(kind("sprouts:spots=111"), Err(ErrorKind::Input));
+}
+
+/// The other games would only lengthen the build.
+fn sprouts_alone() -> parlour_catalog::Catalog {
+    parlour_catalog::Catalog::default().with_game(super::entry())
 }

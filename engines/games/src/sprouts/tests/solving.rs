@@ -25,7 +25,7 @@ fn every_class_of_five_spots_has_its_nimber_and_its_misere_value() {
 fn winning_moves_win() {
     let limits = Limits::default();
     for spec in ["sprouts:spots=4", "sprouts:spots=4,misere=true"] {
-        let game = crate::builtin().game(spec).unwrap();
+        let game = super::sprouts_alone().game(spec).unwrap();
         let oracle = |name| game.oracle(&game.any().start(), Some(name), &limits).unwrap();
         let (table, search) = (oracle("retrograde"), oracle("couples"));
         for state in random_states(4, 20) {
