@@ -178,7 +178,7 @@ impl Selection<'_> {
     /// `record`, continued by `--moves` from the position that it points at.
     pub(crate) fn continued(&self, mut record: Record) -> Result<Record> {
         if !self.further_moves().trim().is_empty() {
-            record.cursor.map_or(Ok(()), |cursor| record.truncate(cursor))?;
+            record.stop_at_cursor()?;
             (record.outcome, record.reason) = (None, None);
             for (made, text) in (record.plies()..).zip(self.further_moves().split_whitespace()) {
                 record.push(&record.spelling(made, text));

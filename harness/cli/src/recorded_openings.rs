@@ -17,7 +17,7 @@ pub(crate) fn read(
     folder: &Path,
     plies: Option<usize>,
 ) -> Result<Option<RecordedOpenings>> {
-    let catalog = &context.catalog;
+    let catalog = &context.catalog.reading_from(folder);
     let given = catalog.game(spec)?.any().spec();
     // Only a bare name leaves the rules to the openings: any key says that the user has chosen them.
     let is_bare = spec.parse::<Spec>()?.to_string().split_once(':').is_none();
@@ -35,7 +35,7 @@ pub(crate) fn read(
             openings.spec = merged.to_string();
             agreed.push(record.game.clone());
         }
-        let length = record.cursor.unwrap_or(record.plies());
+        let length = record.cursor.map_or(record.plies(), |(plies, _)| plies);
         let length = plies.map_or(length, |plies| plies.min(record.plies()));
         if record.setups.first().is_some_and(|(after, _)| *after < length.max(1) || plies.is_none())
         {

@@ -50,8 +50,9 @@ pub struct Record {
     pub moves: String,
     /// Positions that are set up, each after so many moves, in rising order.
     pub setups: Vec<(usize, String)>,
-    /// The moves up to the position that the record points at, if that is not its last.
-    pub cursor: Option<usize>,
+    /// How many moves and how many setups lead to the position that the record points at, if that
+    /// is not its last.
+    pub cursor: Option<(usize, usize)>,
     /// The names of the first and the second player.
     pub players: [Option<String>; 2],
     /// The result that it states.
@@ -111,7 +112,7 @@ impl Record {
         self.moves.push_str(text);
     }
 
-    /// Keeps the first `plies` moves, and points at the position after them.
+    /// Keeps the first `plies` moves, and points at the position just after them.
     ///
     /// # Errors
     /// If it has fewer.
@@ -123,10 +124,22 @@ impl Record {
         }
         if plies < length {
             self.moves = self.moves.split_whitespace().take(plies).collect::<Vec<_>>().join(" ");
-            self.setups.retain(|(after, _)| *after <= plies);
             (self.outcome, self.reason) = (None, None);
         }
+        self.setups.retain(|(after, _)| *after < plies.max(1));
         self.cursor = None;
+        Ok(())
+    }
+
+    /// Drops what comes after the position that it points at.
+    ///
+    /// # Errors
+    /// If it has fewer moves than its cursor.
+    pub fn stop_at_cursor(&mut self) -> Result<()> {
+        let Some((plies, setups)) = self.cursor else { return Ok(()) };
+        let kept = self.setups.iter().take(setups).cloned().collect();
+        self.truncate(plies)?;
+        self.setups = kept;
         Ok(())
     }
 

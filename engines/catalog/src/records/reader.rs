@@ -128,9 +128,7 @@ impl<'a> RecordReader<'a> {
     /// # Errors
     /// As [`game`](Self::game), or at an illegal move.
     pub fn position(&self, mut record: Record) -> Result<(BoundGame, Position)> {
-        if let Some(cursor) = record.cursor {
-            record.truncate(cursor)?;
-        }
+        record.stop_at_cursor()?;
         let mut game = self.game(&record)?;
         let mut position = record.end(game.any())?;
         if let Some(reflection) = record.reflection.filter(|from| record.plies() >= from.plies) {

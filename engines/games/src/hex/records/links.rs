@@ -87,9 +87,10 @@ fn parse(board: &str, moves: &str) -> Result<Record> {
     let mut transcript = Transcript::new(size)?;
     let (made, taken_back) = moves.split_once(',').unwrap_or((moves, ""));
     play_all(made, &mut transcript)?;
-    let cursor = transcript.plies();
-    play_all(taken_back, &mut transcript)?;
-    transcript.record.cursor = (transcript.plies() > cursor).then_some(cursor);
+    if !taken_back.trim().is_empty() {
+        transcript.set_cursor();
+        play_all(taken_back, &mut transcript)?;
+    }
     Ok(transcript.finish())
 }
 

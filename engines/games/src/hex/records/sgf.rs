@@ -122,7 +122,7 @@ fn apply(node: &Node, later: &[Node], dialect: Dialect, transcript: &mut Transcr
             .map_err(|error| error.at(shown(name, value)).at(format_args!("move {number}")))?;
     }
     if node.get("IP").is_some() {
-        transcript.record.cursor = Some(transcript.plies());
+        transcript.set_cursor();
     }
     Ok(())
 }
@@ -170,7 +170,7 @@ fn play(
         "forfeit" => transcript.give_up(colour, "forfeit"),
         "" | "pass" => transcript.set_turn(!colour),
         "swap" | "swap-pieces" | "swap-sides" => {
-            return transcript.swap(swap_kind(text, later, dialect)?);
+            return transcript.swap(swap_kind(text, later, dialect, transcript.grid())?);
         }
         _ => return transcript.place(colour, cell(transcript.grid(), text)?),
     }
@@ -178,7 +178,7 @@ fn play(
 }
 
 /// Programs confuse the two names, but White moves next only after a swap of sides.
-fn swap_kind(text: &str, later: &[Node], dialect: Dialect) -> Result<Swap> {
+fn swap_kind(text: &str, later: &[Node], dialect: Dialect, grid: Grid) -> Result<Swap> {
     let is_stone = |(_, text): &(Player, &str)| text.len() <= 3 && !text.is_empty();
     let next = later.iter().find_map(move_of).filter(is_stone).map(|(colour, _)| colour);
     let says_sides = text == "swap-sides" || dialect == Dialect::OldHexGui;
@@ -188,7 +188,7 @@ fn swap_kind(text: &str, later: &[Node], dialect: Dialect) -> Result<Swap> {
         Some(BLACK) if says_sides => Err(Error::input(
             "this swaps sides (as any swap does in HexGui up to 0.9), so White must move next, not Black",
         )),
-        None if says_sides || text == "swap" => Ok(Swap::Sides),
+        None if says_sides || text == "swap" && grid.columns != grid.rows => Ok(Swap::Sides),
         _ => Ok(Swap::Pieces),
     }
 }

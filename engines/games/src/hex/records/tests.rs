@@ -1,9 +1,15 @@
 use std::path::Path;
 
+use parlour_catalog::Catalog;
 use parlour_catalog::records::{PlainLine, Record, RecordFormat, RecordReader};
 use parlour_rules::{Outcome, Player, Result, Rng};
 
 use super::HexRecords;
+
+/// The other games would only lengthen the build.
+fn hex_alone() -> Catalog {
+    Catalog::default().with_game(crate::hex::entry().with_records(HexRecords))
+}
 
 fn read_all(text: &str) -> Vec<Result<Record>> {
     let document = HexRecords.read_document(text).map(Iterator::collect);
@@ -18,7 +24,7 @@ fn read(text: &str) -> Record {
 
 /// The game and the position that `solve hex` would take.
 fn position(text: &str) -> Result<(String, String)> {
-    let catalog = crate::builtin();
+    let catalog = hex_alone();
     let (reader, mut found) = (RecordReader::new(&catalog, Some("hex"))?, None);
     reader.read(text, Path::new(""), PlainLine::Position, &mut |record| {
         found = Some(reader.position(record?)?);
@@ -167,7 +173,7 @@ fn a_bad_game_hides_no_other_and_nesting_has_no_limit() {
 
 #[test]
 fn written_games_read_back_alike() {
-    let (catalog, mut rng) = (crate::builtin(), Rng::seeded(1));
+    let (catalog, mut rng) = (hex_alone(), Rng::seeded(1));
     for round in 0..300 {
         let (columns, rows) = (2 + rng.below(3), 2 + rng.below(3));
         let game =
@@ -210,4 +216,19 @@ fn damaged_records_never_panic() {
         position(&String::from_iter(letters)).is_ok()
     });
     assert!((100..2900).contains(&readable.count()));
+}
+
+#[test]
+fn what_follows_the_cursor_or_a_bare_swap_leaves_the_position_alone() {
+    for (text, expected) in [
+        ("#3c1,b2,:p", "....x....:o"),
+        ("#3c1,b2:p,a1", "....x....:x"),
+        ("(;GM[11]SZ[3];B[b2]IP[];AW[b1][c1][a1])", "....x....:o"),
+        ("(;GM[11]SZ[3];B[b1];W[swap];B[pass];W[a1])", "o..o.....:x"),
+    ] {
+        assert_eq!(position(text).unwrap().1, expected, "{text}");
+    }
+    let mut passed = read("#3c1,a1:pb2");
+    passed.truncate(1).unwrap();
+    assert_eq!(passed.setups, []);
 }

@@ -124,6 +124,12 @@ impl Transcript {
         self.record.reason = Some(reason);
     }
 
+    /// Makes the record point at the position as it is now.
+    pub(super) fn set_cursor(&mut self) {
+        self.note_edits();
+        self.record.cursor = Some((self.plies, self.record.setups.len()));
+    }
+
     pub(super) fn finish(mut self) -> Record {
         self.note_edits();
         let rule = self.swap_rule.map(|rule| format!(",swap={rule}")).unwrap_or_default();
