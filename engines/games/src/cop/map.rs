@@ -8,6 +8,7 @@ use parlour_rules::drawing::Point;
 use parlour_rules::files::{content_lines, read_text};
 use parlour_rules::text::quoted;
 use parlour_rules::{Error, Result};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::dots;
 use crate::grid::Grid;
@@ -16,6 +17,7 @@ const MOST_PLACES: usize = 255;
 /// Every record of a game spells out its streets.
 const MOST_STREETS: usize = 2_000;
 const LONGEST_NAME: usize = 32;
+const MOST_TITLES: usize = 5;
 const HEADINGS: [[&str; 2]; 4] =
     [["from", "to"], ["source", "target"], ["start", "end"], ["node1", "node2"]];
 
@@ -54,14 +56,12 @@ impl Map {
 
     /// Reads a street from each line: two names with spaces, a comma or the like between.
     pub(super) fn of_file(path: &Path) -> Result<Self> {
-        let text = read_text(path)?;
+        let text = plain(&read_text(path)?);
         let is_preamble =
             |(_, line): &(usize, &str)| line.starts_with("sep=") || names_in(line).is_empty();
-        let mut lines = content_lines(&text).filter(|line| !is_preamble(line)).peekable();
-        lines.next_if(|(_, line)| {
-            HEADINGS.iter().any(|heading| names_in(&line.to_lowercase()) == heading)
-        });
-        Self::of_lines(lines.map(|(number, line)| (format!("line {number}"), line)))
+        let lines = Vec::from_iter(content_lines(&text).filter(|line| !is_preamble(line)));
+        let streets = lines[heading_lines(&lines)..].iter();
+        Self::of_lines(streets.map(|&(number, line)| (format!("line {number}"), line)))
             .map_err(|error| error.at(path.display()))
     }
 
@@ -94,7 +94,7 @@ impl Map {
         if let Ok(place) = self.place(name) {
             return Ok(place);
         }
-        let name = name.to_lowercase();
+        let name = plain(name);
         if name.chars().count() > LONGEST_NAME
             || !name.chars().all(|sign| sign.is_alphanumeric() || "_.".contains(sign))
         {
@@ -112,8 +112,8 @@ impl Map {
     }
 
     pub(super) fn place(&self, name: &str) -> Result<u8> {
-        let lower = name.to_lowercase();
-        let found = self.names.iter().position(|known| *known == lower);
+        let wanted = plain(name);
+        let found = self.names.iter().position(|known| *known == wanted);
         found
             .map(|place| place as u8)
             .ok_or_else(|| Error::input(format_args!("the map has no place {}", quoted(name))))
@@ -165,9 +165,28 @@ impl Map {
     }
 }
 
+/// One spelling for names that read alike.
+fn plain(text: &str) -> String {
+    String::from_iter(text.nfkc()).to_lowercase()
+}
+
+/// How many lines a heading and the titles above it take. Words that recur are places, not a heading.
+fn heading_lines(lines: &[(usize, &str)]) -> usize {
+    let uses = |word: &str| lines.iter().filter(|(_, line)| names_in(line).contains(&word)).count();
+    let is_heading = |(_, line): &(usize, &str)| {
+        let names = names_in(line);
+        let is_it = |&[from, to]: &[&str; 2]| names == [from, to] || names == [to, from];
+        HEADINGS.iter().any(is_it) && names.iter().all(|name| uses(name) == 1)
+    };
+    lines.iter().take(MOST_TITLES + 1).position(is_heading).map_or(0, |index| index + 1)
+}
+
 fn names_in(line: &str) -> Vec<&str> {
     let is_gap = |sign: char| {
         sign.is_whitespace() || ",;-\u{2013}\u{2014}\"'\u{201c}\u{201d}{}".contains(sign)
     };
-    line.split(is_gap).filter(|name| !name.is_empty()).collect()
+    line.split(is_gap)
+        .map(|name| name.trim_end_matches('.'))
+        .filter(|name| !name.is_empty())
+        .collect()
 }

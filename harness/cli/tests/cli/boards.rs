@@ -102,7 +102,7 @@ fn a_map_is_read_beside_its_file_and_then_needed_no_more() {
     fs::create_dir(&inner).unwrap();
     fs::write(
         inner.join("map.csv"),
-        "\u{feff}Source;Target\r\nInn;Mill\r\n\"mill\";quay # wet\r\n\r\nquay;yard\r\n",
+        "\u{feff}Old town\r\nTarget;Source\r\nInn;Mill\r\n\"mill\";\u{ff51}uay # wet\r\n\r\nquay;yard.\r\n",
     )
     .unwrap();
     fs::write(inner.join("c.toml"), "[[claim]]\ngame = 'cop:graph=map.csv'\nwinner = 'first'\n")
@@ -121,6 +121,9 @@ fn a_map_is_read_beside_its_file_and_then_needed_no_more() {
         answer["game"],
         "cop:edges=inn-mill+mill-quay+quay-yard,limit=20,cop=inn,robber=yard"
     );
+    fs::write(inner.join("map.csv"), "start end\nend a\n").unwrap();
+    let answer = here(&["solve", "cop:graph=town/map.csv", "--json"]).exits(0).json();
+    assert_eq!(answer["game"], "cop:edges=start-end+end-a,limit=20,cop=start,robber=a");
     fs::write(inner.join("map.csv"), "a b\nb c d\n").unwrap();
     here(&["check", "c.cert"]).exits(0);
     here(&["solve", "cop:graph=town/map.csv"]).refuses(&["map.csv", "line 2", "two places"]);
