@@ -23,6 +23,7 @@ mod record_args;
 mod record_source;
 mod recorded_openings;
 mod run_folder;
+mod sitting;
 
 use std::process::ExitCode;
 

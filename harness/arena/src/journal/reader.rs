@@ -97,6 +97,11 @@ impl Journal {
         self.spans.iter().map(|span| u64::from(span.games)).sum()
     }
 
+    /// The numbers of those games.
+    pub(crate) fn stretches(&self) -> impl Iterator<Item = Range<u64>> {
+        self.spans.iter().map(Span::numbers)
+    }
+
     /// Shows `visitor` each game that counts, in schedule order. An unfinished run has gaps.
     ///
     /// # Errors

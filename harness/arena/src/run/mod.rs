@@ -12,11 +12,12 @@ use std::time::{Duration, Instant};
 
 use parlour_rules::{Error, ErrorKind, Result, Stop};
 
-use crate::Tournament;
 use crate::journal::{FILE_NAME, GameRecord, Journal, JournalWriter, Reason};
 use crate::referee::Referee;
+use crate::{Shard, Tournament};
 use bench::Bench;
 use ledger::{Batch, Ledger};
+pub(crate) use resume::difference;
 use sequential::Sequential;
 
 /// A thread takes about this much play at a time, so that fast games share a lock and a write.
@@ -36,6 +37,8 @@ pub struct RunOptions {
     /// A program that begins with [`guard_if_asked`](crate::guard_if_asked), usually the running
     /// one. Without it, outside engines may outlive a run that is killed.
     pub guard: Option<PathBuf>,
+    /// Plays only this part of the schedule; [`merge`](crate::merge) joins the parts.
+    pub shard: Option<Shard>,
 }
 
 /// News from a run.
@@ -71,6 +74,12 @@ impl Tournament {
         options: &RunOptions,
         observer: &mut dyn FnMut(Event<'_>),
     ) -> Result<JournalWriter> {
+        let mut test = Sequential::of(&self.setup)?;
+        if options.shard.is_some() && test.is_some() {
+            return Err(Error::input(
+                "an SPRT counts its rounds in order, so it cannot be played in shards",
+            ));
+        }
         let path = out.join(FILE_NAME);
         let mut first_bench = Bench::new(self, options, out, 0);
         // A new folder gets no journal until the engines have shown that they start.
@@ -81,7 +90,6 @@ impl Tournament {
         }
         let mut writer = JournalWriter::open(out)?;
         let journal = Journal::read(&path)?;
-        let mut test = Sequential::of(&self.setup)?;
         let mut missing = resume::missing(self, journal.as_ref(), &mut test, &options.stop)
             .map_err(|error| error.at(out.display()))?;
         if let Some(verdict) = journal.as_ref().and_then(Journal::verdict) {
@@ -90,6 +98,12 @@ impl Tournament {
             missing.iter_mut().for_each(|gap| gap.end = gap.end.min(end));
             missing.retain(|gap| !gap.is_empty());
             test = None;
+        }
+        let mut total = self.schedule.total();
+        if let Some(shard) = options.shard {
+            missing = shard.share_of(&missing, total);
+            let own = shard.share_of(&std::iter::once(0..total).collect(), total);
+            total = own.iter().map(|games| games.end - games.start).sum();
         }
         if !is_new && !missing.is_empty() {
             warnings.extend(first_bench.try_programs(&options.stop)?);
@@ -105,13 +119,14 @@ impl Tournament {
         }
 
         let sync = writer.syncer()?;
-        let ledger = Ledger::new(writer, missing, self.schedule.total(), test);
-        let unplayed = self.schedule.total() - ledger.played;
+        let ledger = Ledger::new(writer, missing, total, test);
+        let unplayed = total - ledger.played;
         let threads = threads.min(unplayed.try_into().unwrap_or(usize::MAX));
         let run = Run {
             tournament: self,
             ledger: Mutex::new(ledger),
             halt: Stop::default(),
+            total,
             threads,
             cores,
         };
@@ -143,6 +158,8 @@ struct Run<'a> {
     ledger: Mutex<Ledger>,
     /// Ends the play: after the user's stop, an error or a verdict.
     halt: Stop,
+    /// The games of the schedule, or of the shard.
+    total: u64,
     threads: usize,
     cores: usize,
 }
@@ -190,7 +207,7 @@ impl Run<'_> {
         });
         self.tell(observer);
         let ledger = self.ledger();
-        let complete = ledger.is_decided() || ledger.played == self.tournament.schedule.total();
+        let complete = ledger.is_decided() || ledger.played == self.total;
         match errors.into_iter().find(|error| error.kind() != ErrorKind::Interrupted) {
             Some(error) => Err(error),
             None if complete => Ok(()),
@@ -204,7 +221,7 @@ impl Run<'_> {
         let forfeits = std::mem::take(&mut ledger.forfeits);
         drop(ledger);
         forfeits.iter().for_each(|record| observer(Event::Forfeit(record)));
-        observer(Event::Progress { played, total: self.tournament.schedule.total(), llr });
+        observer(Event::Progress { played, total: self.total, llr });
     }
 
     fn work(&self, mut bench: Bench<'_>, stop: &Stop) -> Result<()> {

@@ -90,22 +90,45 @@ fn agree(old: &Setup, new: &Setup) -> Result<()> {
     Ok(())
 }
 
-/// Names the innermost field that differs.
 fn same<T: Serialize + PartialEq>(what: &str, old: &T, new: &T) -> Result<()> {
+    let Some((what, old, new)) = difference(what, old, new) else { return Ok(()) };
+    Err(contradiction(printable(&format!("{what} is {old} in the journal, but now {new}"))))
+}
+
+/// The name of the innermost field that differs, and its two values.
+pub(crate) fn difference<T: Serialize + PartialEq>(
+    what: &str,
+    old: &T,
+    new: &T,
+) -> Option<(String, String, String)> {
     if old == new {
-        return Ok(());
+        return None;
     }
     let [old, new] = [old, new].map(|value| serde_json::to_value(value).unwrap_or_default());
     let (mut old, mut new, mut what) = (&old, &new, what.to_owned());
-    while let (Value::Object(before), Value::Object(now)) = (old, new)
-        && let Some(key) =
-            before.keys().find(|&key| now.get(key).is_some_and(|now| *now != before[key]))
-    {
-        (old, new, what) = (&before[key], &now[key], format!("{what}: {key}"));
+    while let Some((name, before, now)) = differing_part(old, new) {
+        (old, new, what) = (before, now, format!("{what}: {name}"));
     }
     let shown = |value: &Value| if value.is_null() { "unset".into() } else { value.to_string() };
-    let difference = format!("{what} is {} in the journal, but now {}", shown(old), shown(new));
-    Err(contradiction(printable(&difference)))
+    Some((what, shown(old), shown(new)))
+}
+
+fn differing_part<'a>(old: &'a Value, new: &'a Value) -> Option<(String, &'a Value, &'a Value)> {
+    let parts: Vec<_> = match (old, new) {
+        (Value::Object(before), Value::Object(now)) => {
+            before.iter().filter_map(|(key, old)| Some((key.clone(), old, now.get(key)?))).collect()
+        }
+        (Value::Array(before), Value::Array(now))
+            if before.len() == now.len() && before.iter().all(Value::is_object) =>
+        {
+            (1..)
+                .zip(before.iter().zip(now))
+                .map(|(number, (old, new))| (format!("number {number}"), old, new))
+                .collect()
+        }
+        _ => Vec::new(),
+    };
+    parts.into_iter().find(|(_, old, new)| old != new)
 }
 
 fn contradiction(difference: impl std::fmt::Display) -> Error {

@@ -3,13 +3,17 @@
 mod analyse;
 mod bench;
 mod check;
+mod completions;
 mod draw;
 mod engine;
 mod export;
 mod grundy;
+mod init;
 mod list;
 mod matchup;
+mod merge;
 mod perft;
+mod play;
 mod rate;
 mod report;
 mod solve;
@@ -23,6 +27,7 @@ use parlour_rules::Result;
 
 use crate::context::Context;
 use crate::exit::Exit;
+pub(crate) use solve::Worth;
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
@@ -39,10 +44,14 @@ pub(crate) enum Command {
     Rate(rate::Rate),
     Tournament(tournament::Tournament),
     Match(matchup::Match),
+    Merge(merge::Merge),
+    Play(play::Play),
     Engine(engine::Engine),
     TestEngine(test_engine::TestEngine),
     Perft(perft::Perft),
     Bench(bench::Bench),
+    Init(init::Init),
+    Completions(completions::Completions),
 }
 
 impl Command {
@@ -61,6 +70,10 @@ impl Command {
             Self::Rate(command) => command.run(context),
             Self::Tournament(command) => command.run(context),
             Self::Match(command) => command.run(context),
+            Self::Merge(command) => command.run(context),
+            Self::Play(command) => command.run(context),
+            Self::Init(command) => command.run(context),
+            Self::Completions(command) => command.run(),
             Self::Engine(command) => command.run(context),
             Self::TestEngine(command) => command.run(context),
             Self::Perft(command) => command.run(context),

@@ -86,7 +86,7 @@ struct MoveAnswer {
 }
 
 #[derive(Serialize)]
-pub(super) struct Worth {
+pub(crate) struct Worth {
     pub(super) value: &'static str,
     plies: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -94,7 +94,7 @@ pub(super) struct Worth {
 }
 
 impl Worth {
-    pub(super) fn of(evaluation: Option<Evaluation>) -> Self {
+    pub(crate) fn of(evaluation: Option<Evaluation>) -> Self {
         let value = evaluation.map_or("unknown", |evaluation| evaluation.value.name());
         let (plies, margin) =
             evaluation.map(|known| (known.plies, known.margin)).unwrap_or_default();

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use parlour_arena::journal::GameRecord;
-use parlour_arena::{Event, Plan};
+use parlour_arena::{Event, Plan, Shard};
 use parlour_rules::text::quoted;
 use parlour_rules::{Error, ErrorKind, Player, Result, Value};
 
@@ -45,19 +45,31 @@ pub(super) struct Output {
     /// Keep all that outside engines say, in DIR/logs
     #[arg(long)]
     log: bool,
+    /// Play only part I of N, by default into results/NAME/shard-I-of-N; `merge` joins the parts
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
 }
 
 impl Output {
     /// Plays what is left of `plan`, writes every output and prints the standings.
     pub(super) fn play(self, plan: Plan, context: &Context) -> Result<Exit> {
-        let out = self.out.unwrap_or_else(|| Path::new("results").join(plan.folder_name()));
+        let mut usual = Path::new("results").join(plan.folder_name());
+        usual.extend(self.shard.map(|shard| format!("shard-{shard}")));
+        let out = self.out.unwrap_or(usual);
         let plan = context.seed.into_iter().fold(plan, Plan::with_seed);
         let plan = if self.log { plan.with_log() } else { plan };
-        let summary = play_and_report(plan, &out, context).map_err(|error| match error.kind() {
-            ErrorKind::Interrupted => with_advice(&error, "run the same command again to resume"),
-            ErrorKind::Io => with_advice(&error, "mend that, and the same command will resume"),
-            _ => error,
-        })?;
+        let summary =
+            play_and_report(plan, self.shard, &out, context).map_err(|error| {
+                match error.kind() {
+                    ErrorKind::Interrupted => {
+                        with_advice(&error, "run the same command again to resume")
+                    }
+                    ErrorKind::Io => {
+                        with_advice(&error, "mend that, and the same command will resume")
+                    }
+                    _ => error,
+                }
+            })?;
         super::report::show(context, &summary)?;
         if !context.json {
             print(format_args!("\nThe results are in {}", out.display()))?;
@@ -70,7 +82,12 @@ fn with_advice(error: &Error, advice: &str) -> Error {
     Error::new(error.kind(), format_args!("{error}; {advice}"))
 }
 
-fn play_and_report(plan: Plan, out: &Path, context: &Context) -> Result<parlour_report::Summary> {
+fn play_and_report(
+    plan: Plan,
+    shard: Option<Shard>,
+    out: &Path,
+    context: &Context,
+) -> Result<parlour_report::Summary> {
     run_folder::spare_inputs(&plan, out)?;
     let (host, stop) =
         (CatalogHost::new(context).reading_from(plan.folder()), context.limits.stop());
@@ -83,8 +100,9 @@ fn play_and_report(plan: Plan, out: &Path, context: &Context) -> Result<parlour_
         })?
     };
     let _lock = {
-        let mut display = Display::new();
-        tournament.run(out, &run_options(context), &mut |event| display.show(event))?
+        let (mut display, mut options) = (Display::new(), run_options(context));
+        options.shard = shard;
+        tournament.run(out, &options, &mut |event| display.show(event))?
     };
     let mut options = parlour_report::Options::default();
     options.stop = stop.clone();

@@ -1,0 +1,116 @@
+//! Joining the journals of a tournament's shards.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use parlour_rules::text::{printable, quoted};
+use parlour_rules::{Error, Result, Stop};
+
+use crate::journal::{FILE_NAME, Journal, JournalWriter, encode_game};
+use crate::run::difference;
+
+/// Lines are written once they have this many bytes.
+const WRITE_BYTES: usize = 1 << 20;
+
+/// What [`merge`] did.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Merged {
+    /// The games that more than one shard had. Each counts once, as the first of them played it.
+    pub repeated: u64,
+    /// The folder stays locked for as long as this lives.
+    pub lock: JournalWriter,
+}
+
+/// Numbers of games, as the ends of stretches by their starts.
+#[derive(Default)]
+struct Covered(BTreeMap<u64, u64>);
+
+impl Covered {
+    fn of(journal: &Journal) -> Self {
+        let mut covered = Self::default();
+        journal.stretches().for_each(|games| covered.add(games));
+        covered
+    }
+
+    /// The first number from `number` on that is not covered.
+    fn next_gap(&self, number: u64) -> u64 {
+        self.0.range(..=number).next_back().map_or(number, |(_, &end)| end.max(number))
+    }
+
+    fn add(&mut self, Range { mut start, mut end }: Range<u64>) {
+        while let Some((&first, &last)) =
+            self.0.range(..=end).next_back().filter(|(_, last)| **last >= start)
+        {
+            (start, end) = (start.min(first), end.max(last));
+            self.0.remove(&first);
+        }
+        self.0.insert(start, end);
+    }
+
+    fn count(&self) -> u64 {
+        self.0.iter().map(|(start, end)| end - start).sum()
+    }
+}
+
+/// Adds to the journal in `out` the games of the runs in `folders` that it lacks.
+///
+/// # Errors
+/// Before any change: if the runs, or one that is in `out` already, differ in their configuration, or
+/// a game is in none of them. Later: if the journal cannot be written; `Interrupted` after a stop.
+pub fn merge(folders: &[PathBuf], out: &Path, stop: &Stop) -> Result<Merged> {
+    let shards = folders.iter().map(|folder| Journal::open(folder)).collect::<Result<Vec<_>>>()?;
+    let first = shards.first().ok_or_else(|| Error::input("there is nothing to merge"))?;
+    let check_setup = |journal: &Journal, folder: &Path| {
+        let Some((what, there, here)) = difference("its setup", first.setup(), journal.setup())
+        else {
+            return Ok(());
+        };
+        let cause = format!("{what} is {here}, but {there} in {}", folders[0].display());
+        Err(Error::input(printable(&cause)).at(folder.display()))
+    };
+    shards.iter().zip(folders).try_for_each(|(journal, folder)| check_setup(journal, folder))?;
+    let mut all = Covered::default();
+    shards.iter().flat_map(Journal::stretches).for_each(|games| all.add(games));
+    check_whole(first, &all)?;
+
+    let mut lock = JournalWriter::open(out)?;
+    let mut covered = Covered::default();
+    match Journal::read(&out.join(FILE_NAME))? {
+        Some(earlier) => covered = check_setup(&earlier, out).map(|()| Covered::of(&earlier))?,
+        None => lock.append_setup(first.setup())?,
+    }
+    for shard in &shards {
+        let mut lines = Vec::new();
+        shard.visit(|fixture, record| {
+            stop.check()?;
+            if covered.next_gap(fixture.number) == fixture.number {
+                encode_game(record, &mut lines);
+            }
+            if lines.len() < WRITE_BYTES {
+                Ok(())
+            } else {
+                lock.append(&std::mem::take(&mut lines))
+            }
+        })?;
+        lock.append(&lines)?;
+        shard.stretches().for_each(|games| covered.add(games));
+    }
+    lock.syncer()?()?;
+    Ok(Merged { repeated: shards.iter().map(Journal::played).sum::<u64>() - all.count(), lock })
+}
+
+fn check_whole(journal: &Journal, covered: &Covered) -> Result<()> {
+    let (schedule, setup) = (journal.schedule(), journal.setup());
+    let Some(fixture) = schedule.fixture(covered.next_gap(0)) else { return Ok(()) };
+    let [first, second] = fixture.seats.map(|engine| quoted(&setup.engines[engine].name));
+    Err(Error::input(format_args!(
+        "{} of the {} games are missing, the first being {first} against {second} in round {} of {}; \
+         finish every shard, and name them all",
+        schedule.total() - covered.count(),
+        schedule.total(),
+        fixture.round,
+        quoted(&setup.games[fixture.game].label),
+    )))
+}

@@ -1,0 +1,48 @@
+use std::fs;
+
+use crate::support::run_in;
+
+const PLAN: &str = "name = 't'\ngames = ['nim', 'hex:size=3']\nrounds = 7\nopenings = { random = 1 }\n\
+                    [[engine]]\nspec = 'random'\n[[engine]]\nspec = 'uct:iterations=20'\n[[engine]]\nspec = 'perfect'\n";
+const SHARDS: [&str; 3] =
+    ["results/t/shard-1-of-3", "results/t/shard-2-of-3", "results/t/shard-3-of-3"];
+
+#[test]
+fn merged_shards_equal_one_run_and_gaps_and_mixtures_are_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let here = |arguments: &[&str]| run_in(folder.path(), arguments);
+    let read = |path: &str| fs::read_to_string(folder.path().join(path)).unwrap();
+    let merge = |folders: &[&str], out: &str| here(&[&["merge", "--out", out], folders].concat());
+    fs::write(folder.path().join("t.toml"), PLAN).unwrap();
+    here(&["tournament", "t.toml", "--out", "whole"]).exits(0);
+    for shard in ["1/3", "2/3", "3/3", "2/3"] {
+        assert_eq!(
+            here(&["tournament", "t.toml", "--shard", shard, "--json"]).exits(0).json()["played"],
+            28
+        );
+    }
+
+    merge(&SHARDS[..2], "joined").refuses(&["28 of the 84 games are missing", "round 1 of `nim`"]);
+    here(&["tournament", "t.toml", "--shard", "3/3", "--seed", "9", "--out", "other"]).exits(0);
+    merge(&[SHARDS[0], SHARDS[1], "other"], "joined").refuses(&["other", "seed is 9"]);
+    assert!(!folder.path().join("joined").exists());
+    merge(&SHARDS, "other").refuses(&["other", "seed is 9"]);
+
+    for _ in 0..2 {
+        assert_eq!(merge(&SHARDS, "joined").exits(0).stderr, "");
+        for file in ["games.csv", "summary.json"] {
+            assert_eq!(read(&format!("joined/{file}")), read(&format!("whole/{file}")));
+        }
+    }
+    assert!(
+        merge(&["whole", SHARDS[1]], "again")
+            .exits(0)
+            .stderr
+            .contains("28 games are in more than one")
+    );
+    assert_eq!(read("again/games.csv"), read("whole/games.csv"));
+
+    here(&["tournament", "t.toml", "--shard", "0/3"]).refuses(&["I from 1"]);
+    here(&["match", "nim", "uct", "random", "--sprt", "elo0=0,elo1=50", "--shard", "1/2"])
+        .refuses(&["SPRT"]);
+}
