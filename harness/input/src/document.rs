@@ -171,7 +171,8 @@ impl<'a> Field<'a> {
         let mut table = Table(Vec::new());
         for field in self.entries()? {
             let Some(key) = keys.iter().find(|key| same_word(key, field.key)) else {
-                let place = self.document.place(field.value.span().start, "");
+                let table_key = if self.document.file.is_none() { self.key } else { "" };
+                let place = self.document.place(field.value.span().start, table_key);
                 return Err(unknown_name("key", field.key, keys).at(place));
             };
             if table.get(key).is_some() {

@@ -30,7 +30,7 @@ fn vector_code_equals_its_portable_twin() {
 
 #[test]
 #[ignore = "slow: solves Teeko four times with the generic solver"]
-fn the_bit_parallel_solver_equals_the_generic_one_on_every_state() {
+fn exhaustive_the_bit_parallel_solver_equals_the_generic_one_on_every_state() {
     let games = [
         teeko(Patterns::Standard, true, 0),
         teeko(Patterns::Advanced, true, 0),

@@ -70,7 +70,7 @@ fn tactix_to_four_by_four() {
 
 #[test]
 #[ignore = "slow: counts 33 million positions twice"]
-fn tactix_five_by_five() {
+fn exhaustive_tactix_five_by_five() {
     check_tactix(5..=5);
 }
 

@@ -124,6 +124,6 @@ fn start_of_six_spots() {
 
 #[test]
 #[ignore = "slow: a million classes"]
-fn largest_positions() {
+fn exhaustive_largest_positions() {
     check_positions(19..=usize::MAX);
 }
