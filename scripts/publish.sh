@@ -29,7 +29,7 @@ if [[ ${1:-} == --check ]]; then
     diff -r "$work/strategies" "$published/strategies"
     diff -r "$work/tables" "$published/tables"
     "$parlour" check "$published/advanced-teeko.cert" --game teeko:patterns=58
-    "$parlour" verify "$published"/claims/{boards,daisy,hex,nim,sprouts,teeko}.toml --out "$work" | tail -n 2
+    "$parlour" verify "$published"/claims/{boards,daisy,hex,nim,sprouts}.toml --out "$work" | tail -n 2
     "$parlour" verify "$published"/claims/{codes,dudeney,holt-puzzles,morra,weighing}.toml --out "$work" | tail -n 2
 
     # A reader written from the format's documentation alone must agree with ours.

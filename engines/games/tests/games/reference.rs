@@ -134,7 +134,7 @@ fn hard_hex_positions() {
 
 #[test]
 #[ignore = "slow: millions of positions"]
-fn hex_openings_on_four_by_four() {
+fn exhaustive_hex_openings_on_four_by_four() {
     assert_hex_openings(4, "retrograde");
 }
 

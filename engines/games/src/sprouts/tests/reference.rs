@@ -118,7 +118,7 @@ fn the_listed_moves_of_a_start_lead_to_its_children() {
 
 #[test]
 #[ignore = "slow: 150,147 trees"]
-fn start_of_six_spots() {
+fn exhaustive_start_of_six_spots() {
     check_start(6);
 }
 
