@@ -9,7 +9,7 @@ use parlour_solve::RankedRetrograde;
 use parlour_tables::{Enumerate, enumerate_ranked};
 
 use crate::BoundGame;
-use crate::solving::{Pace, Solvers};
+use crate::solvers::{Pace, Solvers};
 
 type MakeMcts<G> = Box<dyn Fn(&Arc<G>, Budget) -> EngineFactory + Send + Sync>;
 type Check<G> = fn(&G) -> Result<()>;
@@ -64,15 +64,6 @@ impl<G: Game> Binding<G> {
         self
     }
 
-    /// The same as [`ranked`](Self::ranked), for a game whose ranking holds only on some boards.
-    #[must_use]
-    pub fn ranked_if(self, has_ranking: bool) -> Self
-    where
-        G: Ranked,
-    {
-        if has_ranking { self.ranked() } else { self }
-    }
-
     /// Adds a search of the game's own: a solver whose oracle works when it is asked, and may fail.
     /// It comes after the tables that are quick to make, and takes the place of the generic search.
     #[must_use]
@@ -84,6 +75,7 @@ impl<G: Game> Binding<G> {
     /// Puts the game's [search](Self::search) before any table of more than this many bytes, unless
     /// a distance or a whole table is asked for.
     #[must_use]
+    #[doc(hidden)]
     pub fn tables_up_to(mut self, bytes: u64) -> Self {
         self.solvers.worthwhile_table = Some(bytes);
         self

@@ -60,6 +60,7 @@ impl BoundGame {
     ///
     /// # Errors
     /// If the game has no ranking.
+    #[doc(hidden)]
     pub fn workload(&self, root: &Position, limits: &Limits) -> Result<Workload> {
         let top = self.1.ranking().map(|ranking| ranking.rank_of(root)).transpose()?;
         let workload = top.and_then(|top| RankedRetrograde::workload(&self.1, top.slice, limits));
@@ -92,6 +93,7 @@ impl BoundGame {
     ///
     /// # Errors
     /// If interrupted.
+    #[doc(hidden)]
     pub fn quick_oracle(&self, limits: &Limits) -> Result<Option<AnyOracle>> {
         self.0.quick_oracle(limits)
     }
@@ -117,6 +119,7 @@ impl BoundGame {
     ///
     /// # Errors
     /// If it does not; the message lists those that do.
+    #[doc(hidden)]
     pub fn check_table_path(path: &Path) -> Result<()> {
         tabulating::format_of(path).map(drop)
     }
@@ -150,6 +153,7 @@ impl BoundGame {
     ///
     /// # Errors
     /// If the limits run out.
+    #[doc(hidden)]
     pub fn histogram(
         &self,
         oracle: &AnyOracle,
@@ -165,6 +169,7 @@ impl BoundGame {
     ///
     /// # Errors
     /// As [`write_table`](Self::write_table).
+    #[doc(hidden)]
     pub fn write_opening_table(
         &self,
         oracle: &AnyOracle,

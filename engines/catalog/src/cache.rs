@@ -5,15 +5,14 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use parlour_rules::{Error, Evaluation, Game, Limits, Oracle, Position, Result, Solver};
-use parlour_tables::{Fact, Header, Purpose, StoredTable, cache_path, write_bucketed_table};
+use parlour_tables::{
+    Fact, Header, Purpose, StoredTable, WORTH_KEEPING, cache_path, write_bucketed_table,
+};
 
 use crate::Binding;
-
-/// A faster solve is not worth a file.
-const WORTH_KEEPING: Duration = Duration::from_millis(500);
 
 struct Stored<G> {
     game: Arc<G>,

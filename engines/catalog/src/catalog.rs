@@ -122,11 +122,13 @@ impl Catalog {
 
     /// The same catalog, with the paths in the specs of its games and engines starting at `folder`.
     #[must_use]
+    #[doc(hidden)]
     pub fn reading_from(&self, folder: &Path) -> Self {
         Self { folder: folder.into(), ..self.clone() }
     }
 
     /// The puzzles, the games of hidden information and their engines.
+    #[doc(hidden)]
     pub fn shelf(&self) -> &Shelf {
         &self.shelf
     }
@@ -134,6 +136,13 @@ impl Catalog {
     /// The games, in the order they were added.
     pub fn games(&self) -> &[GameEntry] {
         &self.games
+    }
+
+    /// How the records of the game that `spec` names are written, if it has a form of its own.
+    #[doc(hidden)]
+    pub fn records_of(&self, spec: &str) -> Option<&dyn RecordFormat> {
+        let spec: Spec = spec.parse().ok()?;
+        self.games.iter().find(|entry| entry.name == spec.name())?.records()
     }
 
     /// The engines, in the order they were added.

@@ -8,6 +8,7 @@ mod engines;
 mod fallback;
 mod operations;
 pub mod records;
+mod solvers;
 mod solving;
 mod tabulating;
 
@@ -15,5 +16,5 @@ pub use binding::Binding;
 pub use bound_game::BoundGame;
 pub use catalog::{Catalog, EngineEntry, GameEntry};
 pub use parlour_tables::TableOptions;
-pub use solving::Pace;
+pub use solvers::Pace;
 pub use tabulating::TableSize;

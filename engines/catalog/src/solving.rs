@@ -1,14 +1,14 @@
-//! Choosing among a game's solvers, and reusing what they have solved.
+//! Choosing among a game's solvers.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use parlour_rules::{
-    Error, ErrorKind, Game, Knowledge, Limits, Oracle, Position, Result, Solver, unknown_name,
+    Error, ErrorKind, Game, Knowledge, Limits, Oracle, Position, Result, unknown_name,
 };
-use parlour_solve::{Grundy, ProofSearch, Retrograde};
 
+use crate::Binding;
 use crate::fallback::TableOrSearch;
-use crate::{Binding, cache};
+use crate::solvers::{Found, Pace, Slot, Solvers};
 
 /// A solve that fits in this much takes a few seconds at most. A size, unlike a time, gives the same
 /// answer on every run.
@@ -24,20 +24,6 @@ const MOST_UNASKED_BYTES: u64 = 16 << 30;
 /// A game with no more classes than this has a modest table.
 const MODEST_CLASSES: f64 = 1e7;
 
-/// How soon a game's own search answers about any position at all.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Pace {
-    /// In milliseconds: tournaments are graded by it.
-    Instant,
-    /// In seconds: `perfect` plays by it, and tournaments that ask for it are graded.
-    Seconds,
-    /// Perhaps never: it is used only for a question about one position.
-    Unknown,
-}
-
-type Found<G> = Result<Arc<dyn Oracle<G>>>;
-
 #[derive(Clone, Copy)]
 pub(crate) enum Choice<'a> {
     Named(&'a str),
@@ -46,98 +32,6 @@ pub(crate) enum Choice<'a> {
     /// Any solver that is sure to answer all through a game.
     Dependable,
     Knowing(Knowledge),
-}
-
-pub(crate) struct Slot<G: Game> {
-    solver: Arc<dyn Solver<G>>,
-    /// Whether its tables can be written to the cache.
-    is_cached: bool,
-    last_oracle: Mutex<Option<Arc<dyn Oracle<G>>>>,
-}
-
-impl<G: Game> Slot<G> {
-    fn new(solver: impl Solver<G> + 'static, is_cached: bool) -> Self {
-        Self { solver: Arc::new(solver), is_cached, last_oracle: Mutex::new(None) }
-    }
-
-    pub(crate) fn name(&self) -> &'static str {
-        self.solver.name()
-    }
-
-    fn last(&self) -> MutexGuard<'_, Option<Arc<dyn Oracle<G>>>> {
-        self.last_oracle.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn covering(&self, root: &G::State) -> Option<Arc<dyn Oracle<G>>> {
-        self.last().clone().filter(|oracle| oracle.covers(root))
-    }
-
-    /// Frees the old table before a new one grows.
-    fn forget(&self) {
-        *self.last() = None;
-    }
-
-    fn oracle(&self, binding: &Binding<G>, root: &G::State, limits: &Limits) -> Found<G> {
-        if let Some(oracle) = self.covering(root) {
-            return Ok(oracle);
-        }
-        self.forget();
-        let oracle = match limits.cache().filter(|_| self.is_cached) {
-            Some(folder) => cache::read_or_solve(binding, &self.solver, root, folder, limits)?,
-            None => self.solver.solve(&binding.game, root, limits)?,
-        };
-        *self.last() = Some(oracle.clone());
-        Ok(oracle)
-    }
-}
-
-pub(crate) struct Solvers<G: Game> {
-    own: Vec<Slot<G>>,
-    retrograde: Slot<G>,
-    /// It takes the place of `retrograde`, and keeps its own slices in the cache.
-    ranked: Option<Slot<G>>,
-    grundy: Slot<G>,
-    own_search: Option<(Slot<G>, Pace)>,
-    /// The largest table that is worth making before that search, if the game has a say.
-    pub(crate) worthwhile_table: Option<u64>,
-    search: Slot<G>,
-}
-
-impl<G: Game> Default for Solvers<G> {
-    fn default() -> Self {
-        Self {
-            own: Vec::new(),
-            retrograde: Slot::new(Retrograde, true),
-            ranked: None,
-            grundy: Slot::new(Grundy, false),
-            own_search: None,
-            worthwhile_table: None,
-            search: Slot::new(ProofSearch, false),
-        }
-    }
-}
-
-impl<G: Game> Solvers<G> {
-    pub(crate) fn set_ranked(&mut self, solver: impl Solver<G> + 'static) {
-        self.ranked = Some(Slot::new(solver, false));
-    }
-
-    pub(crate) fn add_own(&mut self, solver: impl Solver<G> + 'static) {
-        self.own.push(Slot::new(solver, false));
-    }
-
-    pub(crate) fn set_search(&mut self, solver: impl Solver<G> + 'static, pace: Pace) {
-        self.own_search = Some((Slot::new(solver, false), pace));
-    }
-
-    /// The game's own search, if it keeps this pace.
-    pub(crate) fn search_at(&self, pace: Pace) -> Option<&Slot<G>> {
-        self.own_search.as_ref().filter(|(_, own)| *own <= pace).map(|(slot, _)| slot)
-    }
-
-    fn searches(&self) -> impl Iterator<Item = &Slot<G>> {
-        self.search_at(Pace::Unknown).into_iter().chain([&self.search])
-    }
 }
 
 fn is_undecided<T>(result: &Result<T>) -> bool {
@@ -168,10 +62,10 @@ impl<G: Game> Binding<G> {
         };
         let retrograde = ranked.as_ref().filter(suits_slices).unwrap_or(retrograde);
         let knows = |slot: &Slot<G>, knowledge| slot.solver.knows(&self.game, knowledge);
-        let mut slots: Vec<_> =
-            own.iter().chain([retrograde, grundy]).filter(|slot| knows(slot, knowledge)).collect();
-        slots.sort_by_key(|slot| !knows(slot, Knowledge::Distance));
-        slots
+        let slots = own.iter().chain([retrograde, grundy]).filter(|slot| knows(slot, knowledge));
+        let (with_distances, others): (Vec<_>, _) =
+            slots.partition(|slot| knows(slot, Knowledge::Distance));
+        [with_distances, others].concat()
     }
 
     pub(crate) fn choose_oracle(

@@ -3,11 +3,13 @@
 use std::fmt::Write;
 
 use parlour_catalog::{Binding, GameEntry};
+use parlour_rules::drawing::Drawing;
 use parlour_rules::text::quoted;
 use parlour_rules::{Error, Game, Key, Outcome, Player, Result, Symmetric, mex};
 use parlour_solve::OctalCode;
 use smallvec::{SmallVec, smallvec};
 
+use crate::counters::petal_marks;
 use crate::heaps::{MISERE, parse_number, partition_count, write_multiset};
 use crate::sequences::{BySequence, HeapValues};
 
@@ -195,6 +197,12 @@ impl Game for Daisy {
             ring.rows()
                 .map_or_else(|| vec![ring.clone()], |rows| rows.into_iter().map(row).collect())
         })
+    }
+
+    fn draw(&self, start: &Ring, moves: &[Pluck]) -> Result<Drawing> {
+        Ok(Drawing::of_states(self, start, moves, |old, new| {
+            petal_marks(new.places, &|petal| [old.has(petal), new.has(petal)])
+        }))
     }
 
     fn move_count_bound(&self, ring: &Ring) -> Option<u128> {

@@ -4,6 +4,7 @@ mod boxes;
 mod cells;
 mod coins;
 mod cop;
+mod counters;
 mod daisy;
 mod dots;
 mod grid;

@@ -3,9 +3,11 @@
 use std::fmt::Write;
 
 use parlour_catalog::{Binding, GameEntry};
+use parlour_rules::drawing::Drawing;
 use parlour_rules::{Error, Game, Key, Outcome, Player, Result, Rng};
 use parlour_solve::OctalCode;
 
+use crate::counters::heap_marks;
 use crate::heaps::{
     Heaps, MISERE, State, heap_index, parse_heaps, parse_number, partition_count, write_heaps,
     write_multiset,
@@ -167,6 +169,10 @@ impl Game for Octal {
             Some(count) => Some(partition_count(largest * 2.0 / (count.max(1) + 1) as f64)),
             None => Some(largest / self.code.longest_take().max(1) as f64),
         }
+    }
+
+    fn draw(&self, start: &State, moves: &[Take]) -> Result<Drawing> {
+        Ok(Drawing::of_states(self, start, moves, |old, new| heap_marks(&old.heaps, &new.heaps)))
     }
 
     fn random_move(&self, state: &State, rng: &mut Rng, _: &mut Vec<Take>) -> Take {

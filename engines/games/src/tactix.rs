@@ -30,7 +30,8 @@ pub(crate) fn entry() -> GameEntry {
                 subsets: Subsets::new(grid.cells(), |symmetry, cell| grid.image(symmetry, cell)),
             };
             let has_ranking = tactix.subsets.indices().is_some();
-            Ok(Binding::new(tactix).symmetric().ranked_if(has_ranking).finish())
+            let binding = Binding::new(tactix).symmetric();
+            Ok(if has_ranking { binding.ranked() } else { binding }.finish())
         },
     )
 }

@@ -1,5 +1,6 @@
 //! A strategy as nested lines of words, from which its text, its graph and its picture are made.
 
+use std::fmt::{self, Display};
 use std::io::Write;
 
 use num_traits::Zero;
@@ -27,6 +28,13 @@ pub struct Branch {
     pub condition: String,
     /// What to do, or what is found.
     pub action: String,
+}
+
+impl Display for Branch {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let colon = if self.condition.is_empty() { "" } else { ": " };
+        write!(formatter, "{}{colon}{}", self.condition, self.action)
+    }
 }
 
 impl Outline {
@@ -96,10 +104,7 @@ impl Outline {
 
     /// Indented text.
     pub(crate) fn lines(&self) -> impl Iterator<Item = String> {
-        self.branches.iter().map(|Branch { depth, condition, action }| {
-            let colon = if condition.is_empty() { "" } else { ": " };
-            format!("{}{condition}{colon}{action}", "  ".repeat(*depth))
-        })
+        self.branches.iter().map(|branch| format!("{}{branch}", "  ".repeat(branch.depth)))
     }
 
     /// For each branch, the place of the one above it; the root has none.

@@ -4,12 +4,14 @@ use std::fmt::{self, Debug};
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use parlour_rules::drawing::{Drawing, Mark};
 use parlour_rules::{
     AnyEngine, EngineFactory, Error, Game, Outcome, Player, Position, Reply, Result, Rng, Status,
     Turn,
 };
 
 use crate::START;
+use crate::score_sheet::ScoreSheet;
 
 /// The rules of a game with secrets. There is no chance: each secret is some player's move, so the
 /// moves replay a game. A simultaneous move is two moves, of which the first stays hidden.
@@ -48,6 +50,12 @@ pub trait HiddenGame: Send + Sync + 'static {
     /// What a legal move brings to light, which the record shows after it and `=`.
     fn reply_text(&self, _state: &Self::State, _chosen: &Self::Move) -> Option<String> {
         None
+    }
+
+    /// A picture of a state, secrets and all, for those who watch the game afterwards. Without one
+    /// they see a sheet of the moves.
+    fn marks(&self, _state: &Self::State) -> Vec<Mark> {
+        Vec::new()
     }
 }
 
@@ -183,6 +191,19 @@ impl<G: HiddenGame> Game for Refereed<G> {
 
     fn write_position(&self, recorded: &Self::State, text: &mut String) {
         text.push_str(&recorded.moves);
+    }
+
+    fn draw(&self, start: &Self::State, moves: &[G::Move]) -> Result<Drawing> {
+        let (mut sheet, mut made) =
+            (ScoreSheet::default(), [None].into_iter().chain(moves.iter().map(Some)));
+        Ok(Drawing::of_states(self, start, moves, |before, after| {
+            if let Some(Some(chosen)) = made.next() {
+                sheet.add(self.turn(before), &self.move_text(before, chosen));
+            }
+            Some(self.game.marks(&after.state))
+                .filter(|own| !own.is_empty())
+                .unwrap_or_else(|| sheet.marks())
+        }))
     }
 }
 

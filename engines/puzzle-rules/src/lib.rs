@@ -9,6 +9,7 @@ mod matrix;
 mod path;
 mod puzzle;
 mod query_list;
+mod score_sheet;
 mod secret;
 mod settings;
 mod shelf;

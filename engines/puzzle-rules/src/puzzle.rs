@@ -47,6 +47,7 @@ pub struct Puzzle {
 
 impl Puzzle {
     /// Something to solve.
+    #[doc(hidden)]
     pub fn new(kind: Kind) -> Self {
         Self { kind: Some(kind), ..Self::default() }
     }
@@ -54,6 +55,11 @@ impl Puzzle {
     /// A puzzle of fewest moves.
     pub fn path(rules: impl PathPuzzle + 'static) -> Self {
         Self::new(Kind::Path(Arc::new(rules)))
+    }
+
+    /// A puzzle of finding a secret.
+    pub fn secret(rules: impl SecretPuzzle + 'static) -> Self {
+        Self::new(Kind::Secret(Arc::new(rules)))
     }
 
     /// Makes `game` what tournaments play under this name.
@@ -68,11 +74,13 @@ impl Puzzle {
     }
 
     /// The text of each file that the spec names.
+    #[doc(hidden)]
     pub fn files(&self) -> &BTreeMap<String, String> {
         &self.files
     }
 
     /// Whether the two have equal rules, wherever their files lie.
+    #[doc(hidden)]
     pub fn is_same(&self, other: &Self) -> bool {
         self.identity == other.identity
     }
@@ -81,6 +89,7 @@ impl Puzzle {
     ///
     /// # Errors
     /// If it is only for tournaments.
+    #[doc(hidden)]
     pub fn kind(&self) -> Result<&Kind> {
         self.kind.as_ref().ok_or_else(|| self.refusal("has no solver; play it in a tournament"))
     }

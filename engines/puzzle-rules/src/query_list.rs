@@ -50,6 +50,7 @@ impl QueryList {
 
     /// The queries at the places that pass `keep`.
     #[must_use]
+    #[doc(hidden)]
     pub fn filtered(&self, mut keep: impl FnMut(usize) -> bool) -> Self {
         let mut kept = Self { count: 0, blocks: Vec::new(), ..*self };
         for index in (0..self.count).filter(|&index| keep(index)) {
@@ -69,17 +70,20 @@ impl QueryList {
     }
 
     /// How many blocks they fill.
+    #[doc(hidden)]
     pub fn block_count(&self) -> usize {
         self.count.div_ceil(LANES)
     }
 
     /// The places of a block's queries.
+    #[doc(hidden)]
     pub fn indices(&self, block: usize) -> Range<usize> {
         block * LANES..self.count.min((block + 1) * LANES)
     }
 
     /// The columns of a block: first the queries' own, then the notes. Spare lanes hold 0.
     #[inline]
+    #[doc(hidden)]
     pub fn columns(&self, block: usize) -> &[Lanes] {
         &self.blocks[block * self.columns..][..self.columns]
     }

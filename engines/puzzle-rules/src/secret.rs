@@ -77,9 +77,8 @@ pub trait TreeSolver: Send + Sync {
 
 /// One of some numbered secrets is hidden, and each query gets a reply that depends on it.
 ///
-/// A puzzle gives either a [`list`](Self::list) of its queries, or else both
-/// [`each_query`](Self::each_query) and a [`solver`](Self::solver). No text of a query, a reply or
-/// an answer holds white space, `=` or `/`.
+/// A puzzle gives a [`list`](Self::list) of its queries. No text of a query, a reply or an answer holds
+/// white space, `=` or `/`.
 pub trait SecretPuzzle: Send + Sync {
     /// How many secrets there are.
     fn secret_count(&self) -> f64;
@@ -168,6 +167,7 @@ pub trait SecretPuzzle: Send + Sync {
     }
 
     /// Writes to `rows` the reply of each secret to each query in one `block` of the list.
+    #[doc(hidden)]
     fn reply_block(&self, list: &QueryList, block: usize, secrets: &[u32], rows: &mut [Lanes]) {
         for index in list.indices(block) {
             let query = list.query(index);
@@ -184,6 +184,7 @@ pub trait SecretPuzzle: Send + Sync {
     }
 
     /// Shows `visit` a query of each kind for as long as it returns true. Says whether it saw all.
+    #[doc(hidden)]
     fn each_query(
         &self,
         secrets: &[u32],
@@ -199,7 +200,8 @@ pub trait SecretPuzzle: Send + Sync {
             .all(visit)
     }
 
-    /// A solver to use in place of the search through the list.
+    /// A solver in place of the search through the list. Without a list, override `each_query` too.
+    #[doc(hidden)]
     fn solver(&self) -> Option<&dyn TreeSolver> {
         None
     }

@@ -40,6 +40,7 @@ impl Budget {
 
     /// The same, with another count for when there is no count, time or clock.
     #[must_use]
+    #[doc(hidden)]
     pub fn or_iterations(self, count: u64) -> Self {
         Self { usual: count.clamp(1, MOST_ITERATIONS), ..self }
     }
@@ -89,6 +90,7 @@ impl Budget {
     }
 
     /// Whether the clock alone limits this turn, so that a searcher may pace itself.
+    #[doc(hidden)]
     pub fn follows_clock(&self, turn: &Turn<'_>) -> bool {
         self.iterations.is_none() && self.time.is_none() && turn.iterations.is_none()
     }

@@ -137,6 +137,11 @@ impl Drawing {
 
     /// From the marks of each frame. A mark that stays from one frame to the next is kept once.
     pub fn of_frames(frames: impl IntoIterator<Item = Vec<Mark>>) -> Self {
+        Self::of_erased_frames(&mut frames.into_iter())
+    }
+
+    /// This is compiled once, not for each game.
+    fn of_erased_frames(frames: &mut dyn Iterator<Item = Vec<Mark>>) -> Self {
         let (mut marks, mut count) = (Vec::<(Mark, Range<usize>)>::new(), 0);
         let mut previous: Vec<usize> = Vec::new();
         for frame in frames {
@@ -163,15 +168,51 @@ impl Drawing {
     /// From a game's [`cells`](Game::cells), with those marked that the latest move changed. A game
     /// without cells gets the lines of its [`diagram`](Game::diagram).
     pub fn of_boards<G: Game + ?Sized>(game: &G, start: &G::State, moves: &[G::Move]) -> Self {
-        Self::of_states(game, start, moves, |before, state| {
-            let (before, cells) = (game.cells(before), game.cells(state));
-            if cells.is_empty() {
-                return text_marks(&game.diagram(state));
+        let first = game.cells(start);
+        if first.is_empty() {
+            return Self::of_states(game, start, moves, |_, state| {
+                text_marks(&game.diagram(state))
+            });
+        }
+        let mut state = start.clone();
+        let later = moves.iter().map(|chosen| {
+            game.play(&mut state, chosen);
+            game.cells(&state)
+        });
+        Self::of_cells(&mut [first].into_iter().chain(later))
+    }
+
+    /// Marks are made only for the cells that change, since a report draws thousands of boards.
+    fn of_cells(boards: &mut dyn Iterator<Item = Vec<Cell>>) -> Self {
+        let (mut marks, mut frames) = (Vec::<(Mark, Range<usize>)>::new(), 0);
+        // The board before, and where each cell's outline and content are among the marks.
+        let (mut before, mut places) = (Vec::<Cell>::new(), Vec::<[usize; 2]>::new());
+        for cells in boards {
+            places.resize(cells.len(), [0; 2]);
+            for (index, (cell, [outline, content])) in cells.iter().zip(&mut places).enumerate() {
+                let mut add = |mark| {
+                    marks.push((mark, frames..frames + 1));
+                    marks.len() - 1
+                };
+                let old = before.get(index);
+                let is_new =
+                    old.is_none_or(|old| (old.centre, old.shape) != (cell.centre, cell.shape));
+                if is_new {
+                    *outline =
+                        add(Mark::new(Shape::Polygon(cell.corners())).stroked(Tone::Muted, 0.03));
+                }
+                if old != Some(cell) {
+                    *content = add(cell_content(cell));
+                    if !is_new {
+                        add(ring(cell.centre));
+                    }
+                }
+                (marks[*outline].1.end, marks[*content].1.end) = (frames + 1, frames + 1);
             }
-            let is_changed = |place: usize| before.get(place) != cells.get(place);
-            let each = cells.iter().enumerate();
-            each.flat_map(|(place, cell)| cell_marks(cell, is_changed(place))).collect()
-        })
+            (before, frames) = (cells, frames + 1);
+        }
+        marks.sort_by_key(|(mark, _)| mark.shape.layer());
+        Self { frames, marks }
     }
 
     /// From the `marks` of each state in turn, which is given after the state before it. The start is
@@ -236,19 +277,20 @@ fn text_marks(text: &str) -> Vec<Mark> {
     lines.map(mark).collect()
 }
 
-fn cell_marks(cell: &Cell, is_changed: bool) -> Vec<Mark> {
-    let outline = Mark::new(Shape::Polygon(cell.corners())).stroked(Tone::Muted, 0.03);
-    [outline].into_iter().chain(piece_marks(cell, is_changed)).collect()
-}
-
 /// A cell without its outline: its piece or else its name, and a ring if it has just changed.
 pub fn piece_marks(cell: &Cell, is_changed: bool) -> Vec<Mark> {
-    let content = match cell.piece {
+    [cell_content(cell)].into_iter().chain(is_changed.then(|| ring(cell.centre))).collect()
+}
+
+fn cell_content(cell: &Cell) -> Mark {
+    match cell.piece {
         Some(player) => {
             Mark::disc(cell.centre, 0.35).filled(Tone::Piece(player)).stroked(Tone::Ink, 0.04)
         }
         None => Mark::text(cell.centre, 0.28, cell.name.clone(), Tone::Muted),
-    };
-    let ring = is_changed.then(|| Mark::disc(cell.centre, 0.42).stroked(Tone::Accent, 0.09));
-    [content].into_iter().chain(ring).collect()
+    }
+}
+
+fn ring(centre: Point) -> Mark {
+    Mark::disc(centre, 0.42).stroked(Tone::Accent, 0.09)
 }

@@ -67,6 +67,7 @@ impl Error {
 
     /// For an engine that could not get ready for `game`: what it left undecided is then bad input.
     #[must_use]
+    #[doc(hidden)]
     pub fn as_refusal_of(self, game: &str) -> Self {
         match self.kind {
             ErrorKind::Undecided => Self::input(format_args!("it cannot play {game}: {self}")),
@@ -79,6 +80,7 @@ impl Error {
     }
 
     /// Whether it was the memory limit that left something undecided, so that more might help.
+    #[doc(hidden)]
     pub fn lacks_memory(&self) -> bool {
         self.lacks_memory
     }

@@ -1,4 +1,5 @@
 use std::cmp::Ordering;
+use std::fmt::{self, Display};
 
 use crate::{Gain, Game, Score, Transition, Value};
 
@@ -7,7 +8,7 @@ use crate::{Gain, Game, Score, Transition, Value};
 /// ```
 /// # use parlour_rules::{Evaluation, Value};
 /// let child = Evaluation::new(Value::Loss, Some(4));
-/// assert_eq!(child.before_move(false), Evaluation::new(Value::Win, Some(5)));
+/// assert_eq!(child.before_move(false).to_string(), "win in 5 plies");
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -34,6 +35,7 @@ impl Evaluation {
 
     /// That of an unfinished position with this [`lead`](Game::lead) and this gain to come.
     #[inline]
+    #[doc(hidden)]
     pub fn of_gain(lead: Option<i32>, gain: Gain) -> Self {
         let Some(lead) = lead else {
             let plies = (gain != Gain::NONE).then(|| gain.wait().into());
@@ -45,6 +47,7 @@ impl Evaluation {
 
     /// The inverse of [`of_gain`](Self::of_gain), if enough is known.
     #[inline]
+    #[doc(hidden)]
     pub fn gain(self) -> Option<Gain> {
         match (self.margin, self.value) {
             (Some(_), _) => self.gain,
@@ -55,6 +58,7 @@ impl Evaluation {
 
     /// That of a finished game with this value and this [`lead`](Game::lead).
     #[inline]
+    #[doc(hidden)]
     pub fn of_ending(value: Value, lead: Option<i32>) -> Self {
         Self { margin: lead, gain: lead.map(|_| Gain::NONE), ..Self::new(value, Some(0)) }
     }
@@ -90,6 +94,7 @@ impl Evaluation {
     /// [`before_move`](Self::before_move), with the gain.
     #[inline]
     #[must_use]
+    #[doc(hidden)]
     pub fn before(self, transition: Transition) -> Self {
         let gain = self.gain.map(|gain| gain.before(transition));
         Self { gain, ..self.before_move(transition.same_mover) }
@@ -114,5 +119,17 @@ impl Evaluation {
             && agree(self.plies, position.plies)
             && agree(self.margin, position.margin)
             && agree(self.gain, position.gain)
+    }
+}
+
+impl Display for Evaluation {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let value = self.value.name();
+        match (self.margin, self.plies) {
+            (Some(0), _) | (None, None) => write!(formatter, "{value}"),
+            (Some(margin), _) => write!(formatter, "{value} by {}", margin.unsigned_abs()),
+            (None, Some(1)) => write!(formatter, "{value} in 1 ply"),
+            (None, Some(plies)) => write!(formatter, "{value} in {plies} plies"),
+        }
     }
 }

@@ -6,12 +6,13 @@
 //! code that names no game.
 
 mod abilities;
+mod any_game;
+mod any_oracle;
 mod board;
 mod budget;
 pub mod conformance;
 pub mod drawing;
 mod engine;
-mod erased;
 mod error;
 mod evaluation;
 pub mod files;
@@ -22,6 +23,7 @@ mod limits;
 mod move_lists;
 mod oracle;
 mod outcome;
+mod position;
 mod ranking;
 mod rng;
 mod score;
@@ -30,10 +32,11 @@ pub mod text;
 mod workload;
 
 pub use abilities::{Rank, Ranked, Symmetric};
+pub use any_game::AnyGame;
+pub use any_oracle::AnyOracle;
 pub use board::{Cell, CellShape};
 pub use budget::{Budget, Meter};
 pub use engine::{AnyEngine, Clock, Engine, EngineFactory, Reply, Turn, erase_engine};
-pub use erased::{AnyGame, Position};
 pub use error::{Error, ErrorKind, Result};
 pub use evaluation::Evaluation;
 pub use gain::{Gain, Transition};
@@ -41,10 +44,9 @@ pub use game::{Game, LOOPING_PLAYOUT_PLIES, plain_playout};
 pub use key_index::KeyIndex;
 pub use limits::{Limits, Stop};
 pub use move_lists::{MOVE_LIST_LIMIT, first_of_each_key, list_moves, list_or_sample_moves, perft};
-pub use oracle::{
-    AnyOracle, Knowledge, NimberProof, Oracle, SolvedVisitor, Solver, evaluate_move, mex,
-};
+pub use oracle::{Knowledge, NimberProof, Oracle, SolvedVisitor, Solver, evaluate_move, mex};
 pub use outcome::{Outcome, Player, Status, Value};
+pub use position::Position;
 pub use ranking::{AnyRanking, RankReader, RankedMove, Standing, slices_from};
 pub use rng::Rng;
 pub use score::Score;

@@ -82,6 +82,7 @@ impl Limits {
 
     /// Allows only the work of filling this many bytes of table, however few are held at once.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_patience(mut self, bytes: u64) -> Self {
         self.patience = Some(bytes);
         self
@@ -91,6 +92,7 @@ impl Limits {
     ///
     /// # Errors
     /// `Undecided`, with `refusal`, if it is not.
+    #[doc(hidden)]
     pub fn check_patience(&self, bytes: f64, refusal: impl std::fmt::Display) -> Result<()> {
         match self.patience {
             Some(allowed) if bytes > allowed as f64 => Err(Error::out_of_memory(refusal)),
@@ -100,12 +102,14 @@ impl Limits {
 
     /// Tells `observer` of each solve in slices: before it starts, as it goes, and when it ends.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_observer(mut self, observer: impl Fn(Workload) + Send + Sync + 'static) -> Self {
         self.observer = Some(Arc::new(observer));
         self
     }
 
     /// Tells the observer, if there is one.
+    #[doc(hidden)]
     pub fn report(&self, workload: Workload) {
         self.observer.iter().for_each(|observer| observer(workload));
     }

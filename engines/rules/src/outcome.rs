@@ -19,6 +19,13 @@ impl Player {
     pub fn index(self) -> usize {
         self as usize
     }
+
+    /// Turns this side's lead on points into the first player's, and back.
+    #[inline]
+    #[doc(hidden)]
+    pub fn signed(self, lead: i32) -> i32 {
+        if self == Self::First { lead } else { lead.saturating_neg() }
+    }
 }
 
 impl Not for Player {

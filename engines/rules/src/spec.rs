@@ -140,6 +140,7 @@ pub struct Params {
 impl Params {
     /// Makes paths start at `folder`.
     #[must_use]
+    #[doc(hidden)]
     pub fn reading_from(self, folder: &Path) -> Self {
         Self { folder: folder.into(), ..self }
     }

@@ -23,6 +23,10 @@ impl Display for Workload {
         let Self { slices, positions, memory, disk, .. } = *self;
         let (positions, plural) = (positions as f64, if slices == 1 { "" } else { "s" });
         write!(formatter, "{positions:.1e} positions in {slices} slice{plural}, ")?;
-        write!(formatter, "{} of memory and at most {} of disk", ByteSize(memory), ByteSize(disk))
+        write!(formatter, "{} of memory", ByteSize(memory))?;
+        match disk {
+            0 => Ok(()),
+            disk => write!(formatter, " and at most {} of disk", ByteSize(disk)),
+        }
     }
 }

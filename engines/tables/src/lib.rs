@@ -5,7 +5,7 @@ mod text;
 
 pub use file::{
     BLOCK_INDICES, BlockCache, BlockKind, Fact, FileReader, FileWriter, Header, Purpose,
-    RankedBlock, RankedIndex, StoredTable, cache_path, exact_gain, write_bucketed_table,
-    write_ranked_table, write_slices,
+    RankedBlock, RankedIndex, StoredTable, WORTH_KEEPING, cache_path, exact_gain,
+    write_bucketed_table, write_ranked_table, write_slices,
 };
 pub use text::{Enumerate, TableOptions, TextFormat, TextTable, enumerate_ranked};

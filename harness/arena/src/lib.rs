@@ -24,7 +24,7 @@ pub use host::{Host, RecordedOpenings};
 pub use merge::{Merged, merge};
 pub use outside::{Finding, Grade, examine, guard_if_asked};
 pub use plan::Plan;
-pub use run::{Event, RunOptions};
+pub use run::{Event, RunOptions, Survey};
 pub use serve::serve;
 pub use shard::Shard;
 pub use tournament::Tournament;

@@ -1,14 +1,14 @@
 //! Joining the journals of a tournament's shards.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use parlour_rules::text::{printable, quoted};
 use parlour_rules::{Error, Result, Stop};
 
-use crate::journal::{FILE_NAME, Journal, JournalWriter, encode_game};
-use crate::run::difference;
+use crate::journal::{FILE_NAME, Fixture, Journal, JournalWriter, encode_game};
+use crate::run::{agree, difference};
 
 /// Lines are written once they have this many bytes.
 const WRITE_BYTES: usize = 1 << 20;
@@ -54,11 +54,12 @@ impl Covered {
     }
 }
 
-/// Adds to the journal in `out` the games of the runs in `folders` that it lacks.
+/// Adds to the journal in `out` the games of the runs in `folders` that it lacks. They may extend it,
+/// as a run that is resumed may.
 ///
 /// # Errors
-/// Before any change: if the runs, or one that is in `out` already, differ in their configuration, or
-/// a game is in none of them. Later: if the journal cannot be written; `Interrupted` after a stop.
+/// Before any change: if the runs differ in their configuration or contradict the one in `out`, or a
+/// game is in none of them. Later: if the journal cannot be written; `Interrupted` after a stop.
 pub fn merge(folders: &[PathBuf], out: &Path, stop: &Stop) -> Result<Merged> {
     let shards = folders.iter().map(|folder| Journal::open(folder)).collect::<Result<Vec<_>>>()?;
     let first = shards.first().ok_or_else(|| Error::input("there is nothing to merge"))?;
@@ -71,15 +72,27 @@ pub fn merge(folders: &[PathBuf], out: &Path, stop: &Stop) -> Result<Merged> {
         Err(Error::input(printable(&cause)).at(folder.display()))
     };
     shards.iter().zip(folders).try_for_each(|(journal, folder)| check_setup(journal, folder))?;
+
+    // A new folder is made only once the merge is sure to go through.
+    let path = out.join(FILE_NAME);
+    let held = path.exists().then(|| JournalWriter::open(out)).transpose()?;
+    let earlier = if held.is_some() { Journal::read(&path)? } else { None };
+    let mut covered = match &earlier {
+        None => Covered::default(),
+        Some(earlier) => match check_setup(earlier, out) {
+            Ok(()) => Covered::of(earlier),
+            Err(mismatch) => renumbered(earlier, &shards, stop)?.ok_or(mismatch)?,
+        },
+    };
     let mut all = Covered::default();
     shards.iter().flat_map(Journal::stretches).for_each(|games| all.add(games));
+    let repeated = shards.iter().map(Journal::played).sum::<u64>() - all.count();
+    covered.0.iter().for_each(|(&start, &end)| all.add(start..end));
     check_whole(first, &all)?;
 
-    let mut lock = JournalWriter::open(out)?;
-    let mut covered = Covered::default();
-    match Journal::read(&out.join(FILE_NAME))? {
-        Some(earlier) => covered = check_setup(&earlier, out).map(|()| Covered::of(&earlier))?,
-        None => lock.append_setup(first.setup())?,
+    let mut lock = held.map_or_else(|| JournalWriter::open(out), Ok)?;
+    if earlier.is_none_or(|earlier| earlier.setup() != first.setup()) {
+        lock.append_setup(first.setup())?;
     }
     for shard in &shards {
         let mut lines = Vec::new();
@@ -98,7 +111,32 @@ pub fn merge(folders: &[PathBuf], out: &Path, stop: &Stop) -> Result<Merged> {
         shard.stretches().for_each(|games| covered.add(games));
     }
     lock.syncer()?()?;
-    Ok(Merged { repeated: shards.iter().map(Journal::played).sum::<u64>() - all.count(), lock })
+    Ok(Merged { repeated, lock })
+}
+
+/// The games of `earlier` by their numbers in the shards' schedule, if that only extends its own.
+fn renumbered(earlier: &Journal, shards: &[Journal], stop: &Stop) -> Result<Option<Covered>> {
+    let (mut covered, mut openings) = (Covered::default(), HashMap::new());
+    let mut extends = agree(earlier.setup(), shards[0].setup()).is_ok();
+    earlier.visit(|_, record| {
+        match shards[0].schedule().find(record) {
+            Some(Fixture { number, game, round, .. }) => {
+                covered.add(number..number + 1);
+                openings.entry((game, round)).or_insert_with(|| record.opening().to_owned());
+            }
+            None => extends = false,
+        }
+        stop.check()
+    })?;
+    for shard in shards {
+        shard.visit(|fixture, record| {
+            extends &= openings
+                .get(&(fixture.game, fixture.round))
+                .is_none_or(|old| old == record.opening());
+            stop.check()
+        })?;
+    }
+    Ok(extends.then_some(covered))
 }
 
 fn check_whole(journal: &Journal, covered: &Covered) -> Result<()> {

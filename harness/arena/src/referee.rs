@@ -97,7 +97,7 @@ impl Referee<'_> {
             Reason::Repetition | Reason::PlyLimit => position.lead_if_stopped(),
             _ => None,
         };
-        let margin = lead.map(|lead| if position.turn() == Player::First { lead } else { -lead });
+        let margin = lead.map(|lead| position.turn().signed(lead));
         Ok(GameRecord { margin, reason, plies, opening_plies, moves, fault, grading, ..record })
     }
 

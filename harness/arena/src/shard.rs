@@ -1,13 +1,11 @@
 //! One of several parts of a schedule, for machines that play it side by side.
 
 use std::collections::VecDeque;
-use std::fmt::{self, Display};
 use std::ops::Range;
 use std::str::FromStr;
 
 use parlour_rules::{Error, Result};
 
-const MOST_SHARDS: u64 = 10_000;
 /// A shard takes up to so many stretches from all over the schedule, as games differ in cost.
 const STRETCHES: u64 = 64;
 
@@ -19,18 +17,49 @@ pub struct Shard {
 }
 
 impl Shard {
-    /// Those of the `games`, which are in order, that are its own in a schedule of `total`. The two
-    /// games of a pair stay together.
-    pub(crate) fn share_of(self, games: &VecDeque<Range<u64>>, total: u64) -> VecDeque<Range<u64>> {
+    /// The most shards of one run.
+    pub const MOST: u64 = 10_000;
+
+    /// Each of `count` shards.
+    pub fn all(count: u64) -> impl Iterator<Item = Self> {
+        (1..=count).map(move |index| Self { index, count })
+    }
+
+    /// From 1.
+    pub fn index(self) -> u64 {
+        self.index
+    }
+
+    /// Its usual folder within that of the whole run.
+    pub fn folder_name(self) -> String {
+        format!("shard-{}-of-{}", self.index, self.count)
+    }
+
+    /// Its games in a schedule of `total`. The two games of a pair stay together.
+    pub(crate) fn games(self, total: u64) -> Stretches {
         let length = 2 * (total / 2).div_ceil(STRETCHES * self.count);
         let starts =
             (0..STRETCHES).map(|turn| (turn * self.count + self.index - 1).saturating_mul(length));
-        let within = |start: u64| {
-            let end = start.saturating_add(length);
-            games.iter().map(move |gap| gap.start.max(start)..gap.end.min(end))
-        };
-        starts.flat_map(within).filter(|games| !games.is_empty()).collect()
+        let stretches = starts.map(|start| start..start.saturating_add(length).min(total));
+        stretches.filter(|games| !games.is_empty()).collect()
     }
+}
+
+/// Numbers of games, in rising order.
+pub(crate) type Stretches = VecDeque<Range<u64>>;
+
+pub(crate) fn count(games: &Stretches) -> u64 {
+    games.iter().map(|games| games.end - games.start).sum()
+}
+
+/// The games that are in both.
+pub(crate) fn common(one: &Stretches, other: &Stretches) -> Stretches {
+    let within = |games: Range<u64>| {
+        let near = other.range(other.partition_point(|other| other.end <= games.start)..);
+        near.map(move |other| other.start.max(games.start)..other.end.min(games.end))
+            .take_while(|games| !games.is_empty())
+    };
+    one.iter().cloned().flat_map(within).collect()
 }
 
 impl FromStr for Shard {
@@ -42,18 +71,13 @@ impl FromStr for Shard {
             .split_once('/')
             .and_then(|(index, count)| Some(Self { index: number(index)?, count: number(count)? }));
         shard
-            .filter(|shard| (1..=shard.count).contains(&shard.index) && shard.count <= MOST_SHARDS)
+            .filter(|shard| (1..=shard.count).contains(&shard.index) && shard.count <= Self::MOST)
             .ok_or_else(|| {
                 Error::input(format_args!(
-                    "expected I/N, with I from 1 to N and N at most {MOST_SHARDS}"
+                    "expected I/N, with I from 1 to N and N at most {}",
+                    Self::MOST
                 ))
             })
-    }
-}
-
-impl Display for Shard {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}-of-{}", self.index, self.count)
     }
 }
 
@@ -64,11 +88,17 @@ mod tests {
     #[test]
     fn every_game_is_in_exactly_one_shard() {
         for (total, count) in [(2, 5), (14, 3), (1000, 1), (1000, 7), (123_456, 100)] {
-            let all = VecDeque::from_iter(std::iter::once(0..total));
-            let shares = (1..=count).flat_map(|index| Shard { index, count }.share_of(&all, total));
+            let shares = Shard::all(count).flat_map(|shard| shard.games(total));
             let mut games: Vec<_> = shares.flatten().collect();
             games.sort_unstable();
             assert_eq!(games, Vec::from_iter(0..total));
         }
+    }
+
+    #[test]
+    fn stretches_have_their_overlaps_in_common() {
+        let (one, other) = ([0..4, 6..7, 9..20].into(), [2..10, 12..14, 20..30].into());
+        assert_eq!(common(&one, &other), [2..4, 6..7, 9..10, 12..14]);
+        assert_eq!(common(&other, &one), common(&one, &other));
     }
 }

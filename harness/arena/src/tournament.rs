@@ -73,6 +73,7 @@ impl Tournament {
             }
             let venue = Venue::new(entry, game, recorded, &setup, &plan, host, stop)?;
             setup.graded = venue.oracle.is_some() && entry.grade != Some(false);
+            setup.opening_keys = entry.openings.iter().flat_map(|plan| plan.value.keys()).collect();
             setup.openings = venue.openings.as_ref().map(Openings::describe);
             venues.push(venue);
             setups.push(setup);

@@ -39,6 +39,9 @@ pub(crate) struct Context {
     pub(crate) catalog: Catalog,
     pub(crate) json: bool,
     pub(crate) seed: Option<u64>,
+    /// `--threads` and `--memory` as they were given, for handing on.
+    pub(crate) threads: Option<u16>,
+    pub(crate) memory: Option<u64>,
     /// `--memory`, and the stop that Ctrl-C requests.
     pub(crate) limits: Limits,
 }
@@ -59,7 +62,7 @@ impl Context {
             .into_iter()
             .fold(limits, Limits::with_memory)
             .with_observer(crate::progress::observer());
-        Ok(Self { catalog, json, seed, limits })
+        Ok(Self { catalog, json, seed, threads, memory, limits })
     }
 
     /// The limits, with a `--time-limit` that starts now.

@@ -8,6 +8,10 @@
 //!     parlour::run(parlour::builtin())
 //! }
 //! ```
+//!
+//! [`rules`] has the traits that a game and an engine implement, and [`Binding`] adds what a game offers
+//! beyond its rules. What these pages show keeps working in later versions. The `parlour-*` crates
+//! behind this one, and items that are hidden here, may change.
 
 mod analysis;
 mod columns;
@@ -19,27 +23,24 @@ mod picture_file;
 mod position_args;
 mod progress;
 mod puzzle_commands;
+pub mod puzzles;
 mod record_args;
 mod record_source;
 mod recorded_openings;
+pub mod records;
+pub mod rules;
 mod run_folder;
 mod sitting;
+mod slurm;
+mod worth;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 
-pub use parlour_catalog::{Binding, BoundGame, Catalog, EngineEntry, GameEntry, records};
-pub use parlour_rules as rules;
-
-/// What it takes to add a puzzle, a game of hidden information, or an engine for one.
-pub mod puzzles {
-    pub use parlour_puzzle_rules::*;
-    pub use parlour_puzzle_solve::{NEVER, Node, Space, search_tree};
-    pub use parlour_puzzles::{
-        Battleships, Code, CodeDuel, MatrixMatch, Notebook, Order, Rounds, Salvo, Sea, Ship,
-    };
-}
+pub use parlour_catalog::{
+    Binding, BoundGame, Catalog, EngineEntry, GameEntry, Pace, TableOptions, TableSize,
+};
 
 /// Every built-in game, puzzle and engine.
 pub fn builtin() -> Catalog {

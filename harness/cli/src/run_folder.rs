@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use parlour_arena::journal::GameSetup;
-use parlour_arena::{Plan, Tournament};
+use parlour_arena::{Host, Plan, Tournament};
 use parlour_report::{Options, Summary};
 use parlour_rules::text::{printable, quoted};
 use parlour_rules::{Error, ErrorKind, Result};
@@ -46,7 +46,7 @@ pub(crate) fn write(
     let spinner = spinner("Writing the report".into());
     let warn =
         |text: &str| spinner.suspend(|| remark(format_args!("warning: {}", printable(text))));
-    let summary = parlour_report::write(out, options)?;
+    let summary = parlour_report::write(out, options, &|spec| host.game(spec).ok())?;
     summary.warnings().iter().for_each(|text| warn(text));
 
     let tables = out.join("tables");

@@ -7,7 +7,6 @@ use parlour_rules::{
     AnyEngine, Error, ErrorKind, Knowledge, Player, Position, Reply, Result, Rng, Turn,
 };
 
-use crate::commands::Worth;
 use crate::context::Context;
 
 pub(crate) struct Sitting<'a> {
@@ -30,6 +29,7 @@ impl<'a> Sitting<'a> {
     ) -> Result<Self> {
         let game = context.catalog.game(game)?;
         let position = game.any().start();
+        // An engine may take long to prepare, so a slip in the opening is found first.
         position.clone().play_line(opening).map_err(|error| error.at("--moves"))?;
         let engine = context.catalog.engine(&game, engine, &context.limits)?();
         let now = || std::time::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_nanos() as u64);
@@ -94,7 +94,7 @@ impl<'a> Sitting<'a> {
         }) {
             Ok((truth, best)) => {
                 let advice = best.map_or(String::new(), |text| format!("; play {text}"));
-                Ok(format!("For you it is a {}{advice}", Worth::of(Some(truth))))
+                Ok(format!("For you it is a {truth}{advice}"))
             }
             Err(error) if error.kind() == ErrorKind::Undecided => Ok(format!(
                 "The solver cannot tell; the engine would play {}",

@@ -2,15 +2,15 @@
 //!
 //! ```no_run
 //! # use parlour_report::Options;
-//! let summary = parlour_report::write("results/ladder".as_ref(), &Options::default())?;
+//! let summary = parlour_report::write("results/ladder".as_ref(), &Options::default(), &|_| None)?;
 //! print!("{summary}");
 //! # Ok::<(), parlour_rules::Error>(())
 //! ```
 
 mod csv_files;
 pub mod drawing;
-mod html;
 mod numbers;
+pub mod pages;
 pub mod panels;
 pub mod pictures;
 mod plots;
@@ -24,9 +24,9 @@ mod tally;
 use std::io::Write;
 use std::path::Path;
 
-use parlour_arena::journal::{GameRecord, Journal};
+use parlour_arena::journal::{Fixture, GameRecord, Journal};
 use parlour_rules::files::write_atomically;
-use parlour_rules::{Result, Stop};
+use parlour_rules::{AnyGame, Result, Stop};
 use parlour_stats::Prior;
 pub use rate::{Columns, Ratings, rate};
 use rayon::prelude::*;
@@ -55,15 +55,24 @@ pub struct Options {
     pub stop: Stop,
 }
 
-/// Writes every output of the run in `folder`, from its journal alone.
+/// Writes every output of the run in `folder`, from its journal alone. `rules` finds a game by its
+/// spec, so that the page can draw its boards.
 ///
 /// # Errors
 /// If the journal is missing or damaged, a file cannot be written, or the work is stopped.
-pub fn write(folder: &Path, options: &Options) -> Result<Summary> {
+pub fn write(
+    folder: &Path,
+    options: &Options,
+    rules: &dyn Fn(&str) -> Option<AnyGame>,
+) -> Result<Summary> {
     let journal = Journal::open(folder)?;
+    let mut sample = pages::Sample::new(journal.setup());
     let mut summary = write_atomically(&folder.join("games.csv"), |out| {
         let mut games = csv_files::Games::new(out)?;
-        let summary = read(&journal, options, |label, record| games.add(label, record))?;
+        let summary = read(&journal, options, |fixture, record| {
+            sample.offer(fixture, record);
+            games.add(&journal.setup().games[fixture.game].label, record)
+        })?;
         games.finish().map(|()| summary)
     })?;
     summary.warnings = csv_files::write_tables(folder, &summary)?.into_iter().collect();
@@ -76,7 +85,10 @@ pub fn write(folder: &Path, options: &Options) -> Result<Summary> {
         options.stop.check()?;
         plot.figure.save(&folder.join("plots").join(&plot.name))
     })?;
-    write_atomically(&folder.join("report.html"), |out| html::write(out, &summary, &plots))?;
+    let replays = pages::Replays::new(sample, journal.setup(), rules, &options.stop)?;
+    write_atomically(&folder.join("report.html"), |out| {
+        pages::write_report(out, &summary, &plots, &replays)
+    })?;
     Ok(summary)
 }
 
@@ -88,17 +100,17 @@ pub fn summarise(folder: &Path, options: &Options) -> Result<Summary> {
     read(&Journal::open(folder)?, options, |_, _| Ok(()))
 }
 
-/// One pass over the games, which `each` sees too, with their labels.
+/// One pass over the games, which `each` sees too.
 fn read(
     journal: &Journal,
     options: &Options,
-    mut each: impl FnMut(&str, &GameRecord) -> Result<()>,
+    mut each: impl FnMut(Fixture, &GameRecord) -> Result<()>,
 ) -> Result<Summary> {
     let mut tally = Tally::new(journal.setup());
     journal.visit(|fixture, record| {
         options.stop.check()?;
         tally.add(fixture, record);
-        each(&journal.setup().games[fixture.game].label, record)
+        each(fixture, record)
     })?;
     Summary::new(journal, tally, options.prior)
 }

@@ -28,6 +28,13 @@ fn colour_of(value: Value) -> Colour {
     }
 }
 
+/// W, D or L, and the margin or else the plies.
+pub(crate) fn short_label(evaluation: Evaluation) -> String {
+    let number =
+        evaluation.margin.map_or(evaluation.plies, |margin| Some(margin.unsigned_abs().into()));
+    Score::new(evaluation.value, number).to_string().to_uppercase()
+}
+
 /// The value of each move for the side that makes it: on its cell if it names one of `cells`, and else
 /// on a tile below the board.
 pub fn move_values(
@@ -107,9 +114,7 @@ fn draw_cell(
     let small = style.sized(0.18 * size);
     figure.text((x, y - 0.2 * size), &small.fitted(&cell.name, 0.9 * size), small);
     if let Some(evaluation) = worth {
-        let number =
-            evaluation.margin.map_or(evaluation.plies, |margin| Some(margin.unsigned_abs().into()));
-        let label = Score::new(evaluation.value, number).to_string().to_uppercase();
+        let label = short_label(evaluation);
         let large = style.sized(0.27 * size);
         figure.text((x, y + 0.1 * size), &large.fitted(&label, 0.9 * size), large);
     }

@@ -1,5 +1,6 @@
 //! Tables and sections, as both the terminal and the page show them.
 
+use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
 use parlour_rules::text::printable;
@@ -17,6 +18,16 @@ pub(crate) struct Column {
 pub(crate) struct Table {
     pub(crate) columns: Vec<Column>,
     pub(crate) rows: Vec<Vec<String>>,
+    /// By row and column, the cells that lead to games on a page.
+    pub(crate) leads: BTreeMap<(usize, usize), Lead>,
+}
+
+/// The games of two engines, by their places in the tournament's lists.
+pub(crate) struct Lead {
+    /// `None` for all.
+    pub(crate) game: Option<usize>,
+    pub(crate) engines: [usize; 2],
+    pub(crate) played: u64,
 }
 
 impl Table {
@@ -31,7 +42,12 @@ impl Table {
         Self {
             columns: titles.into_iter().map(Into::into).enumerate().map(column).collect(),
             rows: rows.into_iter().map(|row| row.into_iter().map(shown).collect()).collect(),
+            leads: BTreeMap::new(),
         }
+    }
+
+    pub(crate) fn lead(&self, row: &usize, column: &usize) -> Option<&Lead> {
+        self.leads.get(&(*row, *column))
     }
 
     /// Drops the column called `title`, unless it is `wanted`.

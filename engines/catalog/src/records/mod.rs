@@ -52,6 +52,7 @@ pub struct Record {
     pub setups: Vec<(usize, String)>,
     /// How many moves and how many setups lead to the position that the record points at, if that
     /// is not its last.
+    #[doc(hidden)]
     pub cursor: Option<(usize, usize)>,
     /// The names of the first and the second player.
     pub players: [Option<String>; 2],
@@ -66,6 +67,7 @@ pub struct Record {
     /// The round of the tournament.
     pub round: Option<String>,
     /// How the writer's board differs from Parlour's.
+    #[doc(hidden)]
     pub reflection: Option<Reflection>,
     /// What its user should know about how it was read.
     pub warnings: Vec<String>,
@@ -116,6 +118,7 @@ impl Record {
     ///
     /// # Errors
     /// If it has fewer.
+    #[doc(hidden)]
     pub fn truncate(&mut self, plies: usize) -> Result<()> {
         let length = self.plies();
         if plies > length {
@@ -135,6 +138,7 @@ impl Record {
     ///
     /// # Errors
     /// If it has fewer moves than its cursor.
+    #[doc(hidden)]
     pub fn stop_at_cursor(&mut self) -> Result<()> {
         let Some((plies, setups)) = self.cursor else { return Ok(()) };
         let kept = self.setups.iter().take(setups).cloned().collect();
@@ -144,6 +148,7 @@ impl Record {
     }
 
     /// A move that follows `plies` others, as the record's writer would spell it.
+    #[doc(hidden)]
     pub fn spelling(&self, plies: usize, text: &str) -> String {
         match self.reflection {
             Some(reflection) if plies >= reflection.plies => (reflection.of_move)(text),
@@ -152,6 +157,7 @@ impl Record {
     }
 
     /// Puts the record's place in front of `error`.
+    #[doc(hidden)]
     pub fn locate(&self, error: Error) -> Error {
         if self.place.is_empty() { error } else { error.at(&self.place) }
     }

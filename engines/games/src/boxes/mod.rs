@@ -28,11 +28,8 @@ pub(crate) fn entry() -> GameEntry {
         |params| {
             let board = Board::new(params.parsed("size", |text| Grid::parse(text, LONGEST_SIDE))?);
             let has_ranking = board.subsets.indices().is_some();
-            Ok(Binding::new(Boxes(board))
-                .symmetric()
-                .ranked_if(has_ranking)
-                .heuristic(Boxes::lead_and_gifts)
-                .finish())
+            let binding = Binding::new(Boxes(board)).symmetric().heuristic(Boxes::lead_and_gifts);
+            Ok(if has_ranking { binding.ranked() } else { binding }.finish())
         },
     )
 }

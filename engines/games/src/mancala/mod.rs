@@ -39,10 +39,8 @@ pub(crate) fn entry() -> GameEntry {
         let ways = Ways::new(2 * pits, total).filter(|_| !majority);
         let (sowings, has_ranking) = (Sowings::new(pits, total, only_last), ways.is_some());
         let mancala = Mancala { pits, total, only_last, majority, sowings, ways };
-        Ok(Binding::new(mancala)
-            .ranked_if(has_ranking)
-            .heuristic(|_, state| lead_and_hoard(state))
-            .finish())
+        let binding = Binding::new(mancala).heuristic(|_, state| lead_and_hoard(state));
+        Ok(if has_ranking { binding.ranked() } else { binding }.finish())
     })
 }
 

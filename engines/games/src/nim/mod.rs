@@ -5,8 +5,10 @@ mod bouton;
 use std::fmt::Write;
 
 use parlour_catalog::{Binding, GameEntry};
+use parlour_rules::drawing::Drawing;
 use parlour_rules::{Error, Game, Key, Outcome, Player, Result, Rng, Symmetric};
 
+use crate::counters::heap_marks;
 use crate::heaps::{
     Heaps, MISERE, State, heap_index, parse_heaps, parse_number, write_heaps, write_multiset,
 };
@@ -109,6 +111,10 @@ impl Game for Nim {
         let mut sizes = state.heaps.clone();
         sizes.sort_unstable_by(|a, b| b.cmp(a));
         Some((1..).zip(sizes).map(|(k, size)| 1.0 + size as f64 / f64::from(k)).product())
+    }
+
+    fn draw(&self, start: &State, moves: &[Take]) -> Result<Drawing> {
+        Ok(Drawing::of_states(self, start, moves, |old, new| heap_marks(&old.heaps, &new.heaps)))
     }
 
     fn random_move(&self, state: &State, rng: &mut Rng, _: &mut Vec<Take>) -> Take {

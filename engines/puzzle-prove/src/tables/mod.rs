@@ -104,8 +104,10 @@ pub fn write_table(
     let extension = path.extension().unwrap_or_default();
     let Some(&(_, form)) = FORMS.iter().find(|(own, _)| extension.eq_ignore_ascii_case(own)) else {
         let known = FORMS.map(|(own, _)| own).join(", ");
-        return Err(Error::input(format_args!("the extension must be one of {known}, svg, png"))
-            .at(path.display()));
+        return Err(Error::input(format_args!(
+            "the extension must be one of {known}, html, svg, png"
+        ))
+        .at(path.display()));
     };
     if let (Form::Dot, Kind::Path(rules)) = (form, puzzle.kind()?) {
         let root = path_root(&**rules, &request.from.root(puzzle)?)?;

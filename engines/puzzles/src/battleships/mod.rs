@@ -3,9 +3,11 @@
 mod cells;
 mod hunt;
 mod layout;
+mod picture;
 mod sampler;
 
 use parlour_puzzle_rules::{HiddenEngineEntry, HiddenGame, Puzzle, PuzzleEntry};
+use parlour_rules::drawing::Mark;
 use parlour_rules::text::quoted;
 use parlour_rules::{Error, Key, Outcome, Player, Result, Rng, Status};
 
@@ -245,6 +247,10 @@ impl HiddenGame for Battleships {
             Order::Place(fleet) => format!("{FLEET}{}", joined(fleet.iter().map(ship_text), "+")),
             Order::Fire(shots) => joined(shots.iter().map(|&cell| self.cell_text(cell)), "+"),
         }
+    }
+
+    fn marks(&self, seas: &Self::State) -> Vec<Mark> {
+        self.picture(seas)
     }
 
     fn reply_text(&self, seas: &Self::State, order: &Order) -> Option<String> {

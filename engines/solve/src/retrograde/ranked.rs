@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicI16, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use parlour_rules::{
     AnyGame, AnyRanking, Error, ErrorKind, Evaluation, Gain, Limits, Oracle, Rank, Ranked, Result,
@@ -18,8 +18,6 @@ const CELL_BYTES: u64 = size_of::<AtomicI16>() as u64;
 const KEPT_BYTES: u64 = 256 << 20;
 /// An index takes as long as so many bytes of an explored table: in a finite game, and where play loops.
 const EFFORT_PER_INDEX: [f64; 2] = [2.0, 8.0];
-/// A faster solve is not worth files.
-const WORTH_KEEPING: Duration = Duration::from_millis(500);
 
 /// Retrograde analysis of a [`Ranked`] game, slice by slice and on all threads. It stores no keys
 /// and no edges, and covers every position of the slices that can follow the root, reachable or not.
@@ -206,7 +204,7 @@ impl<'a> Run<'a> {
         self.held[number] = Some(cells);
 
         let replaces = self.storage.as_ref().is_some_and(|storage| storage.has(number));
-        if replaces || self.started.elapsed() >= WORTH_KEEPING {
+        if replaces || self.started.elapsed() >= parlour_tables::WORTH_KEEPING {
             // While there is room, a cache that cannot be written costs only time.
             if let Err(error) = (0..self.held.len()).try_for_each(|slice| self.save(slice))
                 && error.kind() == ErrorKind::Interrupted

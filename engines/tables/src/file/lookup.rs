@@ -14,6 +14,9 @@ fn bucket_of(class: &[u8], buckets: usize) -> usize {
     crc32fast::hash(class) as usize % buckets
 }
 
+/// A faster solve is not worth a file in the cache.
+pub const WORTH_KEEPING: std::time::Duration = std::time::Duration::from_millis(500);
+
 /// Where the cache in `folder` keeps the table of one `part` of a game, such as a position.
 pub fn cache_path(folder: &Path, spec: &str, part: &str) -> PathBuf {
     let digest = blake3::hash(format!("{spec} {part}").as_bytes()).to_hex();

@@ -9,7 +9,7 @@ mod ranked;
 pub use container::{FileReader, FileWriter};
 pub use fact::Fact;
 pub use header::{BlockKind, Header, Purpose};
-pub use lookup::{StoredTable, cache_path, write_bucketed_table};
+pub use lookup::{StoredTable, WORTH_KEEPING, cache_path, write_bucketed_table};
 pub use ranked::{
     BLOCK_INDICES, BlockCache, RankedBlock, RankedIndex, exact_gain, write_ranked_table,
     write_slices,

@@ -207,9 +207,7 @@ impl Grading {
         self.turns.push(digit(turn));
         self.winners.push(evaluation.value.outcome(turn).winner().map_or('=', digit));
         self.distances.push(evaluation.plies);
-        self.margins.extend(
-            evaluation.margin.map(|margin| if turn == Player::First { margin } else { -margin }),
-        );
+        self.margins.extend(evaluation.margin.map(|margin| turn.signed(margin)));
     }
 
     /// The result of best play after the opening.
@@ -232,6 +230,16 @@ impl Grading {
                 self.margins.get(ply..ply + 2).filter(|_| self.margins.len() == self.turns.len());
             let points_lost = margins.map(|margins| margins[0].abs_diff(margins[1]));
             GradedMove { mover, before, after, distance, points_lost }
+        })
+    }
+
+    /// The same moves, each with what it is worth to its maker. The plies include the move itself.
+    pub fn worths(&self) -> impl Iterator<Item = (GradedMove, Evaluation)> + '_ {
+        self.moves().zip(1..).map(|(graded, next)| {
+            let mut worth =
+                Evaluation::new(graded.after, self.distances.get(next).copied().flatten());
+            worth.margin = self.margins.get(next).map(|&margin| graded.mover.signed(margin));
+            (graded, worth.before_move(true))
         })
     }
 }

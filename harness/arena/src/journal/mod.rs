@@ -29,6 +29,7 @@ mod game;
 mod reader;
 mod schedule;
 mod setup;
+mod time;
 mod writer;
 
 use serde::{Deserialize, Serialize};
@@ -38,8 +39,9 @@ pub use reader::Journal;
 pub use schedule::{Fixture, Schedule};
 pub use setup::{
     EngineSetup, Format, GameSetup, Hypothesis, Program, Protocol, Setup, SprtModel, SprtSetup,
-    SwapMeaning, Sweep, TimeControl, Verdict,
+    SwapMeaning, Sweep, Verdict,
 };
+pub use time::TimeControl;
 pub use writer::JournalWriter;
 pub(crate) use {reader::describe, writer::encode_game};
 

@@ -9,6 +9,8 @@ use parlour_rules::{Error, Result, Spec, parse_duration, unknown_name};
 use parlour_stats::{Scale, Sprt};
 use serde::{Deserialize, Serialize};
 
+use super::time::{TimeControl, readable};
+
 /// All that decides which games are played and how, with every default filled in.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -147,6 +149,9 @@ pub struct GameSetup {
     pub graded: bool,
     /// Where the openings come from, in words; `None` if every game begins at the start.
     pub openings: Option<String>,
+    /// The keys that gave them in the tournament file.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub opening_keys: BTreeMap<String, String>,
     /// A position that arises this often draws the game; 0 if none does.
     pub repetitions: u32,
     /// A game that reaches this many plies, the opening's included, is drawn.
@@ -274,60 +279,5 @@ impl Sweep {
     /// A place in a sweep.
     pub fn new(family: &str, key: &str, value: &str) -> Self {
         Self { family: family.into(), key: key.into(), value: value.into() }
-    }
-}
-
-/// The time that an engine gets.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum TimeControl {
-    /// It keeps to its own budget.
-    #[default]
-    None,
-    /// This long for each move.
-    MoveTime(#[serde(with = "readable")] Duration),
-    /// A clock for the whole game.
-    Clock {
-        /// The time at the start.
-        #[serde(with = "readable")]
-        base: Duration,
-        /// The time added after each move.
-        #[serde(with = "readable")]
-        increment: Duration,
-    },
-    /// This many nodes or iterations for each move.
-    Nodes(u64),
-    /// This many plies of search for each move.
-    Depth(u64),
-}
-
-impl Display for TimeControl {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let shown = humantime::format_duration;
-        match *self {
-            Self::None => write!(formatter, "no time control"),
-            Self::MoveTime(time) => write!(formatter, "{} a move", shown(time)),
-            Self::Clock { base, increment } => {
-                write!(formatter, "a clock of {}+{}", shown(base), shown(increment))
-            }
-            Self::Nodes(count) => write!(formatter, "{count} nodes a move"),
-            Self::Depth(plies) => write!(formatter, "depth {plies}"),
-        }
-    }
-}
-
-/// Durations as text such as `1s 500ms`.
-mod readable {
-    use std::time::Duration;
-
-    use serde::{Deserialize, Deserializer, Serializer, de};
-
-    pub(super) fn serialize<S: Serializer>(time: &Duration, to: S) -> Result<S::Ok, S::Error> {
-        to.collect_str(&humantime::format_duration(*time))
-    }
-
-    pub(super) fn deserialize<'a, D: Deserializer<'a>>(from: D) -> Result<Duration, D::Error> {
-        humantime::parse_duration(&String::deserialize(from)?).map_err(de::Error::custom)
     }
 }

@@ -40,6 +40,20 @@ pub(crate) enum OpeningSource {
     Depth(u32),
 }
 
+impl OpeningPlan {
+    /// The keys that give it.
+    pub(crate) fn keys(&self) -> impl Iterator<Item = (String, String)> {
+        let (source, cut) = match &self.source {
+            OpeningSource::File { written, plies, .. } => (("file", written.clone()), *plies),
+            OpeningSource::Random(plies) => (("random", plies.to_string()), None),
+            OpeningSource::Depth(plies) => (("depth", plies.to_string()), None),
+        };
+        let cut = cut.map(|plies| ("plies", plies.to_string()));
+        let balanced = self.balanced.then(|| ("balanced", "true".into()));
+        [Some(source), cut, balanced].into_iter().flatten().map(|(key, value)| (key.into(), value))
+    }
+}
+
 pub(super) fn read(top: &Table<'_>, folder: &Path) -> Result<Vec<GamePlan>> {
     let entries = [top.list("games"), top.list("game")].concat();
     if let Some(extra) = entries.get(GAME_LIMIT) {

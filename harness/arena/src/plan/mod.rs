@@ -2,6 +2,7 @@
 
 mod engines;
 mod games;
+mod rewriting;
 mod time;
 
 use std::path::{Path, PathBuf};

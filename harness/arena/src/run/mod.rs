@@ -4,6 +4,7 @@ mod bench;
 mod ledger;
 mod resume;
 mod sequential;
+mod shares;
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{RecvTimeoutError, channel};
@@ -14,11 +15,13 @@ use parlour_rules::{Error, ErrorKind, Result, Stop};
 
 use crate::journal::{FILE_NAME, GameRecord, Journal, JournalWriter, Reason};
 use crate::referee::Referee;
+use crate::shard::{common, count};
 use crate::{Shard, Tournament};
 use bench::Bench;
 use ledger::{Batch, Ledger};
-pub(crate) use resume::difference;
+pub(crate) use resume::{agree, difference};
 use sequential::Sequential;
+pub use shares::Survey;
 
 /// A thread takes about this much play at a time, so that fast games share a lock and a write.
 const SLICE: Duration = Duration::from_millis(4);
@@ -39,6 +42,8 @@ pub struct RunOptions {
     pub guard: Option<PathBuf>,
     /// Plays only this part of the schedule; [`merge`](crate::merge) joins the parts.
     pub shard: Option<Shard>,
+    /// A shard leaves out the games that the run in this folder has, if there is one yet.
+    pub except: Option<PathBuf>,
 }
 
 /// News from a run.
@@ -75,11 +80,7 @@ impl Tournament {
         observer: &mut dyn FnMut(Event<'_>),
     ) -> Result<JournalWriter> {
         let mut test = Sequential::of(&self.setup)?;
-        if options.shard.is_some() && test.is_some() {
-            return Err(Error::input(
-                "an SPRT counts its rounds in order, so it cannot be played in shards",
-            ));
-        }
+        let share = options.shard.map(|shard| self.share(shard, options)).transpose()?;
         let path = out.join(FILE_NAME);
         let mut first_bench = Bench::new(self, options, out, 0);
         // A new folder gets no journal until the engines have shown that they start.
@@ -100,10 +101,8 @@ impl Tournament {
             test = None;
         }
         let mut total = self.schedule.total();
-        if let Some(shard) = options.shard {
-            missing = shard.share_of(&missing, total);
-            let own = shard.share_of(&std::iter::once(0..total).collect(), total);
-            total = own.iter().map(|games| games.end - games.start).sum();
+        if let Some(share) = &share {
+            (missing, total) = (common(&missing, share), count(share));
         }
         if !is_new && !missing.is_empty() {
             warnings.extend(first_bench.try_programs(&options.stop)?);

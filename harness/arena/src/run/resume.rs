@@ -1,6 +1,5 @@
 //! What an earlier run leaves to play, and whether the plan still agrees with it.
 
-use std::collections::VecDeque;
 use std::ops::Range;
 
 use parlour_rules::text::{printable, quoted};
@@ -11,6 +10,7 @@ use serde_json::Value;
 use super::sequential::Sequential;
 use crate::Tournament;
 use crate::journal::{EngineSetup, Format, GameSetup, Journal, Setup, describe};
+use crate::shard::Stretches;
 
 /// The numbers of the games that `journal` lacks. Those that it has are shown to `test`.
 pub(super) fn missing(
@@ -18,7 +18,7 @@ pub(super) fn missing(
     journal: Option<&Journal>,
     test: &mut Option<Sequential>,
     stop: &Stop,
-) -> Result<VecDeque<Range<u64>>> {
+) -> Result<Stretches> {
     let mut played: Vec<Range<u64>> = Vec::new();
     if let Some(journal) = journal.filter(|journal| journal.played() > 0) {
         agree(journal.setup(), &tournament.setup)?;
@@ -57,7 +57,7 @@ pub(super) fn missing(
 
 /// Passes if the games of `old` would be played alike under `new`. The name, the watchdog, the
 /// margin and what only the report reads may change. Openings are compared game by game.
-fn agree(old: &Setup, new: &Setup) -> Result<()> {
+pub(crate) fn agree(old: &Setup, new: &Setup) -> Result<()> {
     same("the seed", &old.seed, &new.seed)?;
     same("the format", &old.format, &new.format)?;
     if let Format::Sprt(_) = new.format {
@@ -70,6 +70,7 @@ fn agree(old: &Setup, new: &Setup) -> Result<()> {
                 label: String::new(),
                 graded: false,
                 openings: None,
+                opening_keys: Default::default(),
                 absent: Vec::new(),
                 ..game.clone()
             };

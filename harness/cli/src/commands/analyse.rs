@@ -7,13 +7,13 @@ use parlour_rules::text::printable;
 use parlour_rules::{Result, parse_duration};
 use serde::Serialize;
 
-use super::solve::Worth;
 use crate::analysis::{Analysis, analyse};
 use crate::columns::aligned;
 use crate::context::{Context, print, print_json};
 use crate::exit::Exit;
 use crate::progress::spinner;
 use crate::record_args::RecordArgs;
+use crate::worth::Worth;
 
 /// Value each move of a game, and mark those that threw away a win or a draw
 #[derive(Args)]

@@ -19,7 +19,9 @@ use crate::puzzle_commands;
 
 /// Check a table or a certificate, without any solver
 #[derive(Args)]
-#[command(after_help = "Example: parlour check teeko.cert --game teeko:patterns=58")]
+#[command(
+    after_help = "Example: parlour check results/published/advanced-teeko.cert --game teeko:patterns=58"
+)]
 pub(crate) struct Check {
     /// A certificate, a binary table, a whole table as csv or json, or a puzzle's strategy as csv
     file: PathBuf,

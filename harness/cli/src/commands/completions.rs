@@ -8,7 +8,7 @@ use crate::exit::Exit;
 
 /// Print a script that lets a shell complete commands and flags
 #[derive(Args)]
-#[command(after_help = "Example: source <(parlour completions bash)")]
+#[command(after_help = "Example: parlour completions bash > parlour.bash")]
 pub(crate) struct Completions {
     /// The shell
     #[arg(value_enum)]

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use clap::Args;
 use parlour_catalog::GameEntry;
 use parlour_rules::files::write_atomically;
-use parlour_rules::{Error, Result, Spec};
+use parlour_rules::{Error, Result};
 use serde_json::json;
 
 use crate::context::{Context, print, print_json, remark};
@@ -83,9 +83,7 @@ impl Export {
         let mut last_skipped = String::new();
         self.games.for_each(context, |game, mut record| {
             record.game = game.any().spec();
-            let spec: Spec = record.game.parse()?;
-            let entry = context.catalog.games().iter().find(|entry| entry.name == spec.name());
-            let form = entry.and_then(GameEntry::records);
+            let form = context.catalog.records_of(&record.game);
             let form = form.and_then(|format| Some((format, *format.extensions().first()?)));
             let Some((format, extension)) =
                 form.filter(|(_, own)| wanted.is_none_or(|w| w == *own))

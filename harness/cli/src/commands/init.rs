@@ -11,7 +11,7 @@ use crate::exit::Exit;
 
 /// Write a tournament or claims file to start from, with comments
 #[derive(Args)]
-#[command(after_help = "Example: parlour init tournament ladder.toml")]
+#[command(after_help = "Example: parlour init tournament mine.toml")]
 pub(crate) struct Init {
     /// The kind of file
     #[arg(value_enum)]

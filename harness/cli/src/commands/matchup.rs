@@ -9,7 +9,7 @@ use crate::exit::Exit;
 
 /// Play two built-in engines against each other
 #[derive(Args)]
-#[command(after_help = "Example: parlour match hex:size=7 mcts uct --rounds 50 --move-time 20ms")]
+#[command(after_help = "Example: parlour match hex:size=7 mcts uct --rounds 5 --move-time 10ms")]
 pub(crate) struct Match {
     /// The game, such as hex:size=7
     game: String,

@@ -27,7 +27,6 @@ use parlour_rules::Result;
 
 use crate::context::Context;
 use crate::exit::Exit;
-pub(crate) use solve::Worth;
 
 #[derive(Subcommand)]
 pub(crate) enum Command {

@@ -63,8 +63,12 @@ impl Play {
         };
         say(&format!("You are the {human} player. {COMMANDS}"))?;
 
-        let (mut input, mut shown, mut resigned) = (std::io::stdin().lock(), None, false);
+        let (mut input, mut resigned) = (std::io::stdin().lock(), false);
+        let (mut shown, mut saved) = (None, Some(String::new()));
         while let Status::ToMove(mover) = sitting.position().status() {
+            if saved.replace(sitting.history()) != Some(sitting.history()) {
+                self.save(context, &sitting, false, &path)?;
+            }
             if mover != human {
                 say(&format!("{} plays {}", self.engine, sitting.let_engine_move()?))?;
             } else {
@@ -75,15 +79,14 @@ impl Play {
                 context.limits.check()?;
                 match line.as_deref().map(str::to_lowercase).as_deref() {
                     None | Some("quit" | "exit") => break,
-                    Some("resign") => resigned = true,
+                    Some("resign") => {
+                        resigned = true;
+                        break;
+                    }
                     Some(word) => self
                         .answer(&mut sitting, word, line.as_deref().unwrap_or_default(), human)?
                         .map_or(Ok(()), |text| say(&text))?,
                 }
-            }
-            self.save(context, &sitting, resigned, &path)?;
-            if resigned {
-                break;
             }
         }
         let outcome = self.save(context, &sitting, resigned, &path)?;
@@ -153,9 +156,7 @@ impl Play {
             .or(resigned.then(|| Outcome::win(!sitting.position().turn())));
         record.reason = resigned.then_some("resign");
 
-        let spec: Spec = record.game.parse()?;
-        let entry = context.catalog.games().iter().find(|entry| entry.name == spec.name());
-        let form = entry.and_then(|entry| entry.records());
+        let form = context.catalog.records_of(&record.game);
         let mut text = String::new();
         match form
             .filter(|form| form.extensions().iter().any(|extension| has_extension(path, extension)))

@@ -17,6 +17,7 @@ use crate::exit::Exit;
 use crate::position_args::PositionArgs;
 use crate::progress::spinner;
 use crate::puzzle_commands::{self, PuzzleArgs};
+use crate::worth::Worth;
 
 const SMALL_PROOF_BYTES: u64 = 16 << 20;
 
@@ -83,34 +84,6 @@ struct MoveAnswer {
     text: String,
     #[serde(flatten)]
     worth: Worth,
-}
-
-#[derive(Serialize)]
-pub(crate) struct Worth {
-    pub(super) value: &'static str,
-    plies: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    margin: Option<i32>,
-}
-
-impl Worth {
-    pub(crate) fn of(evaluation: Option<Evaluation>) -> Self {
-        let value = evaluation.map_or("unknown", |evaluation| evaluation.value.name());
-        let (plies, margin) =
-            evaluation.map(|known| (known.plies, known.margin)).unwrap_or_default();
-        Self { value, plies, margin }
-    }
-}
-
-impl std::fmt::Display for Worth {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match (self.margin, self.plies) {
-            (Some(0), _) | (None, None) => write!(formatter, "{}", self.value),
-            (Some(margin), _) => write!(formatter, "{} by {}", self.value, margin.unsigned_abs()),
-            (None, Some(1)) => write!(formatter, "{} in 1 ply", self.value),
-            (None, Some(plies)) => write!(formatter, "{} in {plies} plies", self.value),
-        }
-    }
 }
 
 /// Remembers the first thing that could not be decided.

@@ -6,13 +6,15 @@ use clap::{Args, ValueEnum};
 use parlour_catalog::{BoundGame, TableOptions, TableSize};
 use parlour_puzzle_prove::TableRequest;
 use parlour_report::drawing::Figure;
+use parlour_report::pages::{Reach, write_explorer};
 use parlour_report::pictures;
+use parlour_rules::files::write_atomically;
 use parlour_rules::{AnyOracle, Error, Knowledge, Limits, Position, Result, parse_duration};
 use serde_json::json;
 
 use crate::context::{Context, print, print_json, remark};
 use crate::exit::Exit;
-use crate::picture_file::{self, is_picture};
+use crate::picture_file::{self, has_extension, is_picture};
 use crate::position_args::PositionArgs;
 use crate::progress::spinner;
 use crate::puzzle_commands;
@@ -23,11 +25,13 @@ const MOST_PICTURED_MOVES: usize = 400;
 
 /// Write a strategy table: each position with its value, distance and best moves
 #[derive(Args)]
-#[command(after_help = "Example: parlour table teeko --depth 2 --symmetry --out openings.csv")]
+#[command(
+    after_help = "Examples:\n  parlour table teeko --depth 2 --symmetry --out openings.csv\n  parlour table nim --out explorer.html"
+)]
 pub(crate) struct Table {
     /// The game, such as nim:heaps=3-4-5
     game: String,
-    /// The file to write; its extension picks the form: csv, json, md, dot, table (binary), txt (for a puzzle), or a picture as svg or png
+    /// The file to write; its extension picks the form: csv, json, md, dot, table (binary), html (an explorer), txt (for a puzzle), or a picture as svg or png
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     #[command(flatten)]
@@ -83,8 +87,11 @@ impl Table {
             drop(spinner);
             return self.report(context, &game, None);
         }
-        BoundGame::check_table_path(&self.out)
-            .map_err(|error| Error::input(format_args!("{error}, svg, png")))?;
+        let is_page = has_extension(&self.out, "html");
+        if !is_page {
+            BoundGame::check_table_path(&self.out)
+                .map_err(|error| Error::input(format_args!("{error}, html, svg, png")))?;
+        }
         let oracle = match self.solver.as_deref() {
             // A search can value the first few plies of a game that is too large for a table.
             None if self.depth.is_some() => game.oracle_knowing(&root, Knowledge::Value, &limits),
@@ -100,7 +107,15 @@ impl Table {
                 });
             }
         };
-        let rows = game.write_table(&oracle, &root, options, &self.out, &announce, &limits)?;
+        let rows = if is_page {
+            let reach =
+                Reach { depth: self.depth, symmetry: self.symmetry, strategy: self.strategy };
+            write_atomically(&self.out, |out| {
+                write_explorer(out, &game.any().spec(), &root, &oracle, reach, &limits)
+            })
+        } else {
+            game.write_table(&oracle, &root, options, &self.out, &announce, &limits)
+        }?;
         drop(spinner);
         self.report(context, &game, Some(rows))
     }

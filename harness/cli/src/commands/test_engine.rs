@@ -11,7 +11,9 @@ use crate::host::run_options;
 
 /// Try an outside engine against its protocol, and say what it gets wrong
 #[derive(Args)]
-#[command(after_help = "Example: parlour test-engine --game hex:size=5 -- python3 my_engine.py")]
+#[command(
+    after_help = "Example: parlour test-engine --game hex:size=5 -- python3 scripts/starter_engine.py"
+)]
 pub(crate) struct TestEngine {
     /// The game, such as hex:size=5
     #[arg(long)]

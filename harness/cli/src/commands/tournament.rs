@@ -1,9 +1,10 @@
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use parlour_arena::journal::GameRecord;
-use parlour_arena::{Event, Plan, Shard};
+use parlour_arena::{Event, Plan, RunOptions, Shard};
 use parlour_rules::text::quoted;
 use parlour_rules::{Error, ErrorKind, Player, Result, Value};
 
@@ -11,19 +12,30 @@ use crate::context::{Context, print, remark};
 use crate::exit::Exit;
 use crate::host::{CatalogHost, run_options};
 use crate::progress::spinner;
-use crate::run_folder;
+use crate::{run_folder, slurm};
 
 /// Later forfeits are only counted.
 const FORFEITS_SHOWN: u64 = 5;
 
 /// Run, resume or extend a tournament
 #[derive(Args)]
-#[command(after_help = "Example: parlour tournament ladder.toml --out results/ladder")]
+#[command(
+    after_help = "Examples:\n  parlour tournament ladder.toml --out results/trial\n  parlour tournament ladder.toml --slurm --shards 50 -- --time=2:00:00"
+)]
 pub(crate) struct Tournament {
     /// The tournament file [default: the built-in round robin on five games]
     file: Option<PathBuf>,
     #[command(flatten)]
     output: Output,
+    /// Submit the shards that are missing to Slurm, with a job that merges them
+    #[arg(long, conflicts_with = "shard")]
+    slurm: bool,
+    /// How many shards Slurm gets [default: as before, else 16]
+    #[arg(long, value_name = "N", requires = "slurm", value_parser = clap::value_parser!(u64).range(1..=Shard::MOST))]
+    shards: Option<u64>,
+    /// Options for sbatch, after --
+    #[arg(last = true, requires = "slurm", value_name = "SBATCH_OPTION")]
+    sbatch: Vec<OsString>,
 }
 
 impl Tournament {
@@ -32,7 +44,17 @@ impl Tournament {
             Some(file) => Plan::read(file)?,
             None => Plan::parse(include_str!("five_games.toml"))?,
         };
-        self.output.play(plan, context)
+        if !self.slurm {
+            return self.output.play(plan, context);
+        }
+        let out = self.output.folder(&plan);
+        let host = CatalogHost::new(context).reading_from(plan.folder());
+        let tournament = prepare(self.output.adjust(plan, context), &out, &host, context)?;
+        let (file, log) = (self.file.as_deref(), self.output.log);
+        let request =
+            slurm::Request { file, out: &out, log, shards: self.shards, options: &self.sbatch };
+        let submitted = slurm::submit(&request, &tournament, context)?;
+        super::report::show(context, &submitted)
     }
 }
 
@@ -48,27 +70,36 @@ pub(super) struct Output {
     /// Play only part I of N, by default into results/NAME/shard-I-of-N; `merge` joins the parts
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    /// Leave out of the shard the games that the merged run in this folder has
+    #[arg(long, value_name = "DIR", requires = "shard")]
+    except: Option<PathBuf>,
 }
 
 impl Output {
+    fn folder(&self, plan: &Plan) -> PathBuf {
+        let mut usual = Path::new("results").join(plan.folder_name());
+        usual.extend(self.shard.map(Shard::folder_name));
+        self.out.clone().unwrap_or(usual)
+    }
+
+    /// The plan with the flags that change it.
+    fn adjust(&self, plan: Plan, context: &Context) -> Plan {
+        let plan = context.seed.into_iter().fold(plan, Plan::with_seed);
+        if self.log { plan.with_log() } else { plan }
+    }
+
     /// Plays what is left of `plan`, writes every output and prints the standings.
     pub(super) fn play(self, plan: Plan, context: &Context) -> Result<Exit> {
-        let mut usual = Path::new("results").join(plan.folder_name());
-        usual.extend(self.shard.map(|shard| format!("shard-{shard}")));
-        let out = self.out.unwrap_or(usual);
-        let plan = context.seed.into_iter().fold(plan, Plan::with_seed);
-        let plan = if self.log { plan.with_log() } else { plan };
+        let (out, plan) = (self.folder(&plan), self.adjust(plan, context));
+        let mut options = run_options(context);
+        (options.shard, options.except) = (self.shard, self.except);
         let summary =
-            play_and_report(plan, self.shard, &out, context).map_err(|error| {
-                match error.kind() {
-                    ErrorKind::Interrupted => {
-                        with_advice(&error, "run the same command again to resume")
-                    }
-                    ErrorKind::Io => {
-                        with_advice(&error, "mend that, and the same command will resume")
-                    }
-                    _ => error,
+            play_and_report(plan, &options, &out, context).map_err(|error| match error.kind() {
+                ErrorKind::Interrupted => {
+                    with_advice(&error, "run the same command again to resume")
                 }
+                ErrorKind::Io => with_advice(&error, "mend that, and the same command will resume"),
+                _ => error,
             })?;
         super::report::show(context, &summary)?;
         if !context.json {
@@ -82,30 +113,37 @@ fn with_advice(error: &Error, advice: &str) -> Error {
     Error::new(error.kind(), format_args!("{error}; {advice}"))
 }
 
-fn play_and_report(
+fn prepare(
     plan: Plan,
-    shard: Option<Shard>,
     out: &Path,
+    host: &CatalogHost<'_>,
     context: &Context,
-) -> Result<parlour_report::Summary> {
+) -> Result<parlour_arena::Tournament> {
     run_folder::spare_inputs(&plan, out)?;
-    let (host, stop) =
-        (CatalogHost::new(context).reading_from(plan.folder()), context.limits.stop());
-    let tournament = {
-        let _spinner = spinner("Preparing the games and engines".into());
-        parlour_arena::Tournament::new(plan, &host, stop).map_err(|error| match error.kind() {
+    let _spinner = spinner("Preparing the games and engines".into());
+    parlour_arena::Tournament::new(plan, host, context.limits.stop()).map_err(|error| {
+        match error.kind() {
             // There is nothing to resume yet.
             ErrorKind::Io => Error::input(error),
             _ => error,
-        })?
-    };
+        }
+    })
+}
+
+fn play_and_report(
+    plan: Plan,
+    options: &RunOptions,
+    out: &Path,
+    context: &Context,
+) -> Result<parlour_report::Summary> {
+    let host = CatalogHost::new(context).reading_from(plan.folder());
+    let tournament = prepare(plan, out, &host, context)?;
     let _lock = {
-        let (mut display, mut options) = (Display::new(), run_options(context));
-        options.shard = shard;
-        tournament.run(out, &options, &mut |event| display.show(event))?
+        let mut display = Display::new();
+        tournament.run(out, options, &mut |event| display.show(event))?
     };
     let mut options = parlour_report::Options::default();
-    options.stop = stop.clone();
+    options.stop = context.limits.stop().clone();
     run_folder::write(out, &options, Some(&tournament), &host, context)
 }
 

@@ -9,6 +9,8 @@ use std::time::Duration;
 use clap::{Args, ValueEnum};
 use parlour_puzzle_prove::{Request, TableRequest, outline, write_table};
 use parlour_puzzle_rules::{Files, Puzzle};
+use parlour_report::pages::write_outline;
+use parlour_rules::files::write_atomically;
 use parlour_rules::files::{content_lines, read_text};
 use parlour_rules::text::printable;
 use parlour_rules::{Error, ErrorKind, Player, Result};
@@ -16,7 +18,7 @@ use serde_json::json;
 
 use crate::context::{Context, print, print_json};
 use crate::exit::Exit;
-use crate::picture_file::{self, is_picture};
+use crate::picture_file::{self, has_extension, is_picture};
 use crate::progress::spinner;
 
 pub(crate) use check::{check, is_to_check};
@@ -158,6 +160,14 @@ pub(crate) fn table(
         let (outline, remark) = outline(puzzle, request, &limits)?;
         picture_file::save(&picture::draw(puzzle.spec(), remark.as_deref(), &outline), out)?;
         (None, remark)
+    } else if has_extension(out, "html") {
+        let (outline, remark) = outline(puzzle, request, &limits)?;
+        let lines: Vec<_> =
+            outline.branches.iter().map(|branch| (branch.depth, branch.to_string())).collect();
+        let rows = write_atomically(out, |out| {
+            write_outline(out, puzzle.spec(), remark.as_deref(), &lines)
+        })?;
+        (Some(rows), remark)
     } else {
         write_table(puzzle, request, out, &limits).map(|(rows, remark)| (Some(rows), remark))?
     };

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use parlour::puzzles::{
-    Files, HiddenEngine, HiddenEngineEntry, Kind, MatrixMatch, Puzzle, PuzzleEntry, Query,
-    QueryList, Rounds, SecretPuzzle,
+    HiddenEngine, HiddenEngineEntry, MatrixMatch, Puzzle, PuzzleEntry, Query, QueryList, Rounds,
+    SecretPuzzle,
 };
 use parlour::rules::{Error, Limits, Result, Rng, Stop, Turn};
 use parlour_puzzle_prove::{Request, solve};
+use parlour_puzzle_rules::Files;
 
 /// Finds a number below 100 by asking whether it is below another.
 struct HigherOrLower([String; 2]);
@@ -46,9 +47,9 @@ impl SecretPuzzle for HigherOrLower {
 
 #[test]
 fn a_new_puzzle_gets_the_solver_and_the_checker() {
-    let rules = || Kind::Secret(Arc::new(HigherOrLower(["no", "yes"].map(String::from))));
+    let rules = || HigherOrLower(["no", "yes"].map(String::from));
     let catalog = parlour::builtin()
-        .with_puzzle(PuzzleEntry::new("number", "", &[], move |_| Ok(Puzzle::new(rules()))));
+        .with_puzzle(PuzzleEntry::new("number", "", &[], move |_| Ok(Puzzle::secret(rules()))));
     let mut request = Request::default();
     request.wants_proof = true;
     let puzzle = catalog.shelf().puzzle("number", &Files::default()).unwrap();

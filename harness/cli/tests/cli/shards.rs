@@ -46,3 +46,36 @@ fn merged_shards_equal_one_run_and_gaps_and_mixtures_are_refused() {
     here(&["match", "nim", "uct", "random", "--sprt", "elo0=0,elo1=50", "--shard", "1/2"])
         .refuses(&["SPRT"]);
 }
+
+#[test]
+fn a_merged_run_is_extended_without_playing_a_game_twice() {
+    let folder = tempfile::tempdir().unwrap();
+    let here = |arguments: &[&str]| run_in(folder.path(), arguments);
+    let read = |path: &str| fs::read_to_string(folder.path().join(path)).unwrap();
+    let play = |plan: &str, flags: &[&str]| {
+        fs::write(folder.path().join("t.toml"), plan).unwrap();
+        for shard in ["1/3", "2/3", "3/3"] {
+            here(&[&["tournament", "t.toml", "--shard", shard], flags].concat()).exits(0);
+        }
+        here(&[&["merge", "--out", "results/t"], &SHARDS[..]].concat())
+    };
+    play(PLAN, &["--except", "results/t"]).exits(0);
+    let longer =
+        PLAN.replace("rounds = 7", "rounds = 9") + "[[engine]]\nspec = 'mcts:iterations=5'\n";
+    assert_eq!(play(&longer, &["--except", "results/t"]).exits(0).stderr, "");
+    here(&["tournament", "t.toml", "--out", "whole"]).exits(0);
+    assert_eq!(read("results/t/games.csv"), read("whole/games.csv"));
+    let journals = SHARDS.map(|shard| read(&format!("{shard}/journal.jsonl")));
+    assert_eq!(journals.concat().matches("\n{\"game\"").count(), 2 * 9 * 6 * 2);
+
+    let merged = read("results/t/journal.jsonl");
+    for other in [
+        PLAN,
+        &longer.replace("random = 1", "random = 2"),
+        &longer.replace("rounds = 9", "rounds = 10\nply_limit = 4"),
+    ] {
+        SHARDS.iter().for_each(|shard| fs::remove_dir_all(folder.path().join(shard)).unwrap());
+        play(other, &[]).refuses(&["results/t: its setup"]);
+        assert_eq!(read("results/t/journal.jsonl"), merged);
+    }
+}

@@ -1,6 +1,6 @@
 //! What a new user meets first.
 
-use crate::support::{run, run_in};
+use crate::support::{command_names, run, run_in};
 
 #[test]
 fn starter_files_run_as_they_are_and_replace_nothing() {
@@ -22,16 +22,8 @@ fn starter_files_run_as_they_are_and_replace_nothing() {
 
 #[test]
 fn every_command_has_an_example_and_a_completion() {
-    let (help, script) =
-        (run(&["--help"]).exits(0).stdout, run(&["completions", "bash"]).exits(0).stdout);
-    let listed = help
-        .lines()
-        .skip_while(|line| *line != "Commands:")
-        .skip(1)
-        .map_while(|line| line.split_whitespace().next());
-    let commands: Vec<_> = listed.filter(|&name| name != "help").collect();
-    assert!(commands.contains(&"solve"));
-    for name in commands {
+    let script = run(&["completions", "bash"]).exits(0).stdout;
+    for name in &command_names() {
         assert!(run(&[name, "--help"]).exits(0).stdout.contains("Example"), "{name}");
         assert!(script.contains(&format!("parlour,{name})")), "{name}");
     }

@@ -1,5 +1,5 @@
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Output};
 
 use serde_json::Value;
 
@@ -18,9 +18,48 @@ pub(crate) fn command(folder: &Path) -> Command {
 }
 
 pub(crate) fn run_in(folder: &Path, arguments: &[&str]) -> Run {
-    let output = command(folder).args(arguments).output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Run { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    command(folder).args(arguments).output().unwrap().into()
+}
+
+/// Puts a shell script into the `bin` of `folder`.
+pub(crate) fn add_program(folder: &Path, name: &str, script: &str) {
+    // Another thread's child could inherit a file that this process writes, and keep it from running.
+    let write = r#"mkdir -p bin && printf '#!/bin/sh\n%s\n' "$1" >"bin/$0" && chmod +x "bin/$0""#;
+    assert!(
+        Command::new("sh")
+            .args(["-c", write, name, script])
+            .current_dir(folder)
+            .status()
+            .unwrap()
+            .success()
+    );
+}
+
+/// A `PATH` that begins with the `bin` of `folder`.
+pub(crate) fn path_with_programs(folder: &Path) -> String {
+    format!("{}:{}", folder.join("bin").display(), std::env::var("PATH").unwrap())
+}
+
+impl From<Output> for Run {
+    fn from(output: Output) -> Self {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self {
+            code: output.status.code(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
+    }
+}
+
+/// The names of the commands that `--help` lists.
+pub(crate) fn command_names() -> Vec<String> {
+    let help = run(&["--help"]).exits(0).stdout;
+    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let names =
+        listed.map_while(|line| line.split_whitespace().next()).filter(|&name| name != "help");
+    let names: Vec<_> = names.map(String::from).collect();
+    assert!(names.contains(&"solve".into()), "{help}");
+    names
 }
 
 /// Runs in an empty folder of its own.

@@ -43,12 +43,21 @@ impl Display for Paint {
     }
 }
 
-fn units(length: f64) -> i64 {
+pub(crate) fn units(length: f64) -> i64 {
     (length * SVG_UNIT).round() as i64
 }
 
 fn write_points<'a>(svg: &mut String, points: impl IntoIterator<Item = &'a Point>) -> fmt::Result {
     points.into_iter().try_for_each(|&(x, y)| write!(svg, " {},{}", units(x), units(y)))
+}
+
+/// A mark as an SVG element, in [`units`], for a page to put into a picture of its own.
+pub(crate) fn element(mark: &Mark) -> String {
+    let mut svg = String::new();
+    // A string takes all that is written to it.
+    let _ = write_element(&mut svg, mark);
+    svg.truncate(svg.trim_end().len());
+    svg
 }
 
 fn write_element(svg: &mut String, mark: &Mark) -> fmt::Result {

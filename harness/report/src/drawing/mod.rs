@@ -23,3 +23,4 @@ mod render;
 pub use axis::Axis;
 pub use chart::Chart;
 pub use figure::{Align, Figure, Point, TextStyle};
+pub(crate) use marks::{element, units};

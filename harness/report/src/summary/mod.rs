@@ -41,6 +41,9 @@ pub struct Summary {
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct GameSummary {
     pub(crate) game: String,
+    /// Its place in the tournament's list.
+    #[serde(skip)]
+    pub(crate) number: usize,
     pub(crate) first_mover: FirstMover,
     #[serde(flatten)]
     pub(crate) standings: Standings,
@@ -162,6 +165,7 @@ impl GameSummary {
         }
         Self {
             game: setup.label.clone(),
+            number: meetings[0].game,
             first_mover: FirstMover { record, low, high },
             graded_games: (setup.graded || tally.graded > 0).then_some(tally.graded),
             grading: Grading::new(tally.grades, &standings),

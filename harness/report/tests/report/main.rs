@@ -68,7 +68,7 @@ impl Run {
             journal.append_game(&game).unwrap();
         }
         drop(journal);
-        let summary = parlour_report::write(folder.path(), &Options::default()).unwrap();
+        let summary = parlour_report::write(folder.path(), &Options::default(), &|_| None).unwrap();
         Self { folder, summary }
     }
 

@@ -94,7 +94,9 @@ fn hostile_names_stay_text() {
     assert!(run.plots().contains(&"mistakes-i-2.svg".into()), "{:?}", run.plots());
     assert!(run.plots().concat().chars().all(|c| c.is_ascii_alphanumeric() || "-.".contains(c)));
     let page = run.text("report.html");
-    assert!(!page.contains("<script") && !page.contains("<i>"));
+    // The page has one script for its data, and one for its code.
+    assert_eq!([page.matches("<script").count(), page.matches("</script").count()], [2, 2]);
+    assert!(!page.contains("<i>"));
     assert!(!run.summary.to_string().contains('\u{1b}'));
     for (file, column) in [
         ("games", "first"),

@@ -133,6 +133,6 @@ fn a_stopped_report_leaves_the_old_files() {
     let run = Run::new(&setup(&["x"], &["a", "b"], 2), by_chance);
     let (before, options) = (run.text("games.csv"), Options::default());
     options.stop.request();
-    let error = parlour_report::write(run.folder.path(), &options).unwrap_err();
+    let error = parlour_report::write(run.folder.path(), &options, &|_| None).unwrap_err();
     assert_eq!((error.kind(), run.text("games.csv")), (ErrorKind::Interrupted, before));
 }

@@ -3,15 +3,16 @@
 use std::io::Write;
 
 use askama::Template;
-use parlour_arena::journal::{EngineSetup, Format, GameResult, GameSetup, Setup};
+use parlour_arena::journal::{Format, GameResult, GameSetup, Setup};
 use parlour_rules::Result;
 
+use super::{Replays, STYLE, script_json};
 use crate::numbers::{counted, grouped, percent};
 use crate::plots::Plot;
 use crate::sections;
 use crate::standings::Standings;
 use crate::summary::{GameSummary, Summary};
-use crate::table::{Block, Section, Table};
+use crate::table::{Block, Lead, Section, Table};
 use crate::tally::{Forfeit, OPENING_LIMIT, Opening};
 
 /// The most engines in a cross table, and the most openings of a game. The CSV files have the rest.
@@ -23,30 +24,55 @@ struct Page<'a> {
     title: &'a str,
     preamble: Vec<String>,
     sections: Vec<Section>,
+    data: String,
 }
 
-pub(crate) fn write(out: &mut impl Write, summary: &Summary, plots: &[Plot]) -> Result<()> {
+const SCRIPT: &str =
+    concat!(include_str!("../../assets/board.js"), include_str!("../../assets/viewer.js"));
+
+pub(crate) fn write_report(
+    out: &mut impl Write,
+    summary: &Summary,
+    plots: &[Plot],
+    replays: &Replays<'_>,
+) -> Result<()> {
     let pictures = |game: Option<usize>| {
         let chosen = plots.iter().filter(move |plot| plot.game == game);
         chosen.map(|plot| Block::Picture(plot.figure.to_svg()))
     };
     let mut sections: Vec<_> = summary.sprt.iter().map(sections::sequential_test).collect();
     if let Some(mut section) = sections::overall(summary) {
-        section.blocks.extend(crosstable(&summary.overall).into_iter().chain(pictures(None)));
+        section.blocks.extend(crosstable(&summary.overall, None).into_iter().chain(pictures(None)));
         sections.push(section);
     }
     for (place, game) in summary.games.iter().enumerate() {
         let mut section = sections::game(game);
-        section.blocks.extend(crosstable(&game.standings));
+        section.blocks.extend(crosstable(&game.standings, Some(game.number)));
         section.blocks.extend(pictures(Some(place)).chain(openings(game)).chain(endings(game)));
         sections.push(section);
     }
     sections.push(reproduction(summary));
     let title = if summary.name.is_empty() { "Tournament" } else { &summary.name };
-    Ok(Page { title, preamble: sections::preamble(summary), sections }.write_into(out)?)
+    let mut preamble = sections::preamble(summary);
+    preamble.extend((summary.played > 0).then(|| sample_in_words(replays.count(), summary.played)));
+    Ok(Page { title, preamble, sections, data: script_json(replays)? }.write_into(out)?)
 }
 
-fn crosstable(standings: &Standings) -> Vec<Block> {
+fn sample_in_words(held: u64, played: u64) -> String {
+    let held = if held == played {
+        "This page holds every game.".into()
+    } else {
+        format!(
+            "This page holds a sample, {} of the {}: for each pair, seat and result the earliest, \
+             so that rare results are among them. The figures count all.",
+            grouped(held),
+            counted(played, "game")
+        )
+    };
+    format!("A cell of a cross table leads to its games. {held}")
+}
+
+fn crosstable(standings: &Standings, game: Option<usize>) -> Vec<Block> {
     let shown = standings.rows.len().min(SHOWN);
     let cells = |place: usize| {
         let against =
@@ -58,9 +84,14 @@ fn crosstable(standings: &Standings) -> Vec<Block> {
     };
     let numbers = (1..=shown).map(|number| number.to_string());
     let titles = [String::new(), "Engine".into()].into_iter().chain(numbers);
+    let mut table = Table::new(titles, &[1], (0..shown).map(cells));
+    for (&(place, opponent), record) in standings.crosstable.range(..(shown, 0)) {
+        let engines = [place, opponent].map(|row| standings.rows[row].number);
+        table.leads.insert((place, 2 + opponent), Lead { game, engines, played: record.games() });
+    }
     let mut blocks = vec![
         Block::Heading("Cross table: the row's wins, draws and losses".into()),
-        Block::Table(Table::new(titles, &[1], (0..shown).map(cells))),
+        Block::Table(table),
     ];
     if shown < standings.rows.len() {
         blocks.push(Block::Line(format!("These are the first {shown}; crosstable.csv has all.")));
@@ -114,7 +145,7 @@ fn endings(game: &GameSummary) -> Vec<Block> {
 }
 
 fn reproduction(summary: &Summary) -> Section {
-    let Setup { program, seed, rounds, games, engines, .. } = &summary.setup;
+    let Setup { program, seed, rounds, games, .. } = &summary.setup;
     let format = match summary.setup.format {
         Format::Gauntlet => "A gauntlet of",
         Format::Sprt(_) => "A sequential test of at most",
@@ -128,11 +159,6 @@ fn reproduction(summary: &Summary) -> Section {
         });
         [game.spec.clone(), openings, game.absent.join(", ")].into_iter().chain(limits)
     };
-    let engine = |engine: &EngineSetup| {
-        let outside = engine.program.as_ref().map(|program| format!("{:?}", program.command));
-        let what = engine.spec.clone().or(outside).unwrap_or_default();
-        [engine.name.clone(), what, engine.time.to_string()]
-    };
     let game_titles = ["Game", "Openings", "Left out", "Repetition limit", "Ply limit"];
     let game_table = Table::new(game_titles, &[0, 1, 2], games.iter().map(game))
         .with_column_if(games.iter().any(|game| !game.absent.is_empty()), "Left out");
@@ -144,13 +170,10 @@ fn reproduction(summary: &Summary) -> Section {
             counted(*rounds, "round")
         )),
         Block::Table(game_table),
-        Block::Table(Table::new(
-            ["Engine", "Runs", "Time"],
-            &[0, 1, 2],
-            engines.iter().map(engine),
-        )),
-        Block::Line("With these settings in a tournament file, this plays the games again:".into()),
-        Block::Code(format!("parlour tournament FILE --seed {seed} --out NEW_FOLDER")),
+        Block::Line("Save this as again.toml, beside any files and programs that it names:".into()),
+        Block::Code(summary.setup.tournament_file()),
+        Block::Line("This then plays the games again:".into()),
+        Block::Code("parlour tournament again.toml --out again".into()),
         Block::Line(
             "The run's journal.jsonl holds every setting and every game. In its folder, this \
              rebuilds the tables, the plots and this page:"

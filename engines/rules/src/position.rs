@@ -1,108 +1,14 @@
-//! Games and positions with their types erased, for code that names no game.
+//! A position with its type erased, for code that names no game.
 
 use std::any::Any;
 use std::sync::Arc;
 
 use crate::drawing::Drawing;
-use crate::ranking::ErasedRanking;
 use crate::text::quoted;
 use crate::{
-    AnyRanking, Cell, Error, Evaluation, Game, Outcome, Player, Ranked, Result, Rng, Status,
-    Transition, Value, list_moves,
+    Cell, Error, Evaluation, Game, Outcome, Player, Result, Rng, Status, Transition, Value,
+    list_moves,
 };
-
-/// Any [`Game`]. Clones share it.
-#[derive(Clone)]
-pub struct AnyGame(Arc<dyn ErasedGame>, Option<Arc<dyn AnyRanking>>);
-
-impl AnyGame {
-    /// Erases the type of `game`.
-    pub fn new<G: Game>(game: Arc<G>) -> Self {
-        Self(game, None)
-    }
-
-    /// Erases the type of `game`, and keeps its ranking.
-    pub fn ranked<G: Ranked>(game: Arc<G>) -> Self {
-        Self(game.clone(), Some(Arc::new(ErasedRanking::new(game))))
-    }
-
-    /// The game itself, if it is a `G`: for an engine that plays only that game.
-    pub fn typed<G: Game>(&self) -> Option<Arc<G>> {
-        let erased: Arc<dyn Any + Send + Sync> = self.0.clone();
-        erased.downcast().ok()
-    }
-
-    /// The numbering of its states, if it has one.
-    pub fn ranking(&self) -> Option<&dyn AnyRanking> {
-        self.1.as_deref()
-    }
-
-    /// The spec with every key spelled out; see [`Game::spec`].
-    pub fn spec(&self) -> String {
-        self.0.erased_spec()
-    }
-
-    /// See [`Game::merges_moves`].
-    pub fn merges_moves(&self) -> bool {
-        self.0.erased_merges_moves()
-    }
-
-    /// Whether play can return to an earlier position.
-    pub fn can_repeat(&self) -> bool {
-        self.0.erased_can_repeat()
-    }
-
-    /// Whether it is won on points; see [`Game::lead`].
-    pub fn has_points(&self) -> bool {
-        self.start().lead().is_some()
-    }
-
-    /// The position before the first move.
-    pub fn start(&self) -> Position {
-        self.0.clone().erased_start()
-    }
-
-    /// Reads a position.
-    ///
-    /// # Errors
-    /// If it is malformed or illegal; the message quotes it.
-    pub fn parse_position(&self, text: &str) -> Result<Position> {
-        let parsed = self.0.clone().erased_parse(text.trim());
-        parsed.map_err(|error| error.at(format_args!("position {}", quoted(text))))
-    }
-}
-
-trait ErasedGame: Any + Send + Sync {
-    fn erased_spec(&self) -> String;
-    fn erased_merges_moves(&self) -> bool;
-    fn erased_can_repeat(&self) -> bool;
-    fn erased_start(self: Arc<Self>) -> Position;
-    fn erased_parse(self: Arc<Self>, text: &str) -> Result<Position>;
-}
-
-impl<G: Game> ErasedGame for G {
-    fn erased_spec(&self) -> String {
-        self.spec()
-    }
-
-    fn erased_merges_moves(&self) -> bool {
-        self.merges_moves()
-    }
-
-    fn erased_can_repeat(&self) -> bool {
-        self.can_repeat()
-    }
-
-    fn erased_start(self: Arc<Self>) -> Position {
-        let state = self.start();
-        Position::new(self, state)
-    }
-
-    fn erased_parse(self: Arc<Self>, text: &str) -> Result<Position> {
-        let state = self.parse_position(text)?;
-        Ok(Position::new(self, state))
-    }
-}
 
 /// A state of any game, together with its rules. Moves go in and out as text.
 pub struct Position(Box<dyn ErasedPosition>);
@@ -175,6 +81,7 @@ impl Position {
     }
 
     /// What the move to `child` does.
+    #[doc(hidden)]
     pub fn transition_to(&self, child: &Self) -> Transition {
         Transition::of_leads(self.turn() == child.turn(), self.lead(), child.lead())
     }
@@ -227,6 +134,7 @@ impl Position {
     }
 
     /// See [`Game::class_count_estimate`].
+    #[doc(hidden)]
     pub fn class_count_estimate(&self) -> Option<f64> {
         self.0.class_count_estimate()
     }

@@ -1,0 +1,61 @@
+//! Pictures of heaps and petals.
+
+use std::f64::consts::TAU;
+
+use parlour_rules::drawing::{Mark, Point, Tone};
+
+/// A larger heap shows this many counters, and its size.
+const LONGEST_ROW: u64 = 24;
+const PITCH: f64 = 0.8;
+
+fn counter(centre: Point) -> Mark {
+    Mark::disc(centre, 0.32).filled(Tone::Faint).stroked(Tone::Ink, 0.04)
+}
+
+/// Where the latest move took a counter from.
+fn gap(centre: Point) -> Mark {
+    Mark::disc(centre, 0.26).stroked(Tone::Accent, 0.07)
+}
+
+/// A row for each of `heaps`, which were `before` a move ago.
+pub(crate) fn heap_marks(before: &[u64], heaps: &[u64]) -> Vec<Mark> {
+    let changed = before.iter().zip(heaps).position(|(old, new)| old != new);
+    let has_split = heaps.len() > before.len();
+    let mut marks = Vec::new();
+    for (index, &size) in heaps.iter().enumerate() {
+        let centre = |place: u64| (PITCH * place as f64, 0.9 * index as f64);
+        let is_changed =
+            changed.is_some_and(|first| (first..=first + usize::from(has_split)).contains(&index));
+        let tone = if is_changed { Tone::Accent } else { Tone::Muted };
+        marks.push(Mark::text((-1.1, centre(0).1), 0.32, format!("heap {}", index + 1), tone));
+        marks.extend((0..size.min(LONGEST_ROW)).map(|place| counter(centre(place))));
+        if is_changed && !has_split {
+            marks.extend((size..before[index].min(LONGEST_ROW)).map(|place| gap(centre(place))));
+        }
+        if size > LONGEST_ROW {
+            let (text, (x, y)) = (format!("{size} in all"), centre(LONGEST_ROW));
+            marks.push(Mark::text((x + 0.11 * text.len() as f64, y), 0.4, text, Tone::Ink));
+        }
+    }
+    marks
+}
+
+/// A ring of `places`, clockwise from the top. `has` tells whether a petal was there a move ago,
+/// and whether it is now.
+pub(crate) fn petal_marks(places: usize, has: &dyn Fn(usize) -> [bool; 2]) -> Vec<Mark> {
+    let radius = (PITCH * places as f64 / TAU).max(1.0);
+    let mut marks = vec![Mark::disc((0.0, 0.0), radius - 0.45).stroked(Tone::Muted, 0.03)];
+    for petal in 0..places {
+        let (sine, cosine) = libm::sincos(TAU * petal as f64 / places as f64);
+        let centre = (radius * sine, -radius * cosine);
+        match has(petal) {
+            [_, true] => {
+                let number = Mark::text(centre, 0.28, (petal + 1).to_string(), Tone::Ink);
+                marks.extend([counter(centre), number]);
+            }
+            [true, false] => marks.push(gap(centre)),
+            [false, false] => marks.push(Mark::disc(centre, 0.06).filled(Tone::Faint)),
+        }
+    }
+    marks
+}

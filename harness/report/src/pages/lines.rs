@@ -1,0 +1,160 @@
+//! Choosing the positions of an explorer: all that fit, and else those nearest to best play.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashSet};
+
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
+use parlour_rules::{AnyOracle, Error, Evaluation, Limits, Player, Position, Result, Value};
+
+const MOST_POSITIONS: usize = 6_000;
+const MOST_MOVES: usize = 120_000;
+const MOST_MOVES_OF_A_POSITION: usize = 2_000;
+/// A best line is followed this many plies for each one that all lines are.
+const COST_OF_A_SIDE_LINE: u32 = 12;
+
+/// Which lines an explorer follows. The default is all.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Reach {
+    /// Only so many plies from the root.
+    pub depth: Option<u32>,
+    /// Only one of the moves that lead to equivalent positions.
+    pub symmetry: bool,
+    /// Only one best move for the winner or, in a draw, for the side to move at the root.
+    pub strategy: bool,
+}
+
+pub(super) struct Node {
+    pub(super) position: Position,
+    pub(super) truth: Evaluation,
+    /// The best first.
+    pub(super) moves: Vec<Edge>,
+}
+
+pub(super) struct Edge {
+    pub(super) text: String,
+    pub(super) worth: Evaluation,
+    /// Its place in [`Lines::met`].
+    child: usize,
+}
+
+pub(super) struct Lines {
+    /// The root is the first.
+    pub(super) nodes: Vec<Node>,
+    /// Every position that a move leads to, with its node if it has one.
+    met: IndexMap<(String, Player), Option<usize>, RandomState>,
+}
+
+impl Lines {
+    pub(super) fn from_root(
+        root: &Position,
+        oracle: &AnyOracle,
+        reach: Reach,
+        limits: &Limits,
+    ) -> Result<Self> {
+        let mut lines = Self { nodes: Vec::new(), met: IndexMap::default() };
+        let is_lost = oracle.evaluate(root)?.value == Value::Loss;
+        let strategist = reach.strategy.then(|| if is_lost { !root.turn() } else { root.turn() });
+        // Cost, then the move that leads there, as a node and a place among its moves.
+        let mut waiting =
+            BinaryHeap::<Reverse<(u32, Option<(usize, usize)>)>>::from([Reverse((0, None))]);
+        let mut moves = 0;
+        while let Some(Reverse((cost, way))) = waiting.pop() {
+            limits.check()?;
+            if lines.nodes.len() == MOST_POSITIONS || moves >= MOST_MOVES {
+                break;
+            }
+            let Some(position) = lines.new_position(root, way)? else { continue };
+            let texts = match position.moves() {
+                Ok(texts) if texts.len() <= MOST_MOVES_OF_A_POSITION => texts,
+                _ if way.is_some() => continue,
+                _ => {
+                    return Err(Error::input(format_args!(
+                        "an explorer shows at most {MOST_MOVES_OF_A_POSITION} moves of a position"
+                    )));
+                }
+            };
+            let mut edges = lines.edges(&position, texts, oracle, reach.symmetry, limits)?;
+            if strategist == Some(position.turn()) {
+                edges.truncate(1);
+            }
+            moves += edges.len();
+            let number = lines.nodes.len();
+            if reach.depth.is_none_or(|depth| cost < depth) {
+                // Within a depth all lines count alike, so that a cost is a number of plies.
+                let step = |place| {
+                    if place == 0 || reach.depth.is_some() { 1 } else { COST_OF_A_SIDE_LINE }
+                };
+                waiting.extend(
+                    (0..edges.len())
+                        .map(|place| Reverse((cost + step(place), Some((number, place))))),
+                );
+            }
+            lines.met.insert(identity(&position), Some(number));
+            lines.nodes.push(Node { truth: oracle.evaluate(&position)?, position, moves: edges });
+        }
+        Ok(lines)
+    }
+
+    /// The node that a move leads to, if it has one.
+    pub(super) fn target(&self, edge: &Edge) -> Option<usize> {
+        self.met[edge.child]
+    }
+
+    /// The plies within which no position is missing, or `None` if none is at all.
+    pub(super) fn whole_depth(&self) -> Option<u32> {
+        let (mut level, mut seen) = (vec![0], HashSet::from([0]));
+        for depth in 0.. {
+            let edges = level.iter().flat_map(|&node| &self.nodes[node].moves);
+            let Some(next) = edges.map(|edge| self.target(edge)).collect::<Option<Vec<_>>>() else {
+                return Some(depth);
+            };
+            level = next.into_iter().filter(|&node| seen.insert(node)).collect();
+            if level.is_empty() {
+                break;
+            }
+        }
+        None
+    }
+
+    fn new_position(
+        &self,
+        root: &Position,
+        way: Option<(usize, usize)>,
+    ) -> Result<Option<Position>> {
+        let Some((node, place)) = way else { return Ok(Some(root.clone())) };
+        let Node { position, moves, .. } = &self.nodes[node];
+        if self.target(&moves[place]).is_some() {
+            return Ok(None);
+        }
+        let mut child = position.clone();
+        child.play(&moves[place].text).map(|()| Some(child))
+    }
+
+    fn edges(
+        &mut self,
+        position: &Position,
+        texts: Vec<String>,
+        oracle: &AnyOracle,
+        symmetry: bool,
+        limits: &Limits,
+    ) -> Result<Vec<Edge>> {
+        let (mut edges, mut classes) = (Vec::new(), HashSet::new());
+        for (text, child) in texts.into_iter().zip(position.children()?) {
+            limits.check()?;
+            if !symmetry || classes.insert((child.class(), child.turn(), child.lead())) {
+                let worth = oracle.evaluate_move(position, &child)?;
+                let entry = self.met.entry(identity(&child));
+                edges.push(Edge { text, worth, child: entry.index() });
+                entry.or_default();
+            }
+        }
+        edges.sort_by(|one, other| other.worth.preference(&one.worth));
+        Ok(edges)
+    }
+}
+
+/// Some notations leave out the side to move.
+fn identity(position: &Position) -> (String, Player) {
+    (position.text(), position.turn())
+}

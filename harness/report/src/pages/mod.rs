@@ -1,0 +1,25 @@
+//! Pages that need no other file and no network: a run's report, and explorers of strategies.
+
+mod explorer;
+mod lines;
+mod outline;
+mod replays;
+mod report;
+mod sample;
+mod stock;
+
+pub use explorer::write_explorer;
+pub use lines::Reach;
+pub use outline::write_outline;
+use parlour_rules::Result;
+pub(crate) use replays::Replays;
+pub(crate) use report::write_report;
+pub(crate) use sample::Sample;
+use serde::Serialize;
+
+const STYLE: &str = include_str!("../../assets/page.css");
+
+/// JSON that cannot end the script element that holds it.
+fn script_json(data: &impl Serialize) -> Result<String> {
+    Ok(serde_json::to_string(data).map_err(std::io::Error::from)?.replace('<', "\\u003c"))
+}

@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# Installs Parlour from this folder and from a git URL of its last commit, tries each binary in an
+# empty folder, and packages the workspace. It builds everything three times, so CI leaves it out.
+# Usage: try_install.sh [FLAG...], with flags for cargo install, such as --debug.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+try() {
+    mkdir "$work/$1/empty"
+    cd "$work/$1/empty"
+    export PARLOUR_CACHE=$work/$1/cache
+    ../bin/parlour tournament --json | grep -q '"finished":true'
+    test -s results/five-games/report.html
+    ../bin/parlour init claims
+    ../bin/parlour verify claims.toml
+}
+
+cargo install --locked --path "$root/harness/cli" --root "$work/path" "$@"
+(try path)
+cargo install --locked --git "file://$root" parlour --root "$work/git" "$@"
+(try git)
+cargo package --locked --workspace --manifest-path "$root/Cargo.toml"
