@@ -1,5 +1,6 @@
 use std::fmt::Debug;
 use std::hash::Hash;
+use std::time::Duration;
 
 use crate::drawing::Drawing;
 use crate::{Cell, Outcome, Player, Result, Rng, Status, Value};
@@ -150,6 +151,13 @@ pub trait Game: Send + Sync + 'static {
     /// If no picture can show `start`.
     fn draw(&self, start: &Self::State, moves: &[Self::Move]) -> Result<Drawing> {
         Ok(Drawing::of_boards(self, start, moves))
+    }
+
+    /// Roughly how long [`draw`](Self::draw) takes, if it is far longer than making the marks. Pages
+    /// budget by this, since a clock would make them differ from run to run.
+    #[doc(hidden)]
+    fn drawing_time(&self, _start: &Self::State, _plies: usize) -> Option<Duration> {
+        None
     }
 
     /// [`turn`](Self::turn) and [`outcome`](Self::outcome) in one.

@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::sync::Arc;
+use std::time::Duration;
 
 use crate::drawing::Drawing;
 use crate::text::quoted;
@@ -153,6 +154,12 @@ impl Position {
         self.0.draw(line)
     }
 
+    /// See [`Game::drawing_time`].
+    #[doc(hidden)]
+    pub fn drawing_time(&self, plies: usize) -> Option<Duration> {
+        self.0.drawing_time(plies)
+    }
+
     /// A uniformly random listed move, or `None` if the game is over.
     pub fn random_move(&self, rng: &mut Rng) -> Option<String> {
         self.0.random_move(rng)
@@ -200,6 +207,7 @@ trait ErasedPosition: Any + Send + Sync {
     fn class_count_estimate(&self) -> Option<f64>;
     fn cells(&self) -> Vec<Cell>;
     fn draw(&self, line: &str) -> Result<Drawing>;
+    fn drawing_time(&self, plies: usize) -> Option<Duration>;
     fn text(&self) -> String;
     fn class(&self) -> Vec<u8>;
     fn diagram(&self) -> String;
@@ -289,6 +297,10 @@ impl<G: Game> ErasedPosition for Typed<G> {
             moves.push(chosen);
         }
         self.game.draw(&self.state, &moves)
+    }
+
+    fn drawing_time(&self, plies: usize) -> Option<Duration> {
+        self.game.drawing_time(&self.state, plies)
     }
 
     fn text(&self) -> String {

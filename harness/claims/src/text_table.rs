@@ -5,7 +5,7 @@ use std::path::Path;
 
 use parlour_catalog::Catalog;
 use parlour_check::{Checked, check_facts};
-use parlour_input::{Sheet, whole_number};
+use parlour_input::{Sheet, integer, whole_number};
 use parlour_rules::files::read_text;
 use parlour_rules::{
     AnyGame, Error, Evaluation, Gain, Limits, Position, Result, Score, Value, unknown_name,
@@ -87,7 +87,7 @@ fn csv_rows(text: &str, game: &AnyGame) -> Result<Vec<Row>> {
         let number =
             |column, most| filled(column).map(|cell| whole_number(cell, 0..=most)).transpose();
         let signed = |cell: &str| {
-            cell.parse().map_err(|_| Error::input("expected a whole number").at("margin"))
+            integer(cell).ok_or_else(|| Error::input("expected a whole number").at("margin"))
         };
         rows.push(Row {
             position: game.parse_position(row.needed[0])?.text(),

@@ -219,9 +219,14 @@ impl<'a> Table<'a> {
     }
 }
 
+/// Reads a whole number of any type. pandas writes `9.0` in a column that has gaps.
+pub fn integer<T: std::str::FromStr>(text: &str) -> Option<T> {
+    text.trim().strip_suffix(".0").unwrap_or(text.trim()).parse().ok()
+}
+
 /// Reads a whole number within `range`.
 pub fn whole_number(text: &str, range: RangeInclusive<u64>) -> Result<u64> {
-    text.trim().parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
+    integer(text).filter(|number| range.contains(number)).ok_or_else(|| {
         let (least, most) = range.into_inner();
         Error::input(format_args!("expected a whole number from {least} to {most}"))
     })

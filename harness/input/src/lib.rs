@@ -3,5 +3,5 @@
 mod document;
 mod sheet;
 
-pub use document::{Document, Field, Placed, Table, whole_number};
+pub use document::{Document, Field, Placed, Table, integer, whole_number};
 pub use sheet::{Row, Sheet, plain, same_title};

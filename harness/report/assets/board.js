@@ -22,7 +22,8 @@ function showBoard(board, frame, description) {
   const LARGEST_SCALE = 0.8;
   const size = { width: board.view[2] * LARGEST_SCALE, height: board.view[3] * LARGEST_SCALE };
   const picture = makeShape("svg", { viewBox: board.view.join(" "), ...size, role: "img", "aria-label": description });
-  const shown = board.shapes.filter(([, from, to]) => from <= frame && frame < to);
+  const mentions = board.shapes.map((mention) => [mention].flat());
+  const shown = mentions.filter(([, from = 0, to = Infinity]) => from <= frame && frame < to);
   // The shapes were escaped when the page was written.
   picture.innerHTML = shown.map(([shape]) => data.stock.shapes[shape]).join("");
   byId("board").replaceChildren(picture);

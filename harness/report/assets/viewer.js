@@ -88,7 +88,7 @@ function goTo(wanted) {
   if (replay.board) {
     showBoard(replay.board, ply, `The position after ${ply} moves`);
   } else {
-    byId("board").textContent = "The program that wrote this page could not draw this game.";
+    byId("board").textContent = "This game is too large to draw, or its rules were not to hand.";
   }
   markCurrent(byId("moves"), ply - 1);
   byId("status").textContent = describe(replay, ply);

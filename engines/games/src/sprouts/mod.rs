@@ -26,6 +26,7 @@ mod survey;
 mod tests;
 
 use std::cell::RefCell;
+use std::time::Duration;
 
 use parlour_catalog::GameEntry;
 use parlour_rules::drawing::Drawing;
@@ -162,6 +163,11 @@ impl Game for Sprouts {
 
     fn draw(&self, start: &State, moves: &[Link]) -> Result<Drawing> {
         picture::draw(&start.layout, moves)
+    }
+
+    /// Relaxing the curves was measured at 15 ms for a game of 5 spots, and 1.3 s for one of 50.
+    fn drawing_time(&self, start: &State, plies: usize) -> Option<Duration> {
+        Some(Duration::from_micros(50 * (u64::from(start.layout.spots()) + plies as u64).pow(2)))
     }
 
     fn diagram(&self, state: &State) -> String {

@@ -6,7 +6,7 @@ use clap::{Args, ValueEnum};
 use parlour_catalog::{BoundGame, TableOptions, TableSize};
 use parlour_puzzle_prove::TableRequest;
 use parlour_report::drawing::Figure;
-use parlour_report::pages::{Reach, write_explorer};
+use parlour_report::pages::write_explorer;
 use parlour_report::pictures;
 use parlour_rules::files::write_atomically;
 use parlour_rules::{AnyOracle, Error, Knowledge, Limits, Position, Result, parse_duration};
@@ -108,10 +108,8 @@ impl Table {
             }
         };
         let rows = if is_page {
-            let reach =
-                Reach { depth: self.depth, symmetry: self.symmetry, strategy: self.strategy };
             write_atomically(&self.out, |out| {
-                write_explorer(out, &game.any().spec(), &root, &oracle, reach, &limits)
+                write_explorer(out, &game.any().spec(), &root, &oracle, options, &limits)
             })
         } else {
             game.write_table(&oracle, &root, options, &self.out, &announce, &limits)

@@ -31,6 +31,9 @@ fn a_margin_is_solved_tabulated_and_checked() {
     assert!(
         table.starts_with("position,value,plies,margin,wait,best_moves\n.......:x:0-0,draw,,0,,")
     );
+    let from_pandas = table.replace(",2,", ",2.0,").replace(",-2,", ",-2.0,");
+    fs::write(folder.path().join("t.csv"), from_pandas).unwrap();
+    here(&["check", "t.csv", "--game", "boxes:size=2x1"]).exits(0);
     fs::write(folder.path().join("t.csv"), table.replacen("win,,2,", "win,,1,", 1)).unwrap();
     here(&["check", "t.csv", "--game", "boxes:size=2x1"]).exits(1);
     here(&["table", "boxes:size=2", "--picture", "distances", "--out", "p.svg"])

@@ -4,10 +4,11 @@ use std::io::Write;
 
 use askama::Template;
 use parlour_rules::{AnyOracle, Limits, Position, Result};
+use parlour_tables::TableOptions;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::lines::{Lines, Reach};
+use super::lines::Lines;
 use super::stock::{Board, Sketch, Stock};
 use super::{STYLE, script_json};
 use crate::drawing::units;
@@ -52,10 +53,10 @@ pub fn write_explorer(
     game: &str,
     root: &Position,
     oracle: &AnyOracle,
-    reach: Reach,
+    options: TableOptions,
     limits: &Limits,
 ) -> Result<u64> {
-    let lines = Lines::from_root(root, oracle, reach, limits)?;
+    let lines = Lines::from_root(root, oracle, options, limits)?;
     let sketch = |position: &Position| Ok(position.draw("").ok().as_ref().map(Sketch::of));
     let sketches =
         lines.nodes.par_iter().map(|node| limits.check().and_then(|()| sketch(&node.position)));
@@ -94,25 +95,25 @@ pub fn write_explorer(
         .into_iter()
         .map(|cell| (cell.name, units(cell.centre.0), units(cell.centre.1)));
     let data = script_json(&Data { game, cells: cells.collect(), places, stock })?;
-    Page { title: game, notes: notes(&lines, reach), data }.write_into(out)?;
+    Page { title: game, notes: notes(&lines, options), data }.write_into(out)?;
     Ok(lines.nodes.len() as u64)
 }
 
-fn notes(lines: &Lines, reach: Reach) -> Vec<String> {
+fn notes(lines: &Lines, options: TableOptions) -> Vec<String> {
     let count = lines.nodes.len() as u64;
     let plies = |depth: u32| if depth == 1 { "1 ply".into() } else { format!("{depth} plies") };
     let held = match lines.whole_depth() {
         None => {
             format!("This page holds every position that can follow: {} in all.", grouped(count))
         }
-        Some(depth) if reach.depth == Some(depth) => {
+        Some(depth) if options.depth == Some(depth) => {
             format!("This page holds the {} within {}.", counted(count, "position"), plies(depth))
         }
         Some(depth) => format!(
             "This page holds a sample of {}: all within {}, and {}.",
             counted(count, "position"),
             plies(depth),
-            if reach.depth.is_some() { "some beyond" } else { "the lines nearest to best play" }
+            if options.depth.is_some() { "some beyond" } else { "the lines nearest to best play" }
         ),
     };
     let number =
@@ -123,9 +124,9 @@ fn notes(lines: &Lines, reach: Reach) -> Vec<String> {
         ),
         held,
     ];
-    notes.extend(reach.symmetry.then(|| "Of equivalent moves, one is shown.".into()));
+    notes.extend(options.symmetry.then(|| "Of equivalent moves, one is shown.".into()));
     notes.extend(
-        reach
+        options
             .strategy
             .then(|| "The side that follows the strategy has one move in each position.".into()),
     );

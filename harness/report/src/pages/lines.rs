@@ -2,27 +2,19 @@
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
+use std::time::Duration;
 
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 use parlour_rules::{AnyOracle, Error, Evaluation, Limits, Player, Position, Result, Value};
+use parlour_tables::TableOptions;
 
 const MOST_POSITIONS: usize = 6_000;
-const MOST_MOVES: usize = 120_000;
+const MOST_MOVES: usize = 200_000;
 const MOST_MOVES_OF_A_POSITION: usize = 2_000;
+const MOST_DRAWING_TIME: Duration = Duration::from_secs(10);
 /// A best line is followed this many plies for each one that all lines are.
 const COST_OF_A_SIDE_LINE: u32 = 12;
-
-/// Which lines an explorer follows. The default is all.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Reach {
-    /// Only so many plies from the root.
-    pub depth: Option<u32>,
-    /// Only one of the moves that lead to equivalent positions.
-    pub symmetry: bool,
-    /// Only one best move for the winner or, in a draw, for the side to move at the root.
-    pub strategy: bool,
-}
 
 pub(super) struct Node {
     pub(super) position: Position,
@@ -49,19 +41,22 @@ impl Lines {
     pub(super) fn from_root(
         root: &Position,
         oracle: &AnyOracle,
-        reach: Reach,
+        options: TableOptions,
         limits: &Limits,
     ) -> Result<Self> {
         let mut lines = Self { nodes: Vec::new(), met: IndexMap::default() };
         let is_lost = oracle.evaluate(root)?.value == Value::Loss;
-        let strategist = reach.strategy.then(|| if is_lost { !root.turn() } else { root.turn() });
+        let strategist = options.strategy.then(|| if is_lost { !root.turn() } else { root.turn() });
         // Cost, then the move that leads there, as a node and a place among its moves.
         let mut waiting =
             BinaryHeap::<Reverse<(u32, Option<(usize, usize)>)>>::from([Reverse((0, None))]);
-        let mut moves = 0;
+        let (mut moves, mut drawing_time) = (0, Duration::ZERO);
         while let Some(Reverse((cost, way))) = waiting.pop() {
             limits.check()?;
-            if lines.nodes.len() == MOST_POSITIONS || moves >= MOST_MOVES {
+            if lines.nodes.len() == MOST_POSITIONS
+                || moves >= MOST_MOVES
+                || drawing_time > MOST_DRAWING_TIME
+            {
                 break;
             }
             let Some(position) = lines.new_position(root, way)? else { continue };
@@ -74,16 +69,17 @@ impl Lines {
                     )));
                 }
             };
-            let mut edges = lines.edges(&position, texts, oracle, reach.symmetry, limits)?;
+            moves += texts.len();
+            drawing_time += position.drawing_time(0).unwrap_or_default();
+            let mut edges = lines.edges(&position, texts, oracle, options.symmetry, limits)?;
             if strategist == Some(position.turn()) {
                 edges.truncate(1);
             }
-            moves += edges.len();
             let number = lines.nodes.len();
-            if reach.depth.is_none_or(|depth| cost < depth) {
+            if options.depth.is_none_or(|depth| cost < depth) {
                 // Within a depth all lines count alike, so that a cost is a number of plies.
                 let step = |place| {
-                    if place == 0 || reach.depth.is_some() { 1 } else { COST_OF_A_SIDE_LINE }
+                    if place == 0 || options.depth.is_some() { 1 } else { COST_OF_A_SIDE_LINE }
                 };
                 waiting.extend(
                     (0..edges.len())

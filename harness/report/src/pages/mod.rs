@@ -9,7 +9,6 @@ mod sample;
 mod stock;
 
 pub use explorer::write_explorer;
-pub use lines::Reach;
 pub use outline::write_outline;
 use parlour_rules::Result;
 pub(crate) use replays::Replays;

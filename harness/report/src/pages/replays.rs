@@ -1,10 +1,12 @@
 //! The games of a report, as its viewer reads them.
 
 use std::borrow::Cow;
+use std::cell::LazyCell;
+use std::time::Duration;
 
 use parlour_arena::journal::{Fixture, GameRecord, GameResult, Reason, Setup};
 use parlour_rules::text::printable;
-use parlour_rules::{AnyGame, Result, Stop};
+use parlour_rules::{AnyGame, Position, Result, Stop};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -14,6 +16,12 @@ use crate::tally::losing_move;
 
 /// Boards are drawn until they take about this much of the page.
 const MOST_BYTES: usize = 4 << 20;
+/// Estimated CPU time for the boards of each of the tournament's games, and of all. Within the latter,
+/// a few are drawn however long they take.
+const TIME_A_GAME: Duration = Duration::from_millis(1_500);
+const MOST_TIME: Duration = Duration::from_secs(8);
+const FEW: usize = 4;
+const TIME_A_MARK: Duration = Duration::from_nanos(60);
 /// So many are drawn at once. It is fixed, so that the page is the same on any number of threads.
 const BATCH: usize = 16;
 
@@ -57,20 +65,27 @@ impl<'a> Replays<'a> {
         stop: &Stop,
     ) -> Result<Self> {
         let (mut replays, mut stock) = (Vec::new(), Stock::default());
-        for (game, kept) in
+        let time = TIME_A_GAME.min(MOST_TIME / setup.games.len().max(1) as u32);
+        for (game, mut kept) in
             setup.games.iter().zip(sample.finish()).filter(|(_, kept)| !kept.is_empty())
         {
-            let (rules, most_bytes) =
-                (rules(&game.spec), stock.bytes + MOST_BYTES / setup.games.len());
+            let most_bytes = stock.bytes + MOST_BYTES / setup.games.len();
+            let mut rules = rules(&game.spec);
+            if let Some(start) = rules.as_ref().map(AnyGame::start) {
+                match affordable(&start, &kept, time) {
+                    0 => rules = None,
+                    count => kept.truncate(count),
+                }
+            }
             for batch in kept.chunks(BATCH) {
-                stop.check()?;
                 if stock.bytes > most_bytes {
                     break;
                 }
-                let drawn: Vec<_> = batch
-                    .par_iter()
-                    .map(|(_, record)| draw(rules.as_ref()?, &record.moves))
-                    .collect();
+                let draw = |(_, record): &(_, GameRecord)| {
+                    stop.check()
+                        .map(|()| rules.as_ref().and_then(|rules| draw(rules, &record.moves)))
+                };
+                let drawn: Vec<_> = batch.par_iter().map(draw).collect::<Result<_>>()?;
                 let pairs = batch.iter().zip(drawn);
                 replays.extend(pairs.map(|((fixture, record), drawn)| {
                     Replay::new(*fixture, record, drawn, &mut stock)
@@ -89,6 +104,19 @@ impl<'a> Replays<'a> {
     pub(super) fn count(&self) -> u64 {
         self.replays.len() as u64
     }
+}
+
+/// How many of `games` can be drawn in about `time`.
+fn affordable(start: &Position, games: &[(Fixture, GameRecord)], time: Duration) -> usize {
+    let marks =
+        LazyCell::new(|| start.draw("").map_or(0, |drawing| drawing.marks().count() as u32));
+    let mut spent = Duration::ZERO;
+    let fits = |(place, (_, record)): &(usize, &(Fixture, GameRecord))| {
+        let own = start.drawing_time(record.plies as usize);
+        spent += own.unwrap_or_else(|| TIME_A_MARK * *marks * (record.plies + 1));
+        spent <= if *place < FEW { MOST_TIME } else { time }
+    };
+    games.iter().enumerate().take_while(fits).count()
 }
 
 /// The movers and the picture, unless these rules refuse the moves.

@@ -1,5 +1,7 @@
 //! Shapes and values that a page holds once, and names by number.
 
+use std::ops::Range;
+
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 use parlour_rules::Evaluation;
@@ -12,15 +14,14 @@ use crate::pictures::short_label;
 /// A drawing as SVG elements. Making these is the slow part, which threads share.
 pub(super) struct Sketch {
     pub(super) bounds: [Point; 2],
-    /// Each with its first frame, and the one after its last.
-    elements: Vec<(String, [usize; 2])>,
+    frames: usize,
+    elements: Vec<(String, Range<usize>)>,
 }
 
 impl Sketch {
     pub(super) fn of(drawing: &Drawing) -> Self {
-        let elements =
-            drawing.marks().map(|(mark, frames)| (element(mark), [frames.start, frames.end]));
-        Self { bounds: drawing.bounds(), elements: elements.collect() }
+        let elements = drawing.marks().map(|(mark, frames)| (element(mark), frames)).collect();
+        Self { bounds: drawing.bounds(), frames: drawing.frames(), elements }
     }
 }
 
@@ -28,8 +29,17 @@ impl Sketch {
 pub(super) struct Board {
     /// As an SVG `viewBox`.
     view: [i64; 4],
-    /// In the order of painting, a shape's number with its two frames.
-    shapes: Vec<(usize, usize, usize)>,
+    /// In the order of painting.
+    shapes: Vec<Mention>,
+}
+
+/// A shape's number in the stock.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Mention {
+    Always(usize),
+    /// With its first frame, and the one after its last.
+    During(usize, usize, usize),
 }
 
 #[derive(PartialEq, Eq, Hash, Serialize)]
@@ -49,13 +59,20 @@ pub(super) struct Stock {
 }
 
 impl Stock {
-    pub(super) fn board(&mut self, Sketch { bounds: [near, far], elements }: Sketch) -> Board {
+    pub(super) fn board(
+        &mut self,
+        Sketch { bounds: [near, far], frames, elements }: Sketch,
+    ) -> Board {
         const BYTES_A_MENTION: usize = 12;
-        let mention = |(element, [from, to]): (String, [usize; 2])| {
+        let mention = |(element, shown): (String, Range<usize>)| {
             let length = element.len();
             let (number, is_new) = self.shapes.insert_full(element);
             self.bytes += BYTES_A_MENTION + if is_new { length } else { 0 };
-            (number, from, to)
+            if shown.len() == frames {
+                Mention::Always(number)
+            } else {
+                Mention::During(number, shown.start, shown.end)
+            }
         };
         let view = [near.0, near.1, far.0 - near.0, far.1 - near.1].map(units);
         Board { view, shapes: elements.into_iter().map(mention).collect() }
