@@ -92,7 +92,7 @@ fn a_text_table_is_checked_down_to_its_best_moves() {
 #[ignore = "slow: needs a solve that is worth caching"]
 fn a_cache_survives_rival_writers_and_damage() {
     let folder = tempfile::tempdir().unwrap();
-    let arguments = ["solve", "daisy:petals=52,misere=true", "--each-move", "--json"];
+    let arguments = ["solve", "daisy:petals=46,misere=true", "--each-move", "--json"];
     let rivals = [(); 3]
         .map(|()| command(folder.path()).args(arguments).stdout(Stdio::piped()).spawn().unwrap());
     let answers =

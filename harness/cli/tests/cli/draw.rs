@@ -74,7 +74,7 @@ fn a_conway_record_keeps_its_numbers() {
 }
 
 #[test]
-fn boards_show_their_pieces_and_other_games_their_text() {
+fn boards_show_their_pieces_and_heaps_their_counters() {
     let folder = tempfile::tempdir().unwrap();
     let hex = svg(folder.path(), &["hex:size=2", "--moves", "a1 b2"]);
     assert_eq!(panels(&hex, "text", "")[2], ["b1", "a2"]);
@@ -83,8 +83,13 @@ fn boards_show_their_pieces_and_other_games_their_text() {
     assert_eq!(discs.iter().map(Vec::len).collect::<Vec<_>>(), [0, 2, 3]);
     let teeko = svg(folder.path(), &["teeko", "--moves", "c3", "--frames", "last"]);
     assert_eq!(panels(&teeko, "text", "").concat().len(), 24);
-    let nim = svg(folder.path(), &["nim", "--position", "1-2"]);
-    assert_eq!(panels(&nim, "text", ""), [["1-2"]]);
+    let nim = svg(folder.path(), &["nim", "--position", "1-30", "--moves", "2:27"]);
+    assert_eq!(panels(&nim, "text", "")[0], ["heap 1", "heap 2", "30 in all"]);
+    // Four counters stay, and 21 gaps show where the others were.
+    assert_eq!(panels(&nim, "circle", "r")[1].iter().filter(|radius| *radius == "32").count(), 4);
+    assert_eq!(panels(&nim, "circle", "r")[1].len(), 25);
+    let daisy = svg(folder.path(), &["daisy:petals=5", "--moves", "5+1"]);
+    assert_eq!(panels(&daisy, "text", "")[1], ["2", "3", "4"]);
 }
 
 #[test]

@@ -169,7 +169,7 @@ def test_every_game_is_drawn_and_fits_a_phone(parlour, page, tmp_path):
 
 def test_a_large_run_shows_a_stated_sample_with_its_rare_results(parlour, page, tmp_path):
     engines = [("perfect", "perfect"), ("random", "random")]
-    address, games = play(parlour, tmp_path, ["nim:heaps=3-5-7"], engines, 10_000)
+    address, games = play(parlour, tmp_path, ["nim:heaps=1-2-4"], engines, 10_000)
     upsets = [row for row in games if (row["first"], row["result"]) == ("random", "1-0")]
     assert 0 < len(upsets) < 500
     page.goto(address)
