@@ -9,6 +9,8 @@ use crate::Binding;
 
 /// An opening table goes as deep as it can within this many rows.
 const OPENING_TABLE_ROWS: u64 = 5_000;
+/// And within this product of rows, moves and the length of a position, which its time follows.
+const OPENING_TABLE_WORK: u64 = 50_000_000;
 const DEEPEST_OPENING_TABLE: u32 = 1_000;
 
 /// How large a table is about to be.
@@ -53,6 +55,8 @@ impl<G: Game> Binding<G> {
             (options.depth, options.symmetry) = (Some(depth), true);
             options
         };
+        let work_a_row = (moves.len() * game.position_text(&start).len()).max(1) as u64;
+        let most_rows = OPENING_TABLE_ROWS.min(OPENING_TABLE_WORK / work_a_row);
         let (mut depth, mut rows) = (0, 1);
         // A search works for every row, so it lists only the start.
         let deepest = if oracle.covers(&start) { DEEPEST_OPENING_TABLE } else { 0 };
@@ -60,7 +64,7 @@ impl<G: Game> Binding<G> {
         while depth < deepest && rows * moves.len() as u64 <= 100 * OPENING_TABLE_ROWS {
             let request = (options_to(depth + 1), TextFormat::Csv);
             let deeper = TextTable::plan(game, oracle, &start, request, None, limits)?.rows();
-            if deeper == rows || deeper > OPENING_TABLE_ROWS {
+            if deeper == rows || deeper > most_rows {
                 break;
             }
             (depth, rows) = (depth + 1, deeper);

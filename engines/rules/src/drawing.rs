@@ -223,13 +223,12 @@ impl Drawing {
         moves: &[G::Move],
         mut marks: impl FnMut(&G::State, &G::State) -> Vec<Mark>,
     ) -> Self {
-        let (mut state, mut frames) = (start.clone(), vec![marks(start, start)]);
-        for chosen in moves {
+        let (mut state, first) = (start.clone(), marks(start, start));
+        let later = moves.iter().map(|chosen| {
             let next = game.child(&state, chosen);
-            frames.push(marks(&state, &next));
-            state = next;
-        }
-        Self::of_frames(frames)
+            marks(&std::mem::replace(&mut state, next), &state)
+        });
+        Self::of_frames([first].into_iter().chain(later))
     }
 
     /// Shows `mark` in those of `frames` that there are.

@@ -97,6 +97,7 @@ impl From<Evaluation> for Score {
     }
 }
 
+#[doc(hidden)]
 impl From<Score> for Evaluation {
     #[inline]
     fn from(score: Score) -> Self {

@@ -63,6 +63,11 @@ pub(crate) trait Entrant: Send {
         true
     }
 
+    /// The options that it is given but does not say it has. This is known once a game has begun.
+    fn undeclared_options(&self) -> &[String] {
+        &[]
+    }
+
     /// What was last said, for the record of a fault.
     fn last_lines(&mut self) -> Vec<String> {
         Vec::new()

@@ -61,6 +61,10 @@ impl Covered {
 /// Before any change: if the runs differ in their configuration or contradict the one in `out`, or a
 /// game is in none of them. Later: if the journal cannot be written; `Interrupted` after a stop.
 pub fn merge(folders: &[PathBuf], out: &Path, stop: &Stop) -> Result<Merged> {
+    if let Some(idle) = folders.iter().find(|folder| !folder.join(FILE_NAME).exists()) {
+        let cause = "there is no journal here, so its games are missing; finish every shard";
+        return Err(Error::input(cause).at(idle.display()));
+    }
     let shards = folders.iter().map(|folder| Journal::open(folder)).collect::<Result<Vec<_>>>()?;
     let first = shards.first().ok_or_else(|| Error::input("there is nothing to merge"))?;
     let check_setup = |journal: &Journal, folder: &Path| {

@@ -70,3 +70,10 @@ fn idle_sweep(engine: &EngineSetup) -> Option<String> {
         format!("the sweep over {key} cannot change {name}, which keeps to the budget in its spec")
     })
 }
+
+/// The warning for `options` that an outside engine is given and does not list.
+pub(crate) fn undeclared(engine: &EngineSetup, options: &[String]) -> Option<String> {
+    let name = quoted(engine.sweep.as_ref().map_or(&engine.name, |sweep| &sweep.family));
+    let listed = Vec::from_iter(options.iter().map(|option| quoted(option))).join(", ");
+    (!options.is_empty()).then(|| format!("{name} lists no option {listed}, and may ignore it"))
+}

@@ -26,7 +26,10 @@ impl Claim {
                 return Ok(None);
             };
             catalog.game(&spec).map_err(at_game)?;
-            return Err(Error::input("this is only for puzzles").at(&field.place));
+            return Err(Error::input(
+                "this is only for puzzles; a game has a winner, plies or a margin",
+            )
+            .at(&field.place));
         }
         if let Range::Endless { .. } = self.range {
             return Err(

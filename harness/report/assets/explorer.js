@@ -70,7 +70,7 @@ function show() {
   byId("start").disabled = byId("back").disabled = line.length === 0;
   byId("best").disabled = !bestMove();
   byId("beyond").hidden = moves.every(([, , , place]) => place !== null);
-  byId("command").textContent = `parlour table ${forShell(data.game)} --position=${forShell(position)} --out more.html`;
+  byId("command").textContent = [...data.command, `--position=${position}`, "--out", "more.html"].map(forShell).join(" ");
 }
 
 byId("start").onclick = () => backTo(0);

@@ -16,7 +16,7 @@ const TILES_ACROSS: usize = 8;
 const MOST_COLUMNS: usize = 600;
 
 /// A spec with spaces at which a caption may break.
-fn wrappable(game: &str) -> String {
+pub(crate) fn wrappable(game: &str) -> String {
     game.replace(':', ": ").replace(',', ", ")
 }
 

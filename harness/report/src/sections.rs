@@ -108,7 +108,10 @@ fn duel(duel: &Duel) -> Vec<Block> {
     let pairs = duel.pairs.map(|count| count.to_string()).join(", ");
     vec![
         Block::Heading(format!("{} against {}", duel.engine, duel.opponent)),
-        Block::Line(format!("Elo difference by score: {}.", elo_in_words(duel.lead))),
+        Block::Line(format!(
+            "Elo difference by score, with no allowance for the first move: {}.",
+            elo_in_words(duel.lead)
+        )),
         Block::Line(format!("Normalised Elo: {}.", elo_in_words(duel.normalised))),
         Block::Line(format!("Likelihood of superiority: {los}.")),
         Block::Line(format!("Pairs by points from 0 to 2: {pairs}. Split, a win each: {split}.")),

@@ -56,6 +56,11 @@ trait Controller: Default + Send {
         true
     }
 
+    /// As [`Entrant::undeclared_options`].
+    fn undeclared_options(&self) -> &[String] {
+        &[]
+    }
+
     /// As [`Entrant::choose`]. `wait` is for whatever comes before the engine's time starts.
     fn choose(
         &mut self,
@@ -108,6 +113,10 @@ impl<C: Controller> Entrant for Outside<C> {
 
     fn hears(&self, time: TimeControl) -> bool {
         self.controller.hears(time)
+    }
+
+    fn undeclared_options(&self) -> &[String] {
+        self.controller.undeclared_options()
     }
 
     fn last_lines(&mut self) -> Vec<String> {

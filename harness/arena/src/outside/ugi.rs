@@ -20,6 +20,8 @@ pub(super) struct Ugi {
     wants_seed: bool,
     wants_position: bool,
     wants_moves: bool,
+    /// The tournament's options that it does not list.
+    undeclared: Vec<String>,
     /// The spec that it was last told.
     game: String,
     lines: String,
@@ -33,23 +35,24 @@ impl Controller for Ugi {
         wait: &mut Wait<'_>,
     ) -> Attempt<()> {
         process.send("ugi\n", wait)?;
+        self.undeclared = program.options.keys().cloned().collect();
         loop {
             let mut words = process.line("`ugiok`", wait)?.split_whitespace();
-            match std::array::from_fn(|_| words.next().unwrap_or_default()) {
-                ["ugiok", _, _] => break,
-                ["option", "name", name] => match &*name.to_ascii_lowercase() {
-                    "ugi_game" => self.wants_game = true,
-                    "ugi_seed" => self.wants_seed = true,
-                    "ugi_position" => self.wants_position = true,
-                    "ugi_moves" => self.wants_moves = true,
-                    _ => {}
-                },
+            match [words.next(), words.next()] {
+                [Some("ugiok"), _] => break,
+                [Some("option"), Some("name")] => {
+                    self.declare(words.take_while(|&word| word != "type"))
+                }
                 _ => {}
             }
         }
         program.options.iter().for_each(|(name, value)| self.set(name, value));
         self.lines.extend(program.init.iter().flat_map(|line| [line, "\n"]));
         Ok(())
+    }
+
+    fn undeclared_options(&self) -> &[String] {
+        &self.undeclared
     }
 
     fn begin(
@@ -109,6 +112,18 @@ impl Controller for Ugi {
 }
 
 impl Ugi {
+    fn declare<'a>(&mut self, words: impl Iterator<Item = &'a str>) {
+        let name = Vec::from_iter(words).join(" ").to_ascii_lowercase();
+        self.undeclared.retain(|option| !option.eq_ignore_ascii_case(&name));
+        match name.split(' ').next().unwrap_or_default() {
+            "ugi_game" => self.wants_game = true,
+            "ugi_seed" => self.wants_seed = true,
+            "ugi_position" => self.wants_position = true,
+            "ugi_moves" => self.wants_moves = true,
+            _ => {}
+        }
+    }
+
     fn set(&mut self, name: &str, value: &str) {
         self.lines.extend(["setoption name ", name, " value ", value, "\n"]);
     }

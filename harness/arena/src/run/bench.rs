@@ -12,7 +12,7 @@ use crate::journal::{Fixture, GameRecord, Reason};
 use crate::outside::{Launch, connect};
 use crate::plan::file_name;
 use crate::referee::Referee;
-use crate::warnings::unheard;
+use crate::warnings::{undeclared, unheard};
 
 /// How many outside programs a thread keeps running, and how many built-in engines it keeps.
 const KEPT: usize = 4;
@@ -60,6 +60,7 @@ impl<'a> Bench<'a> {
                 match seated.1.begin(&venue.game, engine.time, 1, stop) {
                     Ok(()) => {
                         warnings.extend((!seated.1.hears(engine.time)).then(|| unheard(engine)));
+                        warnings.extend(undeclared(engine, seated.1.undeclared_options()));
                         self.ready.push(seated);
                     }
                     Err(Failure::Abort(error)) => return Err(error),

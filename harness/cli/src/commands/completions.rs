@@ -1,4 +1,5 @@
 use std::io::Write;
+use std::path::PathBuf;
 
 use clap::{Args, CommandFactory};
 use clap_complete::Shell;
@@ -19,7 +20,10 @@ impl Completions {
     pub(crate) fn run(self) -> Result<Exit> {
         // The generator would panic at a closed pipe.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut crate::Cli::command(), "parlour", &mut script);
+        // A program with plug-ins has a name of its own.
+        let program = PathBuf::from(std::env::args_os().next().unwrap_or_default());
+        let name = program.file_name().map_or("parlour".into(), |name| name.to_string_lossy());
+        clap_complete::generate(self.shell, &mut crate::Cli::command(), name, &mut script);
         std::io::stdout().lock().write_all(&script)?;
         Ok(Exit::Done)
     }

@@ -31,6 +31,18 @@ pub(crate) struct Match {
     /// Iterations for each move
     #[arg(long, value_name = "N")]
     nodes: Option<String>,
+    /// Plies of search for each move
+    #[arg(long, value_name = "N")]
+    depth: Option<String>,
+    /// How far an engine may overstep its time
+    #[arg(long, value_name = "D")]
+    time_margin: Option<String>,
+    /// Draw a game when a position arises this often; 0 for never
+    #[arg(long, value_name = "N")]
+    repetitions: Option<String>,
+    /// Whether to grade the moves [default: if the game solves in a moment]
+    #[arg(long, value_name = "true|false")]
+    grade: Option<String>,
     /// The watchdog for one reply
     #[arg(long, value_name = "D")]
     timeout: Option<String>,
@@ -62,6 +74,10 @@ impl Match {
             ("move_time", self.move_time.map(Value::from)),
             ("clock", self.clock.map(Value::from)),
             ("nodes", self.nodes.map(Value::from)),
+            ("depth", self.depth.map(Value::from)),
+            ("time_margin", self.time_margin.map(Value::from)),
+            ("repetitions", self.repetitions.map(Value::from)),
+            ("grade", self.grade.map(Value::from)),
             ("timeout", self.timeout.map(Value::from)),
             ("ply_limit", self.ply_limit.map(Value::from)),
             ("openings", self.openings.as_deref().map(openings)),

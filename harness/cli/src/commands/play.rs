@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
+use parlour_arena::journal::GameResult;
 use parlour_catalog::records::Record;
 use parlour_rules::files::write_atomically;
 use parlour_rules::{Error, ErrorKind, Outcome, Player, Result, Spec, Status, parse_duration};
@@ -19,7 +20,7 @@ const MOVES_SHOWN: usize = 200;
 /// Play against an engine in the terminal
 #[derive(Args)]
 #[command(
-    after_help = "Example: parlour play hex:size=7 --engine mcts:time=1s --as second --out game.sgf"
+    after_help = "Example: parlour play hex:size=7 --engine mcts:time=1s --as second --out mine.sgf"
 )]
 pub(crate) struct Play {
     /// The game, such as teeko
@@ -53,6 +54,9 @@ impl Play {
         let mut sitting = Sitting::new(context, &self.game, &self.engine, &self.moves)?;
         let name = sitting.spec().parse::<Spec>()?.name().to_owned();
         let path = self.out.clone().unwrap_or_else(|| unused_path(&name));
+        if path.metadata().is_ok_and(|file| file.len() > 0) {
+            return Err(Error::input("it exists; choose another --out").at(path.display()));
+        }
         let say = |text: &str| {
             if context.json {
                 remark(text);
@@ -91,11 +95,10 @@ impl Play {
         }
         let outcome = self.save(context, &sitting, resigned, &path)?;
         if context.json {
-            let winner = outcome
-                .map(|outcome| outcome.winner().map_or("draw".into(), |winner| winner.to_string()));
+            let result = outcome.map(|outcome| GameResult::from(outcome).name());
             let (game, moves, file) = (sitting.spec(), sitting.history(), path.to_string_lossy());
             print_json(
-                &serde_json::json!({ "game": game, "moves": moves, "winner": winner, "file": file }),
+                &serde_json::json!({ "game": game, "moves": moves, "result": result, "file": file }),
             )?;
             return Ok(Exit::Done);
         }

@@ -95,6 +95,10 @@ impl Table {
         let oracle = match self.solver.as_deref() {
             // A search can value the first few plies of a game that is too large for a table.
             None if self.depth.is_some() => game.oracle_knowing(&root, Knowledge::Value, &limits),
+            None => game.oracle(&root, None, &limits).map_err(|error| match error.lacks_memory() {
+                true => Error::undecided(format_args!("{error}; with --depth N a search may do")),
+                false => error,
+            }),
             named => game.oracle(&root, named, &limits),
         }?;
         let announce = |TableSize { rows, bytes, .. }| {
@@ -109,7 +113,7 @@ impl Table {
         };
         let rows = if is_page {
             write_atomically(&self.out, |out| {
-                write_explorer(out, &game.any().spec(), &root, &oracle, options, &limits)
+                write_explorer(out, game.any(), &root, &oracle, options, &limits)
             })
         } else {
             game.write_table(&oracle, &root, options, &self.out, &announce, &limits)
@@ -160,7 +164,11 @@ impl Table {
                 &json!({ "game": game.any().spec(), "file": self.out.to_string_lossy(), "rows": rows }),
             )?;
         } else {
-            let content = rows.map_or("a picture".into(), |rows| format!("{rows} positions"));
+            let content = match rows {
+                None => "a picture".into(),
+                Some(1) => "1 position".into(),
+                Some(rows) => format!("{rows} positions"),
+            };
             print(format_args!("wrote {content} to {}", self.out.display()))?;
         }
         Ok(Exit::Done)

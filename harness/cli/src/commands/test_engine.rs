@@ -49,7 +49,8 @@ impl TestEngine {
                 Grade::Warning => "warning",
                 _ => "FAILED",
             };
-            print(format_args!("{word:8}{}", finding.check))?;
+            let unmet = if finding.grade == Grade::Passed { "" } else { ": it does not" };
+            print(format_args!("{word:8}{}{unmet}", finding.check))?;
             finding.details.iter().try_for_each(|line| print(format_args!("{:10}{line}", "")))
         };
         parlour_arena::examine(

@@ -93,7 +93,7 @@ impl Output {
         let (out, plan) = (self.folder(&plan), self.adjust(plan, context));
         let mut options = run_options(context);
         (options.shard, options.except) = (self.shard, self.except);
-        let summary =
+        let (summary, kept) =
             play_and_report(plan, &options, &out, context).map_err(|error| match error.kind() {
                 ErrorKind::Interrupted => {
                     with_advice(&error, "run the same command again to resume")
@@ -103,7 +103,13 @@ impl Output {
             })?;
         super::report::show(context, &summary)?;
         if !context.json {
-            print(format_args!("\nThe results are in {}", out.display()))?;
+            print("")?;
+            if kept > 0 {
+                print(format_args!(
+                    "Games kept from an earlier run: {kept}. To play afresh, choose another --out."
+                ))?;
+            }
+            print(format_args!("The results are in {}", out.display()))?;
         }
         Ok(Exit::Done)
     }
@@ -130,34 +136,37 @@ fn prepare(
     })
 }
 
+/// Also returns how many games the journal had before.
 fn play_and_report(
     plan: Plan,
     options: &RunOptions,
     out: &Path,
     context: &Context,
-) -> Result<parlour_report::Summary> {
+) -> Result<(parlour_report::Summary, u64)> {
     let host = CatalogHost::new(context).reading_from(plan.folder());
     let tournament = prepare(plan, out, &host, context)?;
-    let _lock = {
+    let (_lock, kept) = {
         let mut display = Display::new();
-        tournament.run(out, options, &mut |event| display.show(event))?
+        (tournament.run(out, options, &mut |event| display.show(event))?, display.kept)
     };
     let mut options = parlour_report::Options::default();
     options.stop = context.limits.stop().clone();
-    run_folder::write(out, &options, Some(&tournament), &host, context)
+    Ok((run_folder::write(out, &options, Some(&tournament), &host, context)?, kept))
 }
 
 /// The progress bar, and the remarks above it.
 struct Display {
     bar: ProgressBar,
     forfeits: u64,
+    /// The games of earlier runs.
+    kept: u64,
 }
 
 impl Display {
     fn new() -> Self {
         let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} games, {eta} left {msg}");
         let bar = ProgressBar::no_length().with_style(style.expect("the template is well formed"));
-        Self { bar: bar.with_finish(ProgressFinish::AndClear), forfeits: 0 }
+        Self { bar: bar.with_finish(ProgressFinish::AndClear), forfeits: 0, kept: 0 }
     }
 
     fn show(&mut self, event: Event<'_>) {
@@ -169,6 +178,7 @@ impl Display {
                 if is_first {
                     // The games of earlier runs took no time in this one.
                     self.bar.reset_eta();
+                    self.kept = played;
                 }
                 llr.inspect(|llr| self.bar.set_message(format!("LLR {llr:.2}")));
             }

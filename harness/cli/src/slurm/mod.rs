@@ -75,11 +75,10 @@ pub(crate) fn submit(
         let own = Vec::from_iter(
             (!earlier.is_empty()).then(|| format!("--dependency=afterany{earlier}")),
         );
-        merge_job = Some(state.add(queue::sbatch(
-            &scripts.merge(&survey.to_merge)?,
-            request.options,
-            &own,
-        )?)?);
+        let job = queue::sbatch(&scripts.merge(&survey.to_merge)?, request.options, &own);
+        let place =
+            array_job.map_or("the merge".into(), |job| format!("the merge after job {job}"));
+        merge_job = Some(state.add(job.map_err(|error| error.at(place))?)?);
     }
     let out = request.out.to_string_lossy().into();
     Ok(Submitted { out, shards: state.shards, submitted, queued, array_job, merge_job })

@@ -48,6 +48,7 @@ fn a_resigned_game_is_saved_in_its_own_form() {
     let arguments =
         ["hex", "--engine", "random", "--as", "second", "--time-limit", "1ms", "--out", "g.sgf"];
     let said = play(folder.path(), &arguments, "hint\nresign\n");
+    run_in(folder.path(), &["play", "hex", "--out", "g.sgf"]).refuses(&["g.sgf", "exists"]);
     assert!(said.contains("the engine would play") && said.contains("You lose."), "{said}");
     assert!(
         fs::read_to_string(folder.path().join("g.sgf"))

@@ -1,6 +1,6 @@
 //! Tournaments that would not do what their authors meant.
 
-use crate::arena::{Arena, MOCK_GTP, RANDOM, program};
+use crate::arena::{Arena, MOCK_GTP, RANDOM, mock, program};
 use crate::support::run_in;
 
 #[test]
@@ -18,6 +18,11 @@ fn settings_that_miss_their_aim_get_one_warning() {
     for (settings, engine, warning) in [
         ("move_time = '1ms'", searcher("spec = 'uct:time=2ms'"), "over its move_time of 1ms"),
         ("", searcher("spec = 'uct:iterations=5'\nsweep = { nodes = [1, 2] }"), "cannot change"),
+        (
+            "",
+            mock("new", &[]) + "options = { ugi_moves = 'a1' }\nsweep = { Skil = [1, 2] }",
+            "`new` lists no option `Skil`, and",
+        ),
         ("depth = 3", RANDOM.into(), "depth applies to no engine"),
         ("ply_limit = 2\nopenings = { random = 2 }", RANDOM.into(), "ply_limit is 2"),
         ("move_time = '900ms'", gtp.clone(), "`old` has no GTP command"),
@@ -64,4 +69,11 @@ fn names_that_differ_by_an_apostrophe_stay_apart() {
     let played = run_in(&arena.path(""), &["tournament", "t.toml", "--out", "out", "--json"]);
     let rated = run_in(&arena.path(""), &["rate", "out/games.csv", "--json"]).exits(0).json();
     assert_eq!(rated["ratings"], played.exits(0).json()["overall"]["ratings"]);
+}
+
+#[test]
+fn a_run_that_plays_nothing_new_says_so() {
+    let arena = Arena::new(&["games = ['nim']\nrounds = 2", RANDOM, RANDOM]);
+    assert!(!arena.run(1).exits(0).stdout.contains("earlier run"));
+    assert!(arena.run(1).exits(0).stdout.contains("Games kept from an earlier run: 4."));
 }

@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import shlex
 import shutil
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 HOSTILE = "</script><img src=x onerror=alert(1)>"
+MOVE_NAMES = "[...document.querySelectorAll('#moves button')].map((one) => one.firstChild.data)"
 PHONE = {"width": 360, "height": 740}
 QUIET = [
     "--disable-background-networking",
@@ -186,7 +188,7 @@ def explore(parlour, page, folder, *arguments):
 
 def test_the_explorer_values_each_reply_as_solve_does(parlour, page, tmp_path):
     explore(parlour, page, tmp_path, "tictactoe")
-    expect(page.get_by_text("every position that can follow: 5,478 in all")).to_be_visible()
+    expect(page.get_by_text("every position that its moves lead to: 5,478 in all")).to_be_visible()
     line = []
     for move in ["a1", "b1", "b2", "c3"]:
         page.locator(".badge", has_text=move).click()
@@ -230,16 +232,37 @@ def test_a_large_explorer_states_its_sample_and_holds_the_best_line(parlour, pag
         page.locator("#moves button").last.click()
     keep(page, "phone-explorer-edge")
     status = page.locator("#status").inner_text()
-    explore(
-        parlour,
-        page,
-        tmp_path,
-        *page.locator("#command").inner_text().split()[2:-2],
-        "--depth",
-        "1",
-    )
+    go_on(parlour, page, tmp_path)
     expect(page.locator("#status")).to_have_text(status)
     expect(page.locator("#moves .beyond")).to_have_count(0)
+
+
+def go_on(parlour, page, folder):
+    parlour(folder, *shlex.split(page.locator("#command").inner_text())[1:])
+    page.goto((folder / "more.html").as_uri())
+
+
+def test_a_search_gives_an_explorer_of_some_depth(parlour, page, tmp_path):
+    explore(parlour, page, tmp_path, "hex:size=5", "--depth=1", "--symmetry")
+    expect(page.locator("#moves button")).to_have_count(13)
+    page.locator(".badge", has_text="c3").click()
+    go_on(parlour, page, tmp_path)
+    expect(page.locator("#status")).to_have_text("The second player is to move: a loss.")
+    expect(page.locator("#moves .loss:not(.beyond)")).to_have_count(12)
+
+
+def test_a_clicked_line_of_sprouts_keeps_its_numbers_and_its_picture(parlour, page, tmp_path):
+    explore(parlour, page, tmp_path, "sprouts:spots=2")
+    for walk in range(6):
+        page.keyboard.press("Home")
+        line = []
+        while moves := [text.removeprefix("★ ") for text in page.evaluate(MOVE_NAMES)]:
+            line.append(moves[walk % len(moves)])
+            page.locator("#moves button").nth(walk % len(moves)).click()
+        end = parlour(tmp_path, "solve", "sprouts:spots=2", "--moves", " ".join(line), "--json")
+        assert json.loads(end)["plies"] == 0
+        expect(page.locator("#board text")).to_have_count(2 + len(line))
+    keep(page, "sprouts")
 
 
 def test_a_puzzle_unfolds_reply_by_reply(parlour, page, tmp_path):

@@ -3,16 +3,17 @@
 use std::io::Write;
 
 use askama::Template;
-use parlour_rules::{AnyOracle, Limits, Position, Result};
+use parlour_rules::{AnyGame, AnyOracle, Limits, Position, Result};
 use parlour_tables::TableOptions;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::lines::Lines;
+use super::lines::{Lines, Node};
 use super::stock::{Board, Sketch, Stock};
 use super::{STYLE, script_json};
 use crate::drawing::units;
 use crate::numbers::{counted, grouped};
+use crate::pictures::wrappable;
 
 const SCRIPT: &str =
     concat!(include_str!("../../assets/board.js"), include_str!("../../assets/explorer.js"));
@@ -27,7 +28,8 @@ struct Page<'a> {
 
 #[derive(Serialize)]
 struct Data<'a> {
-    game: &'a str,
+    /// The start of the command that writes another page like this.
+    command: Vec<String>,
     /// The name and the centre of each cell. A move with such a name is shown on the board too.
     cells: Vec<(String, i64, i64)>,
     places: Vec<Place<'a>>,
@@ -50,16 +52,19 @@ struct Place<'a> {
 /// If the root has too many moves, the oracle or the writer fails, or the limits run out.
 pub fn write_explorer(
     out: &mut impl Write,
-    game: &str,
+    game: &AnyGame,
     root: &Position,
     oracle: &AnyOracle,
     options: TableOptions,
     limits: &Limits,
 ) -> Result<u64> {
-    let lines = Lines::from_root(root, oracle, options, limits)?;
-    let sketch = |position: &Position| Ok(position.draw("").ok().as_ref().map(Sketch::of));
-    let sketches =
-        lines.nodes.par_iter().map(|node| limits.check().and_then(|()| sketch(&node.position)));
+    let lines = Lines::from_root(game, root, oracle, options, limits)?;
+    let sketch = |node: &Node| {
+        let drawing =
+            node.line.as_ref().map_or_else(|| node.position.draw(""), |line| root.draw(line));
+        drawing.ok().as_ref().map(Sketch::of_last_frame)
+    };
+    let sketches = lines.nodes.par_iter().map(|node| limits.check().map(|()| sketch(node)));
     let sketches: Vec<_> = sketches.collect::<Result<_>>()?;
     let first_bounds = sketches[0].as_ref().map(|sketch| sketch.bounds);
 
@@ -94,18 +99,33 @@ pub fn write_explorer(
         .cells()
         .into_iter()
         .map(|cell| (cell.name, units(cell.centre.0), units(cell.centre.1)));
-    let data = script_json(&Data { game, cells: cells.collect(), places, stock })?;
-    Page { title: game, notes: notes(&lines, options), data }.write_into(out)?;
+    let command = command(game, options);
+    let data = script_json(&Data { command, cells: cells.collect(), places, stock })?;
+    Page { title: &wrappable(&game.spec()), notes: notes(&lines, options), data }
+        .write_into(out)?;
     Ok(lines.nodes.len() as u64)
+}
+
+fn command(game: &AnyGame, options: TableOptions) -> Vec<String> {
+    let flags = [
+        options.depth.map(|depth| format!("--depth={}", depth.max(1))),
+        options.symmetry.then(|| "--symmetry".into()),
+        options.strategy.then(|| "--strategy".into()),
+    ];
+    ["parlour".into(), "table".into(), game.spec()]
+        .into_iter()
+        .chain(flags.into_iter().flatten())
+        .collect()
 }
 
 fn notes(lines: &Lines, options: TableOptions) -> Vec<String> {
     let count = lines.nodes.len() as u64;
     let plies = |depth: u32| if depth == 1 { "1 ply".into() } else { format!("{depth} plies") };
     let held = match lines.whole_depth() {
-        None => {
-            format!("This page holds every position that can follow: {} in all.", grouped(count))
-        }
+        None => format!(
+            "This page holds every position that its moves lead to: {} in all.",
+            grouped(count)
+        ),
         Some(depth) if options.depth == Some(depth) => {
             format!("This page holds the {} within {}.", counted(count, "position"), plies(depth))
         }
@@ -116,19 +136,20 @@ fn notes(lines: &Lines, options: TableOptions) -> Vec<String> {
             if options.depth.is_some() { "some beyond" } else { "the lines nearest to best play" }
         ),
     };
-    let number =
-        if lines.nodes[0].truth.margin.is_some() { "the margin" } else { "the plies to the end" };
-    let mut notes = vec![
-        format!(
-            "W is a win for the side that makes the move, D a draw and L a loss; a number is {number}. A star marks a best move."
-        ),
-        held,
-    ];
-    notes.extend(options.symmetry.then(|| "Of equivalent moves, one is shown.".into()));
-    notes.extend(
-        options
-            .strategy
-            .then(|| "The side that follows the strategy has one move in each position.".into()),
+    let number = match lines.nodes[0].truth.margin {
+        Some(_) => "the margin",
+        None => "the plies to the end, where the solver knows them",
+    };
+    let legend = format!(
+        "W is a win for the side that makes the move, D a draw and L a loss; a number is {number}. \
+         A star marks a best move."
     );
-    notes
+    let symmetry = options.symmetry.then_some("Of equivalent moves, one is shown.");
+    let strategy = options
+        .strategy
+        .then_some("The side that follows the strategy has one move in each position.");
+    [legend, held]
+        .into_iter()
+        .chain([symmetry, strategy].into_iter().flatten().map(String::from))
+        .collect()
 }

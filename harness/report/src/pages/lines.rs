@@ -6,7 +6,9 @@ use std::time::Duration;
 
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
-use parlour_rules::{AnyOracle, Error, Evaluation, Limits, Player, Position, Result, Value};
+use parlour_rules::{
+    AnyGame, AnyOracle, Error, Evaluation, Limits, Player, Position, Result, Value,
+};
 use parlour_tables::TableOptions;
 
 const MOST_POSITIONS: usize = 6_000;
@@ -18,6 +20,8 @@ const COST_OF_A_SIDE_LINE: u32 = 12;
 
 pub(super) struct Node {
     pub(super) position: Position,
+    /// The moves from the root, where each line has nodes of its own.
+    pub(super) line: Option<String>,
     pub(super) truth: Evaluation,
     /// The best first.
     pub(super) moves: Vec<Edge>,
@@ -39,6 +43,7 @@ pub(super) struct Lines {
 
 impl Lines {
     pub(super) fn from_root(
+        game: &AnyGame,
         root: &Position,
         oracle: &AnyOracle,
         options: TableOptions,
@@ -59,7 +64,12 @@ impl Lines {
             {
                 break;
             }
-            let Some(position) = lines.new_position(root, way)? else { continue };
+            let found = match way {
+                Some((node, place)) => lines.new_child(node, place)?,
+                // Such a game names its moves by what went before, as Sprouts numbers its spots.
+                None => Some((root.clone(), game.merges_moves().then(String::new))),
+            };
+            let Some((position, line)) = found else { continue };
             let texts = match position.moves() {
                 Ok(texts) if texts.len() <= MOST_MOVES_OF_A_POSITION => texts,
                 _ if way.is_some() => continue,
@@ -71,7 +81,8 @@ impl Lines {
             };
             moves += texts.len();
             drawing_time += position.drawing_time(0).unwrap_or_default();
-            let mut edges = lines.edges(&position, texts, oracle, options.symmetry, limits)?;
+            let mut edges =
+                lines.edges((&position, &line), texts, oracle, options.symmetry, limits)?;
             if strategist == Some(position.turn()) {
                 edges.truncate(1);
             }
@@ -86,8 +97,13 @@ impl Lines {
                         .map(|place| Reverse((cost + step(place), Some((number, place))))),
                 );
             }
-            lines.met.insert(identity(&position), Some(number));
-            lines.nodes.push(Node { truth: oracle.evaluate(&position)?, position, moves: edges });
+            lines.met.insert(identity(&position, &line), Some(number));
+            lines.nodes.push(Node {
+                truth: oracle.evaluate(&position)?,
+                position,
+                line,
+                moves: edges,
+            });
         }
         Ok(lines)
     }
@@ -113,23 +129,19 @@ impl Lines {
         None
     }
 
-    fn new_position(
-        &self,
-        root: &Position,
-        way: Option<(usize, usize)>,
-    ) -> Result<Option<Position>> {
-        let Some((node, place)) = way else { return Ok(Some(root.clone())) };
-        let Node { position, moves, .. } = &self.nodes[node];
-        if self.target(&moves[place]).is_some() {
+    /// The position and the line after a move, unless that has a node already.
+    fn new_child(&self, node: usize, place: usize) -> Result<Option<(Position, Option<String>)>> {
+        let Node { position, line, moves, .. } = &self.nodes[node];
+        let (edge, mut child) = (&moves[place], position.clone());
+        if self.target(edge).is_some() {
             return Ok(None);
         }
-        let mut child = position.clone();
-        child.play(&moves[place].text).map(|()| Some(child))
+        child.play(&edge.text).map(|()| Some((child, extended(line, &edge.text))))
     }
 
     fn edges(
         &mut self,
-        position: &Position,
+        (position, line): (&Position, &Option<String>),
         texts: Vec<String>,
         oracle: &AnyOracle,
         symmetry: bool,
@@ -140,7 +152,7 @@ impl Lines {
             limits.check()?;
             if !symmetry || classes.insert((child.class(), child.turn(), child.lead())) {
                 let worth = oracle.evaluate_move(position, &child)?;
-                let entry = self.met.entry(identity(&child));
+                let entry = self.met.entry(identity(&child, &extended(line, &text)));
                 edges.push(Edge { text, worth, child: entry.index() });
                 entry.or_default();
             }
@@ -150,7 +162,11 @@ impl Lines {
     }
 }
 
+fn extended(line: &Option<String>, text: &str) -> Option<String> {
+    line.as_ref().map(|line| format!("{line} {text}"))
+}
+
 /// Some notations leave out the side to move.
-fn identity(position: &Position) -> (String, Player) {
-    (position.text(), position.turn())
+fn identity(position: &Position, line: &Option<String>) -> (String, Player) {
+    (line.clone().unwrap_or_else(|| position.text()), position.turn())
 }

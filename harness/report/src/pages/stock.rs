@@ -23,6 +23,15 @@ impl Sketch {
         let elements = drawing.marks().map(|(mark, frames)| (element(mark), frames)).collect();
         Self { bounds: drawing.bounds(), frames: drawing.frames(), elements }
     }
+
+    pub(super) fn of_last_frame(drawing: &Drawing) -> Self {
+        let marks = drawing.frame(drawing.frames().saturating_sub(1));
+        Self {
+            bounds: drawing.bounds(),
+            frames: 1,
+            elements: marks.map(|mark| (element(mark), 0..1)).collect(),
+        }
+    }
 }
 
 #[derive(Serialize)]
