@@ -61,8 +61,8 @@ function choose(place) {
   const button = (text, index) => {
     const at = index + 1;
     const sign = at === replay.losing ? "??" : thrownAt(replay, at) ? "?" : "";
-    const piece = replay.movers ? `${PIECES[replay.movers[index]]} ` : "";
-    const made = moveButton(`${piece}${at}. ${text}${sign}`, worthAt(replay, at), () => goTo(at));
+    const made = moveButton(`${at}. ${text}${sign}`, worthAt(replay, at), () => goTo(at));
+    if (replay.movers) made.dataset.mover = replay.movers[index];
     made.classList.toggle("losing", at === replay.losing);
     return made;
   };

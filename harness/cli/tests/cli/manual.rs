@@ -106,7 +106,9 @@ fn pages() -> Vec<std::path::PathBuf> {
         fs::read_dir(Path::new(ROOT).join("docs")).unwrap().map(|entry| entry.unwrap().path());
     let indexes =
         ["README.md", "results/published/README.md"].map(|name| Path::new(ROOT).join(name));
-    docs.filter(|path| path.is_file()).chain(indexes).collect()
+    docs.filter(|path| path.extension().is_some_and(|extension| extension == "md"))
+        .chain(indexes)
+        .collect()
 }
 
 #[test]
