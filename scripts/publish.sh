@@ -54,7 +54,7 @@ done
 "$parlour" table weighing --out "$published/explorers/twelve-stones.html"
 "$parlour" tournament --out "$work/five-games"
 mkdir -p "$published/five-games"
-cp "$work"/five-games/{report.html,standings.csv,crosstable.csv,grading.csv,plots/ratings.svg} "$published/five-games"
+cp "$work"/five-games/{standings.csv,crosstable.csv,grading.csv,plots/ratings.svg,plots/mistakes-teeko.svg} "$published/five-games"
 "$parlour" grundy 0.77 --out "$published/pictures/kayles.svg"
 "$parlour" verify "$published/claims" --out "$work"
 cp "$work/summary.md" "$published/verdicts.md"

@@ -8,6 +8,7 @@ use parlour_rules::text::printable;
 
 use super::STYLE;
 use crate::numbers::grouped;
+use crate::pictures::wrappable;
 
 const MOST_LINES: usize = 20_000;
 /// Browsers flatten what is nested much deeper.
@@ -54,6 +55,7 @@ pub fn write_outline(
         format!("This page holds the first levels, {held} of {all} lines; a txt file has all.")
     });
     let notes = remark.map(String::from).into_iter().chain(cut).collect();
-    Page { title, notes, lines: kept.iter().zip(nexts).map(line).collect() }.write_into(out)?;
+    Page { title: &wrappable(title), notes, lines: kept.iter().zip(nexts).map(line).collect() }
+        .write_into(out)?;
     Ok(kept.len())
 }
