@@ -93,14 +93,14 @@ impl Tournament {
         let journal = Journal::read(&path)?;
         let mut missing = resume::missing(self, journal.as_ref(), &mut test, &options.stop)
             .map_err(|error| error.at(out.display()))?;
+        let mut total = self.schedule.total();
         if let Some(verdict) = journal.as_ref().and_then(Journal::verdict) {
             // The verdict stands, and only the games that it rests on are wanted: two a round.
-            let end = verdict.rounds.saturating_mul(2);
-            missing.iter_mut().for_each(|gap| gap.end = gap.end.min(end));
+            total = total.min(verdict.rounds.saturating_mul(2));
+            missing.iter_mut().for_each(|gap| gap.end = gap.end.min(total));
             missing.retain(|gap| !gap.is_empty());
             test = None;
         }
-        let mut total = self.schedule.total();
         if let Some(share) = &share {
             (missing, total) = (common(&missing, share), count(share));
         }

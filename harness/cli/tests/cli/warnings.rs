@@ -76,4 +76,11 @@ fn a_run_that_plays_nothing_new_says_so() {
     let arena = Arena::new(&["games = ['nim']\nrounds = 2", RANDOM, RANDOM]);
     assert!(!arena.run(1).exits(0).stdout.contains("earlier run"));
     assert!(arena.run(1).exits(0).stdout.contains("Games kept from an earlier run: 4."));
+
+    let sprt = ["match", "nim", "perfect", "random", "--sprt", "elo0=0,elo1=200"];
+    let played =
+        &run_in(&arena.path(""), &[&sprt[..], &["--json"]].concat()).exits(0).json()["played"];
+    assert!(
+        run_in(&arena.path(""), &sprt).exits(0).stdout.contains(&format!("earlier run: {played}."))
+    );
 }
