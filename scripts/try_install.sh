@@ -6,6 +6,8 @@ set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
+# In a shared folder, the install from git would only copy the other's binary.
+unset CARGO_TARGET_DIR
 
 try() {
     mkdir "$work/$1/empty"
