@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Installs Parlour from this folder and from a git URL of its last commit, tries each binary in an
-# empty folder, and packages the workspace. It builds everything three times, so CI leaves it out.
+# empty folder, packages the workspace and tests the plug-in. It builds everything four times,
+# so CI leaves it out.
 # Usage: try_install.sh [FLAG...], with flags for cargo install, such as --debug.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
@@ -24,3 +25,4 @@ cargo install --locked --path "$root/harness/cli" --root "$work/path" "$@"
 cargo install --locked --git "file://$root" parlour --root "$work/git" "$@"
 (try git)
 cargo package --locked --workspace --manifest-path "$root/Cargo.toml"
+cargo test --manifest-path "$root/examples/plug-in/Cargo.toml" --target-dir "$work/plug-in"
