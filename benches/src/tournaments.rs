@@ -1,6 +1,8 @@
 //! The harness: its games a second, its cost with outside engines, and how it scales.
 
-use std::fs::{self, File};
+use std::fs::{
+    File, {self},
+};
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Command, Stdio};

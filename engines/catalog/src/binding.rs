@@ -1,15 +1,19 @@
+//! All that is compiled for each game: its engines, its solvers, and what erases their types.
+
 use std::sync::Arc;
 
+use parlour_conformance as conformance;
 use parlour_rules::{
-    AnyGame, Budget, Engine, EngineFactory, Game, Ranked, Result, Solver, Symmetric, conformance,
-    erase_engine,
+    AnyGame, AnyOracle, Budget, Engine, EngineFactory, Evaluation, Game, Knowledge, Limits, Oracle,
+    Position, Ranked, Result, Solver, Symmetric, erase_engine,
 };
-use parlour_search::Heuristic;
-use parlour_solve::RankedRetrograde;
-use parlour_tables::{Enumerate, enumerate_ranked};
+use parlour_search::{AlphaBeta, Heuristic, Mcts, Perfect, Random, Uct};
+use parlour_solve::{Grundy, ProofSearch, RankedRetrograde, Retrograde};
 
-use crate::BoundGame;
-use crate::solvers::{Pace, Solvers};
+use crate::bound_game::{BoundGame, Operations, Searcher};
+use crate::cache::Caching;
+use crate::solver_choice::{Pace, Solvers};
+use crate::solvers::{AnySolver, Lookup, Slot};
 
 type MakeMcts<G> = Box<dyn Fn(&Arc<G>, Budget) -> EngineFactory + Send + Sync>;
 type Check<G> = fn(&G) -> Result<()>;
@@ -17,26 +21,35 @@ type Check<G> = fn(&G) -> Result<()>;
 /// A game and what it offers beyond its rules. With nothing added it gets every generic engine and
 /// solver.
 pub struct Binding<G: Game> {
-    pub(crate) game: Arc<G>,
-    pub(crate) any: AnyGame,
-    pub(crate) solvers: Solvers<G>,
-    pub(crate) own_mcts: Option<MakeMcts<G>>,
-    pub(crate) heuristic: Option<Heuristic<G>>,
-    pub(crate) enumerate: Option<Enumerate<G>>,
-    pub(crate) checks: Vec<Check<G>>,
+    game: Arc<G>,
+    solvers: Solvers,
+    own_mcts: Option<MakeMcts<G>>,
+    heuristic: Option<Heuristic<G>>,
+    checks: Vec<Check<G>>,
 }
 
 impl<G: Game> Binding<G> {
     /// Starts from the rules alone.
     pub fn new(game: G) -> Self {
         let game = Arc::new(game);
+        let (any, make_oracle) = (AnyGame::new(game.clone()), make_oracle::<G>);
+
+        let solvers = Solvers {
+            retrograde: retrograde(&game, &any),
+            game: any,
+            make_oracle,
+            own: Vec::new(),
+            ranked: None,
+            grundy: slot(&game, Grundy),
+            own_search: None,
+            max_table_bytes: None,
+            search: slot(&game, ProofSearch),
+        };
         Self {
-            any: AnyGame::new(game.clone()),
             game,
-            solvers: Solvers::default(),
+            solvers,
             own_mcts: None,
             heuristic: None,
-            enumerate: None,
             checks: vec![conformance::check_rules],
         }
     }
@@ -57,9 +70,9 @@ impl<G: Game> Binding<G> {
     where
         G: Ranked,
     {
-        self.solvers.set_ranked(RankedRetrograde);
-        self.any = AnyGame::ranked(self.game.clone());
-        self.enumerate = Some(enumerate_ranked);
+        self.solvers.ranked = Some(slot(&self.game, RankedRetrograde));
+        self.solvers.game = AnyGame::ranked(self.game.clone());
+        self.solvers.retrograde = retrograde(&self.game, &self.solvers.game);
         self.checks.push(conformance::check_ranking);
         self
     }
@@ -68,7 +81,7 @@ impl<G: Game> Binding<G> {
     /// It comes after the tables that are quick to make, and takes the place of the generic search.
     #[must_use]
     pub fn search(mut self, solver: impl Solver<G> + 'static, pace: Pace) -> Self {
-        self.solvers.set_search(solver, pace);
+        self.solvers.own_search = Some((slot(&self.game, solver), pace));
         self
     }
 
@@ -76,15 +89,15 @@ impl<G: Game> Binding<G> {
     /// a distance or a whole table is asked for.
     #[must_use]
     #[doc(hidden)]
-    pub fn tables_up_to(mut self, bytes: u64) -> Self {
-        self.solvers.worthwhile_table = Some(bytes);
+    pub fn max_table_bytes(mut self, bytes: u64) -> Self {
+        self.solvers.max_table_bytes = Some(bytes);
         self
     }
 
     /// Adds an exhaustive solver of the game's own, to be tried before the generic ones.
     #[must_use]
     pub fn solver(mut self, solver: impl Solver<G> + 'static) -> Self {
-        self.solvers.add_own(solver);
+        self.solvers.own.push(slot(&self.game, solver));
         self
     }
 
@@ -105,7 +118,103 @@ impl<G: Game> Binding<G> {
 
     /// Erases the game's type.
     pub fn finish(self) -> BoundGame {
-        let any = self.any.clone();
-        BoundGame(Arc::new(self), any)
+        BoundGame(Arc::new(self))
+    }
+}
+
+impl<G: Game> Operations for Binding<G> {
+    fn solvers(&self) -> &Solvers {
+        &self.solvers
+    }
+
+    fn perft(&self, root: &Position, depth: u32, limits: &Limits) -> Result<u64> {
+        parlour_rules::perft(&*self.game, root.state::<G>()?, depth, limits)
+    }
+
+    fn check_conformance(&self) -> Result<()> {
+        self.checks.iter().try_for_each(|check| check(&self.game))
+    }
+
+    fn random(&self) -> EngineFactory {
+        erase_engine(&self.game, Random::default)
+    }
+
+    fn perfect(&self, oracle: &AnyOracle, mistakes: f64) -> Result<EngineFactory> {
+        let oracle = oracle.typed::<G>()?.clone();
+        Ok(erase_engine(&self.game, move || Perfect::new(oracle.clone(), mistakes)))
+    }
+
+    fn searcher(
+        &self,
+        searcher: Searcher,
+        budget: Budget,
+        table: Option<&AnyOracle>,
+    ) -> Result<EngineFactory> {
+        let (game, heuristic) = (&self.game, self.heuristic);
+        let table = table.map(AnyOracle::typed::<G>).transpose()?.cloned();
+        Ok(match (searcher, &self.own_mcts) {
+            (Searcher::Uct { exploration }, _) => {
+                erase_engine(game, move || Uct::new(budget, exploration))
+            }
+            (Searcher::Mcts, Some(own)) => own(game, budget),
+            (Searcher::Mcts, None) => erase_engine(game, move || Mcts::new(budget, table.clone())),
+            (Searcher::AlphaBeta { depth }, _) => {
+                erase_engine(game, move || AlphaBeta::new(budget, depth, heuristic, table.clone()))
+            }
+        })
+    }
+}
+
+/// A solver or a lookup, with the game that lets it pass between states and positions.
+struct Erased<G, T>(Arc<G>, T);
+
+fn slot<G: Game>(game: &Arc<G>, solver: impl Solver<G> + 'static) -> Slot {
+    Slot::new(Box::new(Erased(game.clone(), solver)))
+}
+
+fn retrograde<G: Game>(game: &Arc<G>, any: &AnyGame) -> Slot {
+    let solver = Arc::new(Erased(game.clone(), Retrograde));
+    Slot::new(Box::new(Caching { game: any.clone(), solver, make_oracle: make_oracle::<G> }))
+}
+
+impl<G: Game, S: Solver<G>> AnySolver for Erased<G, S> {
+    fn name(&self) -> &'static str {
+        self.1.name()
+    }
+
+    fn knows(&self, knowledge: Knowledge) -> bool {
+        self.1.knows(&self.0, knowledge)
+    }
+
+    fn solve(
+        &self,
+        root: &Position,
+        knowledge: Option<Knowledge>,
+        limits: &Limits,
+    ) -> Result<AnyOracle> {
+        let (Self(game, solver), root) = (self, root.state::<G>()?);
+        Ok(AnyOracle::new(match knowledge {
+            Some(knowledge) => solver.solve_for(game, root, knowledge, limits),
+            None => solver.solve(game, root, limits),
+        }?))
+    }
+}
+
+fn make_oracle<G: Game>(game: &AnyGame, lookup: Box<dyn Lookup>) -> AnyOracle {
+    let game = game.typed::<G>().expect("a binding has one type of game");
+    AnyOracle::new(Arc::new(Erased(game, lookup)))
+}
+
+impl<G: Game> Oracle<G> for Erased<G, Box<dyn Lookup>> {
+    fn evaluate(&self, state: &G::State) -> Result<Evaluation> {
+        self.1.evaluate(&Position::new(self.0.clone(), state.clone()))
+    }
+
+    fn covers(&self, state: &G::State) -> bool {
+        self.1.covers(&Position::new(self.0.clone(), state.clone()))
+    }
+
+    fn probe(&self, state: &G::State) -> Result<Option<Evaluation>> {
+        self.1.probe(&Position::new(self.0.clone(), state.clone()))
     }
 }

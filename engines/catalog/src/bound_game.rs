@@ -1,31 +1,54 @@
-use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
+use parlour_files::binary::StoredTable;
 use parlour_rules::{
-    AnyGame, AnyOracle, Error, Knowledge, Limits, Position, Result, Score, Workload,
+    AnyGame, AnyOracle, Budget, EngineFactory, Error, Knowledge, Limits, Position, Result, Workload,
 };
 use parlour_solve::RankedRetrograde;
-use parlour_tables::TableOptions;
 
-use crate::operations::Operations;
-use crate::solving::Choice;
-use crate::{TableSize, tabulating};
+use crate::solver_choice::{Choice, Solvers};
+
+/// The generic code, compiled for one game.
+pub(crate) trait Operations: Send + Sync {
+    fn solvers(&self) -> &Solvers;
+    fn perft(&self, root: &Position, depth: u32, limits: &Limits) -> Result<u64>;
+    fn check_conformance(&self) -> Result<()>;
+    fn random(&self) -> EngineFactory;
+    fn perfect(&self, oracle: &AnyOracle, mistakes: f64) -> Result<EngineFactory>;
+    fn searcher(
+        &self,
+        searcher: Searcher,
+        budget: Budget,
+        table: Option<&AnyOracle>,
+    ) -> Result<EngineFactory>;
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Searcher {
+    Uct { exploration: f32 },
+    Mcts,
+    AlphaBeta { depth: Option<u32> },
+}
 
 /// A game with its parameters, its solvers and its engines, all with their types erased. Clones
 /// share what has been solved.
 #[derive(Clone)]
-pub struct BoundGame(pub(crate) Arc<dyn Operations>, pub(crate) AnyGame);
+pub struct BoundGame(pub(crate) Arc<dyn Operations>);
 
 impl BoundGame {
     /// The rules.
     pub fn any(&self) -> &AnyGame {
-        &self.1
+        &self.0.solvers().game
     }
 
     /// The names of the solvers, in the order in which they are tried.
     pub fn solver_names(&self) -> Vec<&'static str> {
-        self.0.solver_names()
+        self.0
+            .solvers()
+            .usable_solvers(&self.any().start())
+            .map(|slot| slot.solver.name())
+            .collect()
     }
 
     /// An oracle for `root` and all that can follow it, from the named solver or else from the
@@ -39,7 +62,11 @@ impl BoundGame {
         solver: Option<&str>,
         limits: &Limits,
     ) -> Result<AnyOracle> {
-        self.0.oracle(root, solver.map_or(Choice::Exhaustive, Choice::Named), limits)
+        self.0.solvers().choose_oracle(
+            root,
+            solver.map_or(Choice::Exhaustive, Choice::Named),
+            limits,
+        )
     }
 
     /// An oracle that can tell `knowledge` about `root`: from an exhaustive solver, or from a proof
@@ -53,7 +80,7 @@ impl BoundGame {
         knowledge: Knowledge,
         limits: &Limits,
     ) -> Result<AnyOracle> {
-        self.0.oracle(root, Choice::Knowing(knowledge), limits)
+        self.0.solvers().choose_oracle(root, Choice::Knowing(knowledge), limits)
     }
 
     /// What it would take to solve all that can follow `root`, slice by slice.
@@ -62,12 +89,13 @@ impl BoundGame {
     /// If the game has no ranking.
     #[doc(hidden)]
     pub fn workload(&self, root: &Position, limits: &Limits) -> Result<Workload> {
-        let top = self.1.ranking().map(|ranking| ranking.rank_of(root)).transpose()?;
-        let workload = top.and_then(|top| RankedRetrograde::workload(&self.1, top.slice, limits));
+        let top = self.any().ranking().map(|ranking| ranking.rank_of(root)).transpose()?;
+        let workload =
+            top.and_then(|top| RankedRetrograde::workload(self.any(), top.slice, limits));
         workload.ok_or_else(|| {
             Error::input(format_args!(
                 "{} is not solved in slices, so its size is not known beforehand",
-                self.1.spec()
+                self.any().spec()
             ))
         })
     }
@@ -77,7 +105,10 @@ impl BoundGame {
     /// # Errors
     /// If the file is damaged, is not a table, or is for other rules.
     pub fn stored_oracle(&self, path: &Path) -> Result<AnyOracle> {
-        self.0.stored_oracle(path)
+        Ok((self.0.solvers().make_oracle)(
+            self.any(),
+            Box::new(StoredTable::open(path, self.any())?),
+        ))
     }
 
     /// An oracle for the whole game, however long that takes: from an exhaustive solver, or from a
@@ -86,7 +117,7 @@ impl BoundGame {
     /// # Errors
     /// `Undecided` if there is none within the limits.
     pub fn dependable_oracle(&self, limits: &Limits) -> Result<AnyOracle> {
-        self.0.oracle(&self.1.start(), Choice::Dependable, limits)
+        self.0.solvers().choose_oracle(&self.any().start(), Choice::Dependable, limits)
     }
 
     /// An oracle for the whole game, if it takes no more than a few seconds to solve.
@@ -95,7 +126,7 @@ impl BoundGame {
     /// If interrupted.
     #[doc(hidden)]
     pub fn quick_oracle(&self, limits: &Limits) -> Result<Option<AnyOracle>> {
-        self.0.quick_oracle(limits)
+        self.0.solvers().oracle_if_quick(limits)
     }
 
     /// Counts the paths of exactly `depth` moves.
@@ -112,75 +143,5 @@ impl BoundGame {
     /// At the first contract that does not hold.
     pub fn check_conformance(&self) -> Result<()> {
         self.0.check_conformance()
-    }
-
-    /// Passes if the extension of `path` names a form of table, which is worth knowing before a
-    /// long solve.
-    ///
-    /// # Errors
-    /// If it does not; the message lists those that do.
-    #[doc(hidden)]
-    pub fn check_table_path(path: &Path) -> Result<()> {
-        tabulating::format_of(path).map(drop)
-    }
-
-    /// Writes the table of `root` in the form that the extension of `path` picks, and returns its
-    /// number of rows. `announce` hears the size of a text table before anything is written.
-    ///
-    /// # Errors
-    /// If the file cannot be written, or the limits run out; an older file then stays.
-    pub fn write_table(
-        &self,
-        oracle: &AnyOracle,
-        root: &Position,
-        options: TableOptions,
-        path: &Path,
-        announce: &dyn Fn(TableSize),
-        limits: &Limits,
-    ) -> Result<u64> {
-        match tabulating::format_of(path)? {
-            Some(format) => {
-                self.0.write_text_table(oracle, root, (options, format), path, announce, limits)
-            }
-            None if options.depth.is_some() || options.strategy => Err(Error::input(
-                "a binary table holds every position; for a depth or a strategy, pick a text form",
-            )),
-            None => parlour_prove::write_table(self.any(), oracle, root, path, limits),
-        }
-    }
-
-    /// How many of the positions of that table have each score.
-    ///
-    /// # Errors
-    /// If the limits run out.
-    #[doc(hidden)]
-    pub fn histogram(
-        &self,
-        oracle: &AnyOracle,
-        root: &Position,
-        options: TableOptions,
-        limits: &Limits,
-    ) -> Result<BTreeMap<Score, u64>> {
-        self.0.histogram(oracle, root, options, limits)
-    }
-
-    /// Writes the table of the start, up to symmetry and to the greatest depth that stays within
-    /// 5,000 rows. It writes nothing if the start alone has more moves than that.
-    ///
-    /// # Errors
-    /// As [`write_table`](Self::write_table).
-    #[doc(hidden)]
-    pub fn write_opening_table(
-        &self,
-        oracle: &AnyOracle,
-        path: &Path,
-        limits: &Limits,
-    ) -> Result<()> {
-        match self.0.opening_table_options(oracle, limits)? {
-            Some(options) => {
-                self.write_table(oracle, &self.1.start(), options, path, &|_| {}, limits).map(drop)
-            }
-            None => Ok(()),
-        }
     }
 }

@@ -1,91 +1,36 @@
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use parlour_puzzle_rules::{HiddenEngineEntry, PuzzleEntry, Shelf};
+use parlour_puzzle_rules::{Files, HiddenEngineEntry, Puzzle, PuzzleEntry};
 use parlour_rules::text::quoted;
 use parlour_rules::{EngineFactory, Error, Key, Limits, Params, Result, Spec, unknown_name};
 
-use crate::BoundGame;
 use crate::records::RecordFormat;
+use crate::{BoundGame, EngineEntry, GameEntry};
 
-type Bind = dyn Fn(&Params) -> Result<BoundGame> + Send + Sync;
-type Build = dyn Fn(&BoundGame, &Params, &Limits) -> Result<EngineFactory> + Send + Sync;
-
-/// A game as users name it.
+/// What a spec names.
 #[derive(Clone)]
-pub struct GameEntry {
-    /// In lower case.
-    pub name: &'static str,
-    /// One line for `parlour list`.
-    pub summary: &'static str,
-    /// The keys of its spec.
-    pub keys: Vec<Key>,
-    bind: Arc<Bind>,
-    records: Option<Arc<dyn RecordFormat>>,
+pub enum Subject {
+    /// A game for two who see everything.
+    Game(BoundGame),
+    /// A puzzle, a game of hidden information, or both.
+    Puzzle(Puzzle),
 }
 
-impl GameEntry {
-    /// `bind` reads the keys' values and makes the game, usually through a [`Binding`](crate::Binding).
-    pub fn new(
-        name: &'static str,
-        summary: &'static str,
-        keys: &[Key],
-        bind: impl Fn(&Params) -> Result<BoundGame> + Send + Sync + 'static,
-    ) -> Self {
-        Self { name, summary, keys: keys.to_vec(), bind: Arc::new(bind), records: None }
-    }
-
-    /// Lets commands read and write the game's records.
-    #[must_use]
-    pub fn with_records(self, format: impl RecordFormat + 'static) -> Self {
-        Self { records: Some(Arc::new(format)), ..self }
-    }
-
-    /// How its records are written, if it has a form of its own.
-    pub fn records(&self) -> Option<&dyn RecordFormat> {
-        self.records.as_deref()
-    }
-}
-
-/// An engine as users name it.
-#[derive(Clone)]
-pub struct EngineEntry {
-    /// In lower case.
-    pub name: &'static str,
-    /// One line for `parlour list`.
-    pub summary: &'static str,
-    /// The keys of its spec.
-    pub keys: Vec<Key>,
-    build: Arc<Build>,
-}
-
-impl EngineEntry {
-    /// `build` reads the keys' values and prepares the engine for one game, or says why it cannot
-    /// play that game.
-    pub fn new(
-        name: &'static str,
-        summary: &'static str,
-        keys: &[Key],
-        build: impl Fn(&BoundGame, &Params, &Limits) -> Result<EngineFactory> + Send + Sync + 'static,
-    ) -> Self {
-        Self { name, summary, keys: keys.to_vec(), build: Arc::new(build) }
-    }
-}
-
-/// The games and engines that a program offers. The default has the generic engines and no game.
+/// The games, puzzles and engines that a program offers. The default has the generic engines and no game.
 #[derive(Clone)]
 pub struct Catalog {
     games: Vec<GameEntry>,
     engines: Vec<EngineEntry>,
-    shelf: Shelf,
+    puzzles: Vec<PuzzleEntry>,
+    hidden_engines: Vec<HiddenEngineEntry>,
     /// Where the paths in specs start.
     folder: PathBuf,
 }
 
 impl Default for Catalog {
     fn default() -> Self {
-        let (games, shelf, folder) = Default::default();
-        Self { games, engines: crate::engines::generic(), shelf, folder }
+        let (games, puzzles, hidden_engines, folder) = Default::default();
+        Self { games, engines: crate::engines::generic(), puzzles, hidden_engines, folder }
     }
 }
 
@@ -94,7 +39,7 @@ impl Catalog {
     #[must_use]
     pub fn with_game(mut self, entry: GameEntry) -> Self {
         self.games.retain(|known| known.name != entry.name);
-        self.shelf.remove(entry.name);
+        self.puzzles.retain(|known| known.name != entry.name);
         self.games.push(entry);
         self
     }
@@ -111,13 +56,17 @@ impl Catalog {
     #[must_use]
     pub fn with_puzzle(mut self, entry: PuzzleEntry) -> Self {
         self.games.retain(|known| known.name != entry.name);
-        Self { shelf: self.shelf.with_puzzle(entry), ..self }
+        self.puzzles.retain(|known| known.name != entry.name);
+        self.puzzles.push(entry);
+        self
     }
 
     /// Adds an engine for a game of hidden information, in place of any with its name there.
     #[must_use]
-    pub fn with_hidden_engine(self, entry: HiddenEngineEntry) -> Self {
-        Self { shelf: self.shelf.with_engine(entry), ..self }
+    pub fn with_hidden_engine(mut self, entry: HiddenEngineEntry) -> Self {
+        self.hidden_engines.retain(|known| !entry.replaces(known));
+        self.hidden_engines.push(entry);
+        self
     }
 
     /// The same catalog, with the paths in the specs of its games and engines starting at `folder`.
@@ -127,10 +76,59 @@ impl Catalog {
         Self { folder: folder.into(), ..self.clone() }
     }
 
-    /// The puzzles, the games of hidden information and their engines.
+    /// The puzzles and the games of hidden information, in the order they were added.
     #[doc(hidden)]
-    pub fn shelf(&self) -> &Shelf {
-        &self.shelf
+    pub fn puzzles(&self) -> &[PuzzleEntry] {
+        &self.puzzles
+    }
+
+    /// The engines for those games.
+    #[doc(hidden)]
+    pub fn hidden_engines(&self) -> &[HiddenEngineEntry] {
+        &self.hidden_engines
+    }
+
+    /// Whether the name in `spec` is that of one of the [`puzzles`](Self::puzzles).
+    #[doc(hidden)]
+    pub fn is_puzzle(&self, spec: &str) -> bool {
+        let name = spec.split(':').next().unwrap_or_default().trim();
+        self.puzzles.iter().any(|entry| entry.name.eq_ignore_ascii_case(name))
+    }
+
+    /// The puzzle or the game that `spec` names. It fails as [`game`](Self::game) does.
+    #[doc(hidden)]
+    pub fn subject(&self, spec: &str) -> Result<Subject> {
+        match self.is_puzzle(spec) {
+            true => self.puzzle(spec, &Files::Folder(self.folder.clone())).map(Subject::Puzzle),
+            false => self.game(spec).map(Subject::Game),
+        }
+    }
+
+    /// The puzzle that `spec` names, made from `files`.
+    #[doc(hidden)]
+    pub fn puzzle(&self, spec: &str, files: &Files) -> Result<Puzzle> {
+        let (entry, spec) = find("game", spec, &self.puzzles, |entry| entry.name, [])?;
+        entry.bind(&spec, files).map_err(|error| error.at(format_args!("game {}", entry.name)))
+    }
+
+    /// As [`engine`](Self::engine), for a game with or without secrets.
+    #[doc(hidden)]
+    pub fn engine_for(
+        &self,
+        subject: &Subject,
+        spec: &str,
+        limits: &Limits,
+    ) -> Result<EngineFactory> {
+        let puzzle = match subject {
+            Subject::Game(game) => return self.engine(game, spec, limits),
+            Subject::Puzzle(puzzle) => puzzle,
+        };
+        let entries = HiddenEngineEntry::for_puzzle(&self.hidden_engines, puzzle)?;
+        let (entry, spec) = find("engine", spec, &entries, |entry| entry.name, [])
+            .map_err(|error| error.at(format_args!("at {}", puzzle.spec())))?;
+        let built =
+            spec.params(&entry.keys).and_then(|params| entry.build(puzzle, &params, limits));
+        built.map_err(|error| error.at(format_args!("engine {}", entry.name)))
     }
 
     /// The games, in the order they were added.
@@ -155,11 +153,11 @@ impl Catalog {
     /// # Errors
     /// If the name, a key or a value is wrong; the message quotes the spec.
     pub fn game(&self, spec: &str) -> Result<BoundGame> {
-        if self.shelf.has(spec) {
+        if self.is_puzzle(spec) {
             let cause = "this command is for two players who see everything";
             return Err(Error::input(cause).at(format_args!("game {}", quoted(spec))));
         }
-        let puzzles = self.shelf.puzzles().iter().map(|entry| entry.name);
+        let puzzles = self.puzzles.iter().map(|entry| entry.name);
         let (entry, spec) = find("game", spec, &self.games, |entry| entry.name, puzzles)?;
         let bound = self.params(&spec, &entry.keys).and_then(|params| (entry.bind)(&params));
         bound.map_err(|error| error.at(format_args!("game {}", entry.name)))

@@ -7,6 +7,7 @@ use parlour_rules::{
 };
 use parlour_search::DEEPEST_SEARCH;
 
+use crate::bound_game::Searcher;
 use crate::{BoundGame, EngineEntry};
 
 const TABLE: Key =
@@ -40,14 +41,14 @@ pub(crate) fn generic() -> Vec<EngineEntry> {
             &[&Budget::KEYS[..], &[exploration, TABLE]].concat(),
             |game, params, _| {
                 let exploration = params.number("c", 0.0..=100.0)?;
-                searcher(game, params, &|budget, _| Ok(game.0.uct(budget, exploration)))
+                searcher(game, params, Searcher::Uct { exploration })
             },
         ),
         EngineEntry::new(
             "mcts",
             "The game's own MCTS, else a generic one that merges positions and backs up proofs",
             &[&Budget::KEYS[..], &[TABLE]].concat(),
-            |game, params, _| searcher(game, params, &|budget, table| game.0.mcts(budget, table)),
+            |game, params, _| searcher(game, params, Searcher::Mcts),
         ),
         EngineEntry::new(
             "alphabeta",
@@ -56,23 +57,19 @@ pub(crate) fn generic() -> Vec<EngineEntry> {
             |game, params, _| {
                 let depth =
                     params.is_set("depth").then(|| params.number("depth", 1..=DEEPEST_SEARCH));
-                let depth = depth.transpose()?;
-                searcher(game, params, &|budget, table| game.0.alphabeta(budget, depth, table))
+                searcher(game, params, Searcher::AlphaBeta { depth: depth.transpose()? })
             },
         ),
     ]
 }
 
-/// The engine that `build` makes from the keys that all searchers have.
-fn searcher(
-    game: &BoundGame,
-    params: &Params,
-    build: &dyn Fn(Budget, Option<&AnyOracle>) -> Result<EngineFactory>,
-) -> Result<EngineFactory> {
+/// Reads the keys that all searchers have.
+fn searcher(game: &BoundGame, params: &Params, kind: Searcher) -> Result<EngineFactory> {
     let budget = Budget::from_params(params)?;
-    let Some(path) = params.path(TABLE.name) else { return build(budget, None) };
+    let Some(path) = params.path(TABLE.name) else { return game.0.searcher(kind, budget, None) };
     let table = game.stored_oracle(&path)?;
-    let (searcher, perfect) = (build(budget, Some(&table))?, game.0.perfect(&table, 0.0)?);
+    let (searcher, perfect) =
+        (game.0.searcher(kind, budget, Some(&table))?, game.0.perfect(&table, 0.0)?);
     Ok(Arc::new(move || {
         Box::new(WithEndgames {
             table: table.clone(),

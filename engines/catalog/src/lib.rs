@@ -1,20 +1,20 @@
-//! Binds each game to the engines and solvers that it supports, and finds both by their specs.
+//! Binds each game to the engines and solvers that it supports, and finds games, puzzles and engines by
+//! their specs. Only `binding` is compiled for each game; the rest works on erased positions.
 
 mod binding;
 mod bound_game;
 mod cache;
 mod catalog;
 mod engines;
-mod fallback;
-mod operations;
+mod entries;
 pub mod records;
+mod solver_choice;
 mod solvers;
-mod solving;
-mod tabulating;
+mod tables;
 
 pub use binding::Binding;
 pub use bound_game::BoundGame;
-pub use catalog::{Catalog, EngineEntry, GameEntry};
-pub use parlour_tables::TableOptions;
-pub use solvers::Pace;
-pub use tabulating::TableSize;
+pub use catalog::{Catalog, Subject};
+pub use entries::{EngineEntry, GameEntry};
+pub use solver_choice::Pace;
+pub use tables::{TableOptions, TableSize};

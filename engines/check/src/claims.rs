@@ -1,8 +1,8 @@
 //! The header's claims follow from the facts, and its line of play is legal.
 
+use parlour_files::binary::{Fact, Header, Purpose};
 use parlour_rules::text::quoted;
 use parlour_rules::{Error, Limits, Result, Score, Value};
-use parlour_tables::{Fact, Header, Purpose};
 
 use crate::ledger::{Bounds, Ledger, parse};
 use crate::steps::require;

@@ -5,11 +5,11 @@
 
 use std::collections::BTreeMap;
 
+use parlour_files::binary::{
+    BLOCK_INDICES, BlockCache, BlockKind, Fact, FileReader, Purpose, RankedBlock, RankedIndex,
+};
 use parlour_rules::{
     AnyGame, AnyRanking, Error, Evaluation, Gain, Limits, Rank, RankedMove, Result, Standing,
-};
-use parlour_tables::{
-    BLOCK_INDICES, BlockCache, BlockKind, Fact, FileReader, Purpose, RankedBlock, RankedIndex,
 };
 use rayon::prelude::*;
 

@@ -1,9 +1,9 @@
 //! All that a proof asserts, by position.
 
 use foldhash::HashMap;
+use parlour_files::binary::Fact;
 use parlour_rules::text::quoted;
 use parlour_rules::{Error, Gain, Result, Score};
-use parlour_tables::Fact;
 
 use crate::Rules;
 use crate::nimbers::Nimbers;

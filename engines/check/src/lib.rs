@@ -15,11 +15,10 @@ mod rules;
 mod source;
 mod steps;
 
-use parlour_rules::{AnyGame, Error, ErrorKind, Limits, Result};
-use parlour_tables::{Fact, FileReader, Header};
-
 pub use heaps::{HeapGame, HeapTheory};
 use ledger::{Entry, Ledger};
+use parlour_files::binary::{Fact, FileReader, Header};
+use parlour_rules::{AnyGame, Error, ErrorKind, Limits, Result};
 pub use rules::{Rules, Task, has_own_rules, with_rules};
 use source::Source;
 pub use steps::outlasts_a_move;

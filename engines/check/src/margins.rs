@@ -4,8 +4,8 @@
 //! wait fall, so it scores or the game ends; the other side can keep the gain from growing; and as the
 //! lead changes only finitely often, that settles every play, endless or not.
 
+use parlour_files::binary::Fact;
 use parlour_rules::{Error, Gain, Result, Transition};
-use parlour_tables::Fact;
 
 use crate::Rules;
 use crate::ledger::Ledger;

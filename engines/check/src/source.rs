@@ -1,8 +1,8 @@
 //! Where facts come from. Nothing here is trusted: each fact names its position as text, which the
 //! rules then read for themselves.
 
+use parlour_files::binary::{BlockKind, Fact, FileReader, RankedBlock};
 use parlour_rules::{AnyGame, Error, Evaluation, Limits, Rank, Result};
-use parlour_tables::{BlockKind, Fact, FileReader, RankedBlock};
 use rayon::prelude::*;
 
 use crate::ledger::{Entry, Ledger};

@@ -4,9 +4,9 @@
 //! one, so by induction no cycle can support it. A bound of "at least a draw" may rest on a cycle,
 //! rightly, since endless play is a draw. Nimbers need a finite game, and a longest length falls.
 
+use parlour_files::binary::{Fact, Purpose};
 use parlour_rules::text::quoted;
 use parlour_rules::{Error, ErrorKind, Limits, Result, Score, Value};
-use parlour_tables::{Fact, Purpose};
 
 use crate::ledger::{Bounds, Ledger, parse};
 use crate::{Rules, margins};

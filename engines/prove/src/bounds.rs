@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use foldhash::HashMap;
 use parlour_check::{Rules, outlasts_a_move};
+use parlour_files::binary::Fact;
 use parlour_rules::{Result, Score, Value};
-use parlour_tables::Fact;
 
 use crate::guide::{Guide, check_size};
 

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use parlour_check::{Checked, HeapGame, Rules, Task, check, has_own_rules, with_rules};
+use parlour_files::binary::{BlockKind, Fact, FileReader, FileWriter, Header, Purpose};
 use parlour_rules::{AnyGame, AnyOracle, Error, Knowledge, Limits, Position, Result, Score, Value};
 use parlour_solve::GrundySequence;
-use parlour_tables::{BlockKind, Fact, FileReader, FileWriter, Header, Purpose};
 
 use crate::guide::{Guide, check_size};
 use crate::{bounds, lengths, nimbers, table};

@@ -2,8 +2,8 @@
 
 use foldhash::HashMap;
 use parlour_check::Rules;
+use parlour_files::binary::Fact;
 use parlour_rules::{Limits, Result};
-use parlour_tables::Fact;
 
 use crate::guide::check_size;
 

@@ -2,8 +2,8 @@
 
 use foldhash::HashSet;
 use parlour_check::Rules;
+use parlour_files::binary::Fact;
 use parlour_rules::{Error, Knowledge, Result};
-use parlour_tables::Fact;
 
 use crate::guide::{Guide, check_size};
 

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use parlour_check::Checked;
+use parlour_files::binary::{Fact, Header, Purpose};
 use parlour_rules::{AnyGame, Error, KeyIndex, Limits, Player, Position, Result, Score, Value};
-use parlour_tables::{Fact, Header, Purpose};
 
 use crate::certificate::write_and_check;
 use crate::guide::check_size;

@@ -4,8 +4,10 @@ use std::path::Path;
 
 use foldhash::HashSet;
 use parlour_check::{Rules, Task, with_rules};
+use parlour_files::binary::{
+    Fact, Header, Purpose, exact_gain, write_bucketed_table, write_ranked_table,
+};
 use parlour_rules::{AnyGame, AnyOracle, Evaluation, Limits, Position, Result};
-use parlour_tables::{Fact, Header, Purpose, exact_gain, write_bucketed_table, write_ranked_table};
 
 use crate::guide::check_size;
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use crate::{
     Error, Evaluation, Game, Knowledge, Limits, NimberProof, Oracle, Position, Result, Score,
+    SolvedVisitor,
 };
 
 /// An [`Oracle`] whose game's type is erased.
@@ -41,6 +42,18 @@ impl AnyOracle {
         self.0.probe_position(position)
     }
 
+    /// See [`Oracle::covers`].
+    #[doc(hidden)]
+    pub fn covers(&self, position: &Position) -> bool {
+        self.0.covers_position(position)
+    }
+
+    /// See [`Oracle::for_each_solved`].
+    #[doc(hidden)]
+    pub fn for_each_solved(&self, visit: &mut SolvedVisitor<'_>) {
+        self.0.for_each_class(visit);
+    }
+
     /// A move that keeps all that is known of `position`, if there is one that can be listed.
     ///
     /// # Errors
@@ -53,8 +66,7 @@ impl AnyOracle {
             return Ok(Some(text));
         }
         for text in position.moves().unwrap_or_default() {
-            let mut child = position.clone();
-            child.play(&text)?;
+            let child = position.after(&text)?;
             // A search need not be asked again which moves lose: all do.
             let is_any = Score::from(truth) == Score::LOSS && truth.margin.is_none();
             if is_any || self.evaluate_move(position, &child)?.keeps(&truth) {
@@ -75,8 +87,7 @@ impl AnyOracle {
         at_least: Score,
     ) -> Result<Option<(String, Position)>> {
         let Some(text) = self.0.move_text_achieving(position, at_least)? else { return Ok(None) };
-        let mut child = position.clone();
-        child.play(&text)?;
+        let child = position.after(&text)?;
         Ok(Some((text, child)))
     }
 
@@ -113,6 +124,8 @@ impl AnyOracle {
 }
 
 trait ErasedOracle: Any + Send + Sync {
+    fn covers_position(&self, position: &Position) -> bool;
+    fn for_each_class(&self, visit: &mut SolvedVisitor<'_>);
     fn derive(&self, positions: &[Position], limits: &Limits) -> Result<Option<Vec<Vec<u8>>>>;
     fn evaluate_position(&self, position: &Position) -> Result<Evaluation>;
     fn probe_position(&self, position: &Position) -> Result<Option<Evaluation>>;
@@ -124,6 +137,14 @@ trait ErasedOracle: Any + Send + Sync {
 }
 
 impl<G: Game> ErasedOracle for Arc<dyn Oracle<G>> {
+    fn covers_position(&self, position: &Position) -> bool {
+        position.state::<G>().is_ok_and(|state| self.covers(state))
+    }
+
+    fn for_each_class(&self, visit: &mut SolvedVisitor<'_>) {
+        self.for_each_solved(visit);
+    }
+
     fn derive(&self, positions: &[Position], limits: &Limits) -> Result<Option<Vec<Vec<u8>>>> {
         let states = positions.iter().map(Position::state::<G>).collect::<Result<Vec<_>>>()?;
         self.derivation(&states, limits)

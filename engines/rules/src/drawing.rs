@@ -13,7 +13,7 @@
 
 use std::ops::Range;
 
-use crate::{Cell, Game, Player};
+use crate::{Cell, Player};
 
 /// Across and down. The unit is about the size of a cell.
 pub type Point = (f64, f64);
@@ -165,25 +165,8 @@ impl Drawing {
         Self { frames: count, marks }
     }
 
-    /// From a game's [`cells`](Game::cells), with those marked that the latest move changed. A game
-    /// without cells gets the lines of its [`diagram`](Game::diagram).
-    pub fn of_boards<G: Game + ?Sized>(game: &G, start: &G::State, moves: &[G::Move]) -> Self {
-        let first = game.cells(start);
-        if first.is_empty() {
-            return Self::of_states(game, start, moves, |_, state| {
-                text_marks(&game.diagram(state))
-            });
-        }
-        let mut state = start.clone();
-        let later = moves.iter().map(|chosen| {
-            game.play(&mut state, chosen);
-            game.cells(&state)
-        });
-        Self::of_cells(&mut [first].into_iter().chain(later))
-    }
-
     /// Marks are made only for the cells that change, since a report draws thousands of boards.
-    fn of_cells(boards: &mut dyn Iterator<Item = Vec<Cell>>) -> Self {
+    pub(crate) fn of_cells(boards: &mut dyn Iterator<Item = Vec<Cell>>) -> Self {
         let (mut marks, mut frames) = (Vec::<(Mark, Range<usize>)>::new(), 0);
         // The board before, and where each cell's outline and content are among the marks.
         let (mut before, mut places) = (Vec::<Cell>::new(), Vec::<[usize; 2]>::new());
@@ -213,22 +196,6 @@ impl Drawing {
         }
         marks.sort_by_key(|(mark, _)| mark.shape.layer());
         Self { frames, marks }
-    }
-
-    /// From the `marks` of each state in turn, which is given after the state before it. The start is
-    /// given after itself.
-    pub fn of_states<G: Game + ?Sized>(
-        game: &G,
-        start: &G::State,
-        moves: &[G::Move],
-        mut marks: impl FnMut(&G::State, &G::State) -> Vec<Mark>,
-    ) -> Self {
-        let (mut state, first) = (start.clone(), marks(start, start));
-        let later = moves.iter().map(|chosen| {
-            let next = game.child(&state, chosen);
-            marks(&std::mem::replace(&mut state, next), &state)
-        });
-        Self::of_frames([first].into_iter().chain(later))
     }
 
     /// Shows `mark` in those of `frames` that there are.
@@ -268,7 +235,7 @@ impl Drawing {
     }
 }
 
-fn text_marks(text: &str) -> Vec<Mark> {
+pub(crate) fn text_marks(text: &str) -> Vec<Mark> {
     let lines = text.lines().zip(0..);
     let mark = |(line, row): (&str, u32)| {
         Mark::text((0.0, 0.7 * f64::from(row)), 0.5, line.into(), Tone::Ink)

@@ -1,4 +1,6 @@
-use std::fmt::{self, Display};
+use std::fmt::{
+    Display, {self},
+};
 use std::io;
 
 /// A result whose error is a Parlour [`Error`].
@@ -105,5 +107,13 @@ impl From<io::Error> for Error {
             io::ErrorKind::BrokenPipe => Self::new(ErrorKind::ClosedPipe, error),
             _ => Self::new(ErrorKind::Io, error),
         }
+    }
+}
+
+/// `None` in place of what the limits left undecided.
+pub fn if_decided<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(error) if error.kind == ErrorKind::Undecided => Ok(None),
+        other => other.map(Some),
     }
 }

@@ -1,5 +1,7 @@
 use std::cmp::Ordering;
-use std::fmt::{self, Display};
+use std::fmt::{
+    Display, {self},
+};
 
 use crate::{Gain, Game, Score, Transition, Value};
 
@@ -131,5 +133,20 @@ impl Display for Evaluation {
             (None, Some(1)) => write!(formatter, "{value} in 1 ply"),
             (None, Some(plies)) => write!(formatter, "{value} in {plies} plies"),
         }
+    }
+}
+
+impl From<Evaluation> for Score {
+    #[inline]
+    fn from(evaluation: Evaluation) -> Self {
+        Self::new(evaluation.value, evaluation.plies)
+    }
+}
+
+#[doc(hidden)]
+impl From<Score> for Evaluation {
+    #[inline]
+    fn from(score: Score) -> Self {
+        Self::new(score.value(), score.plies())
     }
 }

@@ -2,7 +2,7 @@ use std::fmt::Debug;
 use std::hash::Hash;
 use std::time::Duration;
 
-use crate::drawing::Drawing;
+use crate::drawing::{Drawing, Mark, text_marks};
 use crate::{Cell, Outcome, Player, Result, Rng, Status, Value};
 
 /// A playout of a game that can repeat is cut off after this many plies.
@@ -11,7 +11,7 @@ const FINITE_PLY_LIMIT: usize = 10_000;
 
 /// The rules of a two-player game of perfect information. `self` holds the parameters.
 ///
-/// Turns need not alternate, and play may loop. [`conformance`](crate::conformance) tests every
+/// Turns need not alternate, and play may loop. The conformance kit tests every
 /// contract stated here. Neither a move's text nor a position's contains white space.
 pub trait Game: Send + Sync + 'static {
     /// All that the rest of the game depends on. Equal states are a repetition.
@@ -212,5 +212,40 @@ pub fn plain_playout<G: Game + ?Sized>(
         plies_left -= 1;
         let chosen = game.random_move(&state, rng, scratch);
         game.play(&mut state, &chosen);
+    }
+}
+
+impl Drawing {
+    /// From a game's [`cells`](Game::cells), with those marked that the latest move changed. A game
+    /// without cells gets the lines of its [`diagram`](Game::diagram).
+    pub fn of_boards<G: Game + ?Sized>(game: &G, start: &G::State, moves: &[G::Move]) -> Self {
+        let first = game.cells(start);
+        if first.is_empty() {
+            return Self::of_states(game, start, moves, |_, state| {
+                text_marks(&game.diagram(state))
+            });
+        }
+        let mut state = start.clone();
+        let later = moves.iter().map(|chosen| {
+            game.play(&mut state, chosen);
+            game.cells(&state)
+        });
+        Self::of_cells(&mut [first].into_iter().chain(later))
+    }
+
+    /// From the `marks` of each state in turn, which is given after the state before it. The start is
+    /// given after itself.
+    pub fn of_states<G: Game + ?Sized>(
+        game: &G,
+        start: &G::State,
+        moves: &[G::Move],
+        mut marks: impl FnMut(&G::State, &G::State) -> Vec<Mark>,
+    ) -> Self {
+        let (mut state, first) = (start.clone(), marks(start, start));
+        let later = moves.iter().map(|chosen| {
+            let next = game.child(&state, chosen);
+            marks(&std::mem::replace(&mut state, next), &state)
+        });
+        Self::of_frames([first].into_iter().chain(later))
     }
 }

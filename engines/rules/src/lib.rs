@@ -10,12 +10,12 @@ mod any_game;
 mod any_oracle;
 mod board;
 mod budget;
-pub mod conformance;
+
 pub mod drawing;
 mod engine;
 mod error;
 mod evaluation;
-pub mod files;
+
 mod gain;
 mod game;
 mod key_index;
@@ -37,7 +37,7 @@ pub use any_oracle::AnyOracle;
 pub use board::{Cell, CellShape};
 pub use budget::{Budget, Meter};
 pub use engine::{AnyEngine, Clock, Engine, EngineFactory, Reply, Turn, erase_engine};
-pub use error::{Error, ErrorKind, Result};
+pub use error::{Error, ErrorKind, Result, if_decided};
 pub use evaluation::Evaluation;
 pub use gain::{Gain, Transition};
 pub use game::{Game, LOOPING_PLAYOUT_PLIES, plain_playout};

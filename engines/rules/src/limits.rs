@@ -44,7 +44,7 @@ pub struct Limits {
     memory: Option<u64>,
     cache: Option<Arc<Path>>,
     stop: Stop,
-    patience: Option<u64>,
+    max_table_bytes: Option<u64>,
     observer: Option<Arc<Observer>>,
 }
 
@@ -83,8 +83,8 @@ impl Limits {
     /// Allows only the work of filling this many bytes of table, however few are held at once.
     #[must_use]
     #[doc(hidden)]
-    pub fn with_patience(mut self, bytes: u64) -> Self {
-        self.patience = Some(bytes);
+    pub fn with_max_table_bytes(mut self, bytes: u64) -> Self {
+        self.max_table_bytes = Some(bytes);
         self
     }
 
@@ -93,8 +93,8 @@ impl Limits {
     /// # Errors
     /// `Undecided`, with `refusal`, if it is not.
     #[doc(hidden)]
-    pub fn check_patience(&self, bytes: f64, refusal: impl std::fmt::Display) -> Result<()> {
-        match self.patience {
+    pub fn check_table_bytes(&self, bytes: f64, refusal: impl std::fmt::Display) -> Result<()> {
+        match self.max_table_bytes {
             Some(allowed) if bytes > allowed as f64 => Err(Error::out_of_memory(refusal)),
             _ => Ok(()),
         }
@@ -146,7 +146,8 @@ impl Limits {
     /// The bytes allowed.
     pub fn memory(&self) -> u64 {
         static HALF_THE_MACHINE: OnceLock<u64> = OnceLock::new();
-        self.memory.unwrap_or_else(|| *HALF_THE_MACHINE.get_or_init(|| machine_memory() / 2))
+        self.memory
+            .unwrap_or_else(|| *HALF_THE_MACHINE.get_or_init(|| parlour_machine::memory() / 2))
     }
 
     /// Passes while the work may go on.
@@ -181,18 +182,5 @@ impl Limits {
         Err(Error::out_of_memory(format_args!(
             "{need} about {amount}; the memory limit is {allowed}"
         )))
-    }
-}
-
-/// The machine's memory, or its container's if that is less.
-fn machine_memory() -> u64 {
-    const WHEN_UNKNOWN: u64 = 4 << 30;
-    let Ok(mut system) = sysinfo::System::new() else {
-        return WHEN_UNKNOWN;
-    };
-    system.refresh_memory();
-    match system.total_memory() {
-        0 => WHEN_UNKNOWN,
-        total => system.cgroup_limits().map_or(total, |group| group.total_memory.min(total)),
     }
 }

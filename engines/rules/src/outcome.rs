@@ -1,4 +1,6 @@
-use std::fmt::{self, Display};
+use std::fmt::{
+    Display, {self},
+};
 use std::ops::Not;
 
 /// One of the two sides. `!player` is the other.

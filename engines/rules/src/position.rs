@@ -11,6 +11,8 @@ use crate::{
     list_moves,
 };
 
+type ChildVisitor<'a> = dyn FnMut(&Position, &dyn Fn(&mut String)) -> Result<()> + 'a;
+
 /// A state of any game, together with its rules. Moves go in and out as text.
 pub struct Position(Box<dyn ErasedPosition>);
 
@@ -95,6 +97,13 @@ impl Position {
         self.0.play(text, None).map_err(|error| error.at(quoted(text)))
     }
 
+    /// The position after a move. It fails as [`play`](Self::play) does.
+    #[doc(hidden)]
+    pub fn after(&self, text: &str) -> Result<Self> {
+        let mut child = self.clone();
+        child.play(text).map(|()| child)
+    }
+
     /// Like [`play`](Self::play), and appends the move's standard spelling to `record`.
     ///
     /// # Errors
@@ -127,6 +136,19 @@ impl Position {
     /// As [`list_moves`].
     pub fn children(&self) -> Result<Vec<Self>> {
         self.0.children()
+    }
+
+    /// Each of the [`moves`](Self::moves), with the position after it.
+    #[doc(hidden)]
+    pub fn options(&self) -> Result<Vec<(String, Self)>> {
+        Ok(self.moves()?.into_iter().zip(self.children()?).collect())
+    }
+
+    /// Shows `visit` the position after each listed move, with a way to append that move's text. It is
+    /// quicker than [`moves`](Self::moves) and [`children`](Self::children), and fails as they do.
+    #[doc(hidden)]
+    pub fn for_each_child(&self, visit: &mut ChildVisitor<'_>) -> Result<()> {
+        self.0.for_each_child(visit)
     }
 
     /// See [`Game::summands`].
@@ -203,6 +225,7 @@ trait ErasedPosition: Any + Send + Sync {
     fn moves(&self) -> Result<Vec<String>>;
     fn random_move(&self, rng: &mut Rng) -> Option<String>;
     fn children(&self) -> Result<Vec<Position>>;
+    fn for_each_child(&self, visit: &mut ChildVisitor<'_>) -> Result<()>;
     fn summands(&self) -> Option<Vec<Position>>;
     fn class_count_estimate(&self) -> Option<f64>;
     fn cells(&self) -> Vec<Cell>;
@@ -275,6 +298,17 @@ impl<G: Game> ErasedPosition for Typed<G> {
         let mut moves = Vec::new();
         list_moves(&*self.game, &self.state, &mut moves)?;
         Ok(moves.iter().map(|listed| self.sibling(self.game.child(&self.state, listed))).collect())
+    }
+
+    fn for_each_child(&self, visit: &mut ChildVisitor<'_>) -> Result<()> {
+        let (mut moves, mut child) = (Vec::new(), self.duplicate());
+        list_moves(&*self.game, &self.state, &mut moves)?;
+        moves.iter().try_for_each(|listed| {
+            let erased: &mut dyn Any = &mut *child.0;
+            let own = erased.downcast_mut::<Self>().expect("a duplicate has the same type");
+            own.state = self.game.child(&self.state, listed);
+            visit(&child, &|text| self.game.write_move(&self.state, listed, text))
+        })
     }
 
     fn summands(&self) -> Option<Vec<Position>> {

@@ -56,6 +56,9 @@ pub trait AnyRanking: Send + Sync {
     /// See [`Ranked::unrank`]. The rank must be within the [`lengths`](Self::lengths).
     fn position_at(&self, rank: Rank) -> Option<Position>;
 
+    /// See [`Ranked::expand`]. It is empty if the rank is unused.
+    fn positions_at(&self, rank: Rank) -> Vec<Position>;
+
     /// A reader that trusts the ranking.
     fn reader(&self) -> Box<dyn RankReader + '_>;
 
@@ -116,6 +119,12 @@ impl<G: Ranked> AnyRanking for ErasedRanking<G> {
 
     fn position_at(&self, rank: Rank) -> Option<Position> {
         self.game.unrank(rank).map(|state| Position::new(self.game.clone(), state))
+    }
+
+    fn positions_at(&self, rank: Rank) -> Vec<Position> {
+        let mut states = Vec::new();
+        self.game.unrank(rank).inspect(|state| self.game.expand(state, &mut states));
+        states.into_iter().map(|state| Position::new(self.game.clone(), state)).collect()
     }
 
     fn reader(&self) -> Box<dyn RankReader + '_> {

@@ -1,7 +1,7 @@
+use chacha20::ChaCha8Rng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 use rand::{Rng as _, RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 
 /// A fast seeded generator, the same on every platform.
 ///

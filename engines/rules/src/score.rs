@@ -1,9 +1,11 @@
-use std::fmt::{self, Display};
+use std::fmt::{
+    Display, {self},
+};
 use std::ops::Neg;
 use std::str::FromStr;
 
 use crate::text::quoted;
-use crate::{Error, Evaluation, Result, Value};
+use crate::{Error, Result, Value};
 
 const WIN_NOW: i128 = 1 << 100;
 /// Stands for a distance that is finite but not known: longer than any that is.
@@ -90,21 +92,6 @@ impl Neg for Score {
     }
 }
 
-impl From<Evaluation> for Score {
-    #[inline]
-    fn from(evaluation: Evaluation) -> Self {
-        Self::new(evaluation.value, evaluation.plies)
-    }
-}
-
-#[doc(hidden)]
-impl From<Score> for Evaluation {
-    #[inline]
-    fn from(score: Score) -> Self {
-        Self::new(score.value(), score.plies())
-    }
-}
-
 impl Display for Score {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&self.value().name()[..1])?;
@@ -131,6 +118,7 @@ impl FromStr for Score {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Evaluation;
 
     #[test]
     fn scores_rise_from_a_fast_loss_to_a_fast_win() {

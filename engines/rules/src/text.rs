@@ -1,4 +1,4 @@
-//! Putting users' text into messages and files so that it stays text.
+//! Putting users' text into messages so that it stays text.
 
 use std::borrow::Cow;
 
@@ -20,30 +20,10 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     text.chars().map(escape).collect::<String>().into()
 }
 
-/// `text` for a CSV cell: what a spreadsheet would run as a formula gets an apostrophe in front.
-/// So does text that looks guarded already, which keeps different texts different.
-pub fn spreadsheet_safe(text: &str) -> Cow<'_, str> {
-    if text.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r']) {
-        format!("'{text}").into()
-    } else {
-        text.into()
-    }
-}
-
-/// `text` as plain words in Markdown, also in a cell of a table.
-pub fn markdown_text(text: &str) -> String {
-    let escape = |c: char| "\\`*_[]<>|&~$#!".contains(c).then_some('\\').into_iter().chain([c]);
-    printable(text).chars().flat_map(escape).collect()
-}
-
-/// `text` as a code span that is safe in a cell of a Markdown table.
-pub fn markdown_code(text: &str) -> String {
-    if text.is_empty() {
-        return String::new();
-    }
-    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let (fence, gap) = ("`".repeat(longest_run + 1), if longest_run > 0 { " " } else { "" });
-    format!("{fence}{gap}{}{gap}{fence}", printable(text).replace('|', "\\|"))
+/// A number with the form of its noun that suits it.
+pub fn counted(count: impl Into<u128>, [one, several]: [&str; 2]) -> String {
+    let count = count.into();
+    format!("{count} {}", if count == 1 { one } else { several })
 }
 
 #[cfg(test)]
@@ -54,19 +34,5 @@ mod tests {
     fn quoting_is_short_and_harmless() {
         assert_eq!(quoted("a\u{1b}[2J\n"), "`a\\u{1b}[2J\\n`");
         assert_eq!(quoted(&"é".repeat(100)), format!("`{}...`", "é".repeat(80)));
-    }
-
-    #[test]
-    fn code_spans_hold_any_text() {
-        assert_eq!(markdown_code("AB|AB"), "`AB\\|AB`");
-        assert_eq!(markdown_text("<b>|*x"), r"\<b\>\|\*x");
-        assert_eq!(markdown_code("a`b"), "`` a`b ``");
-    }
-
-    #[test]
-    fn formulas_stay_text() {
-        assert_eq!(spreadsheet_safe("=1+1"), "'=1+1");
-        assert_eq!(spreadsheet_safe("'=1+1"), "''=1+1");
-        assert_eq!(spreadsheet_safe("uct-1k"), "uct-1k");
     }
 }

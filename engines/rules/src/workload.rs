@@ -1,4 +1,6 @@
-use std::fmt::{self, Display};
+use std::fmt::{
+    Display, {self},
+};
 
 use bytesize::ByteSize;
 

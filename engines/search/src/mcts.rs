@@ -27,15 +27,9 @@ pub struct Mcts<G: Game> {
 }
 
 impl<G: Game> Mcts<G> {
-    /// A player that searches within `budget`.
-    pub fn new(budget: Budget) -> Self {
-        Self { budget, endgames: None, graphs: Vec::new(), iterations: 0 }
-    }
-
-    /// Takes the value of every position that `endgames` covers from there.
-    #[must_use]
-    pub fn probing(self, endgames: Option<Arc<dyn Oracle<G>>>) -> Self {
-        Self { endgames, ..self }
+    /// A player that searches within `budget`, and takes the value of what `endgames` covers from there.
+    pub fn new(budget: Budget, endgames: Option<Arc<dyn Oracle<G>>>) -> Self {
+        Self { budget, endgames, graphs: Vec::new(), iterations: 0 }
     }
 }
 

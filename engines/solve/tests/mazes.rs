@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use parlour_conformance as conformance;
 use parlour_rules::{
-    ErrorKind, Evaluation, Game, Limits, Oracle, Solver, Stop, Value, conformance, evaluate_move,
+    ErrorKind, Evaluation, Game, Limits, Oracle, Solver, Stop, Value, evaluate_move,
 };
 use parlour_solve::{ProofSearch, RankedRetrograde, Retrograde};
 use parlour_testkit::{Maze, Room};

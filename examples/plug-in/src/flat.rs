@@ -27,7 +27,7 @@ impl AnyEngine for Flat {
         text: &mut String,
     ) -> Result<Reply> {
         let mut scored = Vec::new();
-        for (name, child) in position.moves()?.into_iter().zip(position.children()?) {
+        for (name, child) in position.options()?.into_iter() {
             let mut wins = 0;
             for _ in (0..self.playouts).take_while(|_| !turn.stop.is_requested()) {
                 let mut end = child.clone();

@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::path::Path;
 
+use parlour_files as files;
 use parlour_rules::text::quoted;
-use parlour_rules::{AnyGame, AnyOracle, Error, Position, Result, Rng, Stop, Value, files};
+use parlour_rules::{AnyGame, AnyOracle, Error, Position, Result, Rng, Stop, Value};
 
 use crate::RecordedOpenings;
 use crate::plan::{OpeningPlan, OpeningSource};

@@ -32,7 +32,12 @@ impl Shard {
 
     /// Its usual folder within that of the whole run.
     pub fn folder_name(self) -> String {
-        format!("shard-{}-of-{}", self.index, self.count)
+        Self::folder_of(self.index, self.count)
+    }
+
+    /// The same for an `index` that may be a variable of the shell.
+    pub fn folder_of(index: impl std::fmt::Display, count: u64) -> String {
+        format!("shard-{index}-of-{count}")
     }
 
     /// Its games in a schedule of `total`. The two games of a pair stay together.

@@ -1,11 +1,14 @@
 //! The line of play that shows why a claim is false.
 
-use std::fmt::{self, Display};
+use std::fmt::{
+    Display, {self},
+};
 
 use parlour_check::check_facts;
+use parlour_files::binary::{Fact, Header, Purpose};
 use parlour_prove::Step;
-use parlour_rules::{AnyGame, AnyOracle, ErrorKind, Gain, Limits, Position, Result};
-use parlour_tables::{Fact, Header, Purpose};
+use parlour_puzzle_check::Fault;
+use parlour_rules::{AnyGame, AnyOracle, Gain, Limits, Position, Result, if_decided};
 use serde::Serialize;
 
 use crate::words;
@@ -63,7 +66,19 @@ impl Counterexample {
         }
     }
 
-    /// Best play for both sides, after `opening` if there is one. The checker replays the line.
+    pub(crate) fn of_puzzle(game: String, position: String, fault: Fault) -> Self {
+        let ply = |(text, board): (String, String)| Ply {
+            player: "first".into(),
+            text,
+            position: board.clone(),
+            board,
+        };
+        let line = fault.line.into_iter().map(ply).collect();
+        Self { game, board: position.clone(), position, line, ending: fault.ending }
+    }
+
+    /// Best play for both sides, after `opening` if there is one. The checker replays the line. The
+    /// verdict stands without its illustration, so a line that meets the limits just ends.
     pub(crate) fn best_play(
         game: &AnyGame,
         root: &Position,
@@ -82,7 +97,7 @@ impl Counterexample {
             let found =
                 || if is_far_enough(&position)? { Ok(None) } else { oracle.best_move(&position) };
             let Some(text) =
-                unless_undecided(next.take().map_or_else(found, |text| Ok(Some(text))))?.flatten()
+                if_decided(next.take().map_or_else(found, |text| Ok(Some(text))))?.flatten()
             else {
                 break;
             };
@@ -97,19 +112,11 @@ impl Counterexample {
             .chain(steps.iter().map(|step| &step.after))
             .map(Position::text)
             .collect();
-        unless_undecided(check_facts(&header, &[], game, limits))?;
+        if_decided(check_facts(&header, &[], game, limits))?;
         let ending = position.outcome().map_or("and so on".into(), |outcome| {
             words::outcome(outcome) + &words::by_margin(position.lead())
         });
         Ok(Self::new(game, root, &steps, ending))
-    }
-}
-
-/// The verdict stands without its illustration, so a line that meets the limits just ends.
-fn unless_undecided<T>(result: Result<T>) -> Result<Option<T>> {
-    match result {
-        Err(error) if error.kind() == ErrorKind::Undecided => Ok(None),
-        other => other.map(Some),
     }
 }
 

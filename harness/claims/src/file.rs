@@ -3,12 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use parlour_catalog::Catalog;
-use parlour_input::{Document, Field};
-use parlour_puzzle_prove::CLAIM_KEYS;
-use parlour_rules::files::read_text;
+use parlour_files::{Document, Field, has_extension, read_text};
 use parlour_rules::{Error, Result};
 
-use crate::claim::Claim;
+use crate::case::Case;
+use crate::claim::{Claim, PUZZLE_KEYS};
 use crate::range::Range;
 use crate::strategies::Source;
 
@@ -45,8 +44,8 @@ pub fn read_claims(catalog: &Catalog, paths: &[PathBuf]) -> Result<Vec<Claim>> {
     }
     for claim in &claims {
         for bindings in claim.bindings() {
-            if claim.question(catalog, &bindings)?.is_none() {
-                Source::of(catalog, claim, &claim.case(catalog, &bindings)?)?;
+            if let Case::Game(case) = claim.case(catalog, &bindings)? {
+                Source::of(catalog, claim, &case)?;
             }
         }
     }
@@ -63,13 +62,11 @@ fn read_path(path: &Path, depth: usize, claims: &mut Vec<Claim>) -> Result<()> {
     let is_hidden = |entry: &Path| {
         entry.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
     };
-    let is_toml = |entry: &Path| {
-        entry.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
-    };
+
     // A link to a folder may lead round in a circle.
     let is_folder = |entry: &Path| entry.is_dir() && !entry.is_symlink() && depth < DEEPEST_FOLDER;
     entries.retain(|entry| {
-        !is_hidden(entry) && (is_folder(entry) || is_toml(entry) && entry.is_file())
+        !is_hidden(entry) && (is_folder(entry) || has_extension(entry, "toml") && entry.is_file())
     });
     entries.iter().try_for_each(|entry| read_path(entry, depth + 1, claims))
 }
@@ -89,7 +86,7 @@ fn read_file(path: &Path, may_be_other: bool, claims: &mut Vec<Claim>) -> Result
 }
 
 fn read_claim(field: Field<'_>, path: &Path) -> Result<Claim> {
-    let assertion_keys = [&ASSERTION_KEYS[..], &CLAIM_KEYS].concat();
+    let assertion_keys = [&ASSERTION_KEYS[..], &PUZZLE_KEYS].concat();
     let table = field.table(&[&SUBJECT_KEYS, &assertion_keys])?;
     let text = |key| table.read(key, |field| Ok(field.placed(field.line()?)));
     // Moves may be a list, or one text with spaces.

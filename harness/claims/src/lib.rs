@@ -1,10 +1,12 @@
 //! Proves or refutes the claims in claims files. Every verdict is read from what the checker accepted.
 
+mod case;
 mod claim;
 mod counterexample;
+mod deciding;
 mod file;
-mod finding;
-mod puzzles;
+mod game_case;
+mod puzzle_case;
 mod range;
 mod strategies;
 mod template;
@@ -17,6 +19,6 @@ pub use claim::Claim;
 pub use counterexample::{Counterexample, Ply};
 pub use file::read_claims;
 pub use text_table::check_text_table;
-pub use verdict::{Outcome, Verdict, markdown};
+pub use verdict::{Conclusion, Verdict, markdown};
 pub use verify::{Settings, verify};
 pub use words::describe;

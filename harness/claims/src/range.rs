@@ -1,6 +1,6 @@
 //! The `for` of a claim.
 
-use parlour_input::{Field, whole_number};
+use parlour_files::{Field, whole_number};
 use parlour_rules::{Error, Result};
 
 const MOST_INSTANCES: u64 = 10_000;

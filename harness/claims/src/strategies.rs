@@ -5,23 +5,23 @@ use std::collections::hash_map::Entry;
 use std::path::Path;
 
 use parlour_catalog::Catalog;
-use parlour_input::Sheet;
+use parlour_files::{Sheet, read_text};
 use parlour_prove::Strategy;
-use parlour_rules::files::read_text;
 use parlour_rules::{
     AnyEngine, AnyGame, Error, Limits, Position, Reply, Result, Rng, Spec, Turn, unknown_name,
 };
 
-use crate::claim::{Case, Claim};
+use crate::claim::Claim;
+use crate::game_case::GameCase;
 
 pub(crate) enum Source {
-    Table(Table),
+    Table(StrategyFile),
     Engine(String),
 }
 
 impl Source {
     /// Reads the file, or makes sure that the engine's spec is of use. It solves nothing.
-    pub(crate) fn of(catalog: &Catalog, claim: &Claim, case: &Case) -> Result<Option<Self>> {
+    pub(crate) fn of(catalog: &Catalog, claim: &Claim, case: &GameCase) -> Result<Option<Self>> {
         let Some(field) = &case.strategy else { return Ok(None) };
         let engine = field
             .value
@@ -41,8 +41,12 @@ impl Source {
                 )
                 .at("there is no such file"))
             }
-            None => Table::read(&claim.folder.join(&field.value), case.game.any(), claim.symmetry)
-                .map(Self::Table),
+            None => StrategyFile::read(
+                &claim.folder.join(&field.value),
+                case.game.any(),
+                claim.symmetry,
+            )
+            .map(Self::Table),
         };
         source.map(Some).map_err(|error| error.at(&field.place))
     }
@@ -50,7 +54,7 @@ impl Source {
     pub(crate) fn into_strategy(
         self,
         catalog: &Catalog,
-        case: &Case,
+        case: &GameCase,
         seed: u64,
         limits: &Limits,
     ) -> Result<Box<dyn Strategy>> {
@@ -73,12 +77,12 @@ struct Row {
 }
 
 /// With `symmetry`, a row also answers the positions that are equivalent to its own.
-pub(crate) struct Table {
+pub(crate) struct StrategyFile {
     rows: HashMap<Vec<u8>, Row>,
     symmetry: bool,
 }
 
-impl Table {
+impl StrategyFile {
     fn key(&self, position: &Position) -> Vec<u8> {
         if self.symmetry { position.class() } else { position.text().into_bytes() }
     }
@@ -121,13 +125,13 @@ impl Table {
     }
 }
 
-impl Strategy for Table {
+impl Strategy for StrategyFile {
     fn choose(&mut self, position: &Position) -> Result<Option<String>> {
         let Some(row) = self.rows.get(&self.key(position)) else { return Ok(None) };
         if row.position == position.text() {
             return Ok(Some(row.text.clone()));
         }
-        let mut options = position.moves()?.into_iter().zip(position.children()?);
+        let mut options = position.options()?.into_iter();
         Ok(options.find(|(_, child)| child.class() == row.after.class()).map(|(text, _)| text))
     }
 }

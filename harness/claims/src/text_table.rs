@@ -5,12 +5,11 @@ use std::path::Path;
 
 use parlour_catalog::Catalog;
 use parlour_check::{Checked, check_facts};
-use parlour_input::{Sheet, integer, whole_number};
-use parlour_rules::files::read_text;
+use parlour_files::binary::{Fact, Header, Purpose};
+use parlour_files::{Sheet, integer, read_text, whole_number};
 use parlour_rules::{
     AnyGame, Error, Evaluation, Gain, Limits, Position, Result, Score, Value, unknown_name,
 };
-use parlour_tables::{Fact, Header, Purpose};
 use serde::Deserialize;
 
 #[derive(Deserialize)]
@@ -167,6 +166,6 @@ fn best_moves(
         let known = finished.or_else(|| *gains.get(&child.levelled().class())?);
         known.map(|known| known.before(position.transition_to(child))) == gain
     };
-    let options = position.moves()?.into_iter().zip(position.children()?);
+    let options = position.options()?.into_iter();
     Ok(options.filter(is_best).map(|(text, _)| text).collect())
 }

@@ -1,8 +1,10 @@
 //! The result of verifying a claim, for programs and for papers.
 
-use std::fmt::{self, Display, Write};
+use std::fmt::{
+    Display, Write, {self},
+};
 
-use parlour_rules::text::{markdown_code, markdown_text};
+use parlour_files::{markdown_code, markdown_text};
 use serde::Serialize;
 
 use crate::{Claim, Counterexample};
@@ -10,7 +12,7 @@ use crate::{Claim, Counterexample};
 /// What became of a claim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Outcome {
+pub enum Conclusion {
     /// The checker accepted a proof of it.
     Proved,
     /// The checker accepted a proof of something that contradicts it.
@@ -19,7 +21,7 @@ pub enum Outcome {
     Undecided,
 }
 
-impl Display for Outcome {
+impl Display for Conclusion {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.pad(match self {
             Self::Proved => "proved",
@@ -27,6 +29,15 @@ impl Display for Outcome {
             Self::Undecided => "undecided",
         })
     }
+}
+
+/// What the checker has accepted about one case of a claim.
+pub(crate) struct Decision {
+    pub(crate) holds: bool,
+    pub(crate) text: String,
+    pub(crate) facts: u64,
+    pub(crate) lemmas: Vec<&'static str>,
+    pub(crate) counterexample: Option<Counterexample>,
 }
 
 /// A claim, its outcome and the evidence.
@@ -41,9 +52,9 @@ pub struct Verdict {
     pub game: String,
     /// What became of it.
     #[serde(rename = "verdict")]
-    pub outcome: Outcome,
+    pub conclusion: Conclusion,
     /// What its file expects.
-    pub expect: Outcome,
+    pub expect: Conclusion,
     /// What is true, or why that is not known.
     pub finding: String,
     /// The files of the certificates, one a case.
@@ -62,8 +73,8 @@ impl Verdict {
             name: claim.name.clone(),
             source: claim.source.clone(),
             game: claim.game.value.clone(),
-            outcome: Outcome::Undecided,
-            expect: if claim.expects_refuted { Outcome::Refuted } else { Outcome::Proved },
+            conclusion: Conclusion::Undecided,
+            expect: if claim.expects_refuted { Conclusion::Refuted } else { Conclusion::Proved },
             finding: String::new(),
             certificates: Vec::new(),
             facts: 0,
@@ -74,14 +85,15 @@ impl Verdict {
 
     /// Whether it is decided, and not as its file expects.
     pub fn is_unexpected(&self) -> bool {
-        self.outcome != Outcome::Undecided && self.outcome != self.expect
+        self.conclusion != Conclusion::Undecided && self.conclusion != self.expect
     }
 
     /// The outcome, with a remark if the file expects a refutation.
+    #[doc(hidden)]
     pub fn label(&self) -> String {
-        match (self.outcome, self.expect) {
-            (Outcome::Refuted, Outcome::Refuted) => "refuted, as expected".into(),
-            (Outcome::Proved, Outcome::Refuted) => "proved, against expectation".into(),
+        match (self.conclusion, self.expect) {
+            (Conclusion::Refuted, Conclusion::Refuted) => "refuted, as expected".into(),
+            (Conclusion::Proved, Conclusion::Refuted) => "proved, against expectation".into(),
             (outcome, _) => outcome.to_string(),
         }
     }

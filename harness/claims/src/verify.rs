@@ -6,20 +6,21 @@ use parlour_catalog::Catalog;
 use parlour_prove::certify_period;
 use parlour_rules::{Error, ErrorKind, Knowledge, Limits, Result, Value};
 
-use crate::claim::{Case, Claim, label};
-use crate::counterexample::Counterexample;
-use crate::finding::{self, Finding};
+use crate::case::Case;
+use crate::claim::{Claim, label};
+use crate::deciding;
+use crate::game_case::GameCase;
 use crate::range::Range;
 use crate::strategies::Source;
 use crate::template::Bindings;
-use crate::verdict::{Outcome, Verdict};
+use crate::verdict::{Conclusion, Decision, Verdict};
 
 /// In a range with no end, the sizes below this are tried before a period is sought.
 const FIRST_CASES: u64 = 300;
 
 /// How to verify one claim.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
+
 pub struct Settings {
     /// The folder for its certificates.
     pub folder: PathBuf,
@@ -65,24 +66,24 @@ struct Run<'a> {
 impl Run<'_> {
     /// A case that cannot be decided leaves the claim open, unless a later one refutes it.
     fn each_case(&mut self, cases: &[Vec<(String, String)>]) -> Result<()> {
-        let mut doubt = None;
+        let mut first_undecided = None;
         for bindings in cases {
             match self.decide(bindings) {
                 Ok(true) => {}
                 Ok(false) => return Ok(()),
-                Err(error) if error.kind() == ErrorKind::Undecided && doubt.is_none() => {
-                    doubt = Some(error)
+                Err(error) if error.kind() == ErrorKind::Undecided && first_undecided.is_none() => {
+                    first_undecided = Some(error)
                 }
                 // Cases mostly grow, so a second failure ends the attempt.
                 Err(error) => {
-                    return Err(doubt
+                    return Err(first_undecided
                         .filter(|_| error.kind() == ErrorKind::Undecided)
                         .unwrap_or(error));
                 }
             }
         }
-        doubt.map_or(Ok(()), Err)?;
-        self.verdict.outcome = Outcome::Proved;
+        first_undecided.map_or(Ok(()), Err)?;
+        self.verdict.conclusion = Conclusion::Proved;
         if cases.len() > 1 {
             self.verdict.finding = format!("it holds in all {} cases", cases.len());
         }
@@ -92,16 +93,20 @@ impl Run<'_> {
     /// Once the values repeat, one period's worth of cases stands for all the others.
     fn every_size(&mut self, key: &str, first: u64) -> Result<()> {
         let bindings = |size: u64| [(key.to_owned(), size.to_string())];
-        let case = self.claim.case(self.catalog, &bindings(first))?;
+        let case_of = |size| match self.claim.case(self.catalog, &bindings(size))? {
+            Case::Game(case) => Ok(case),
+            Case::Puzzle(_) => Err(Error::input("a puzzle has no period")),
+        };
+        let case = case_of(first)?;
         let contradicts = |nimber: u64| {
             let value = Value::of_nimber(nimber);
             case.nimber.is_some_and(|claimed| claimed != nimber)
                 || case.winner.is_some_and(|claimed| claimed != value.outcome(case.position.turn()))
         };
-        let (catalog, claim, limits) = (self.catalog, self.claim, &self.settings.limits);
+        let limits = &self.settings.limits;
         // A small case may refute the claim even where no period is known.
         for size in first..FIRST_CASES {
-            let small = claim.case(catalog, &bindings(size))?;
+            let small = case_of(size)?;
             let oracle = small.game.oracle_knowing(&small.position, Knowledge::Nimber, limits)?;
             if oracle.evaluate(&small.position)?.nimber.is_some_and(contradicts) {
                 return self.refute(&bindings(size));
@@ -118,7 +123,7 @@ impl Run<'_> {
                 return self.refute(&bindings(size));
             }
         }
-        self.verdict.outcome = Outcome::Proved;
+        self.verdict.conclusion = Conclusion::Proved;
         self.verdict.finding = format!(
             "it holds for all {key} from {first}, as the values have period {length} from {start}"
         );
@@ -139,30 +144,21 @@ impl Run<'_> {
         let label = label(bindings);
         let path = self.certificate_path(&label);
         let at_case = |error: Error| if label.is_empty() { error } else { error.at(&label) };
-        let (holds, text, counterexample) = match self.claim.question(self.catalog, bindings)? {
-            Some(question) => {
-                let decision = question.decide(&path, &self.settings.limits).map_err(at_case)?;
-                self.record(path, decision.checked.facts, &decision.checked.lemmas);
-                let counterexample = Counterexample::of_puzzle(&decision);
-                (decision.holds, decision.text, counterexample)
-            }
-            None => {
-                let case = self.claim.case(self.catalog, bindings)?;
-                let Finding { holds, text, checked, counterexample } =
-                    self.find(&case, &path).map_err(at_case)?;
-                self.record(path, checked.facts, &checked.lemmas);
-                (holds, text, counterexample)
-            }
+        let decided = match self.claim.case(self.catalog, bindings)? {
+            Case::Game(case) => self.decide_game(&case, &path),
+            Case::Puzzle(case) => case.decide(&path, &self.settings.limits),
         };
+        let Decision { holds, text, facts, lemmas, counterexample } = decided.map_err(at_case)?;
+        self.record(path, facts, &lemmas);
         self.verdict.finding = if label.is_empty() { text } else { format!("{label}: {text}") };
         self.verdict.counterexample = counterexample;
         if !holds {
-            self.verdict.outcome = Outcome::Refuted;
+            self.verdict.conclusion = Conclusion::Refuted;
         }
         Ok(holds)
     }
 
-    fn find(&self, case: &Case, path: &std::path::Path) -> Result<Finding> {
+    fn decide_game(&self, case: &GameCase, path: &std::path::Path) -> Result<Decision> {
         let Settings { seed, limits, .. } = self.settings;
         limits.check()?;
         if let Some(source) = Source::of(self.catalog, self.claim, case)? {
@@ -172,11 +168,11 @@ impl Run<'_> {
                 *seed,
                 limits,
             )?;
-            finding::about_strategy(case, &mut *strategy, self.claim.symmetry, path, limits)
+            deciding::about_strategy(case, &mut *strategy, self.claim.symmetry, path, limits)
         } else if case.period.or(case.preperiod).is_some() {
-            finding::about_period(case, path, limits)
+            deciding::about_period(case, path, limits)
         } else {
-            finding::about_position(case, path, limits)
+            deciding::about_position(case, path, limits)
         }
     }
 

@@ -1,10 +1,11 @@
 //! Checked facts in words.
 
+use parlour_files::binary::Fact;
+use parlour_rules::text::counted;
 use parlour_rules::{Outcome, Player, Score, Value};
-use parlour_tables::Fact;
 
 pub(crate) fn plies(count: u64) -> String {
-    format!("{count} {}", if count == 1 { "ply" } else { "plies" })
+    counted(count, ["ply", "plies"])
 }
 
 /// Such as ` by 3`, or nothing for a draw.

@@ -1,14 +1,17 @@
-//! What every command has: the catalog, the global flags, Ctrl-C and the output streams.
+//! What every command has: the library set up by the global flags, and Ctrl-C.
 
 use std::fmt::Display;
-use std::io::Write;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use bytesize::ByteSize;
 use clap::Args;
-use parlour_catalog::Catalog;
-use parlour_rules::{Error, ErrorKind, Limits, Result, Stop};
+use parlour_api::rules::{Result, Stop};
+use parlour_api::{Catalog, Parlour, usual_cache};
 use serde::Serialize;
+
+use crate::exit::Exit;
+use crate::terminal::{self, print, print_json};
 
 /// After Ctrl-C a command has this long to finish by itself.
 const GRACE: Duration = Duration::from_millis(1800);
@@ -36,46 +39,42 @@ fn parse_size(text: &str) -> Result<u64, &'static str> {
 }
 
 pub(crate) struct Context {
-    pub(crate) catalog: Catalog,
+    pub(crate) parlour: Parlour,
     pub(crate) json: bool,
     pub(crate) seed: Option<u64>,
-    /// `--threads` and `--memory` as they were given, for handing on.
-    pub(crate) threads: Option<u16>,
-    pub(crate) memory: Option<u64>,
-    /// `--memory`, and the stop that Ctrl-C requests.
-    pub(crate) limits: Limits,
 }
 
 impl Context {
-    /// Also sizes rayon's global pool by `--threads`.
-    pub(crate) fn new(catalog: Catalog, options: GlobalOptions) -> Result<Self> {
+    pub(crate) fn new(catalog: Catalog, options: GlobalOptions) -> Self {
         let GlobalOptions { json, threads, seed, memory } = options;
-        if let Some(threads) = threads {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global();
-            pool.map_err(|error| Error::new(ErrorKind::Io, error).at("--threads"))?;
-        }
         // Past a limit on file size, a write then fails with a message instead of killing us.
         let _ =
             signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
-        let limits = Limits::default().with_stop(stop_on_ctrl_c()).with_cache(cache_folder());
-        let limits = memory
-            .into_iter()
-            .fold(limits, Limits::with_memory)
-            .with_observer(crate::progress::observer());
-        Ok(Self { catalog, json, seed, threads, memory, limits })
+        // Linux's link still works when a new build has replaced the file during a long run.
+        let link = Some(PathBuf::from("/proc/self/exe")).filter(|link| link.exists());
+        let parlour = Parlour::new(catalog)
+            .with_threads(threads.map(usize::from))
+            .with_seed(seed)
+            .with_memory(memory)
+            .with_cache(usual_cache())
+            .with_stop(stop_on_ctrl_c())
+            .with_progress(terminal::show)
+            .with_guard(link.or_else(|| std::env::current_exe().ok()));
+        Self { parlour, json, seed }
     }
 
-    /// The limits, with a `--time-limit` that starts now.
-    pub(crate) fn limits_within(&self, time: Option<Duration>) -> Limits {
-        time.into_iter().fold(self.limits.clone(), Limits::with_time)
+    /// The library, with a `--time-limit`.
+    pub(crate) fn within(&self, time: Option<Duration>) -> Parlour {
+        self.parlour.clone().with_time_limit(time)
     }
-}
 
-/// `$PARLOUR_CACHE`, else the platform's cache folder. An empty variable turns the cache off.
-fn cache_folder() -> Option<std::path::PathBuf> {
-    match std::env::var_os("PARLOUR_CACHE") {
-        Some(folder) => (!folder.is_empty()).then(|| folder.into()),
-        None => dirs::cache_dir().map(|folder| folder.join("parlour")),
+    /// Prints a result as JSON or as text.
+    pub(crate) fn show(&self, value: &impl Serialize, text: impl Display) -> Result<Exit> {
+        match self.json {
+            true => print_json(value),
+            false => print(text.to_string().trim_end()),
+        }
+        .map(|()| Exit::Done)
     }
 }
 
@@ -89,19 +88,4 @@ fn stop_on_ctrl_c() -> Stop {
         std::process::exit(crate::exit::INTERRUPTED.into());
     });
     stop
-}
-
-/// Prints a line of results. Unlike `println!`, it reports a closed pipe and does not panic.
-pub(crate) fn print(line: impl Display) -> Result<()> {
-    Ok(writeln!(std::io::stdout().lock(), "{line}")?)
-}
-
-/// Prints one line of JSON.
-pub(crate) fn print_json(value: &impl Serialize) -> Result<()> {
-    print(serde_json::to_string(value).map_err(std::io::Error::from)?)
-}
-
-/// Prints a remark that is not a result.
-pub(crate) fn remark(line: impl Display) {
-    let _ = writeln!(std::io::stderr(), "{line}");
 }

@@ -1,9 +1,8 @@
 //! How a command's result becomes an exit code.
 
-use std::io::Write;
 use std::process::ExitCode;
 
-use parlour_rules::{ErrorKind, Result};
+use parlour_api::rules::{ErrorKind, Result};
 
 pub(crate) const HELP: &str = "Exit codes: 0 done; 1 a claim or check failed; \
     2 bad input, or the run could not go on; 3 undecided within the limits; 130 interrupted.";
@@ -19,14 +18,14 @@ pub(crate) enum Exit {
 }
 
 pub(crate) fn code(result: Result<Exit>) -> ExitCode {
+    crate::terminal::end_progress();
     ExitCode::from(match result {
         Ok(Exit::Done) => 0,
         Ok(Exit::Failed) => 1,
         Ok(Exit::Undecided) => 3,
         Err(error) if error.kind() == ErrorKind::ClosedPipe => 0,
         Err(error) => {
-            // With stderr closed there is nobody left to tell.
-            let _ = writeln!(std::io::stderr(), "error: {error}");
+            crate::terminal::remark(format_args!("error: {error}"));
             match error.kind() {
                 ErrorKind::Failed => 1,
                 ErrorKind::Undecided => 3,

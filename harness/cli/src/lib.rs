@@ -1,5 +1,13 @@
 //! A game-AI research and tournament harness.
 //!
+//! A [`Parlour`] does each job of the command line and returns its result as a value:
+//!
+//! ```
+//! let answer = parlour::Parlour::default().solve(&parlour::SolveRequest::new("hex:size=3"))?;
+//! assert_eq!(answer.valuation.to_string(), "win in 5 plies");
+//! # Ok::<(), parlour::rules::Error>(())
+//! ```
+//!
 //! [`run`] is the whole command line. A program of your own passes it a [`Catalog`] with more games
 //! or engines, and they get every command:
 //!
@@ -13,42 +21,16 @@
 //! beyond its rules. What these pages show keeps working in later versions. The `parlour-*` crates
 //! behind this one, and items that are hidden here, may change.
 
-mod analysis;
-mod columns;
 mod commands;
 mod context;
 mod exit;
-mod host;
-mod picture_file;
-mod position_args;
-mod progress;
-mod puzzle_commands;
-pub mod puzzles;
-mod record_args;
-mod record_source;
-mod recorded_openings;
-pub mod records;
-pub mod rules;
-mod run_folder;
-mod sitting;
-mod slurm;
-mod worth;
+mod flags;
+mod terminal;
 
 use std::process::ExitCode;
 
-use clap::Parser;
-
-pub use parlour_catalog::{
-    Binding, BoundGame, Catalog, EngineEntry, GameEntry, Pace, TableOptions, TableSize,
-};
-
-/// Every built-in game, puzzle and engine.
-pub fn builtin() -> Catalog {
-    let shelf = parlour_puzzles::builtin();
-    let games =
-        shelf.puzzles().iter().cloned().fold(parlour_games::builtin(), Catalog::with_puzzle);
-    shelf.engines().iter().cloned().fold(games, Catalog::with_hidden_engine)
-}
+use clap::{CommandFactory, Parser};
+pub use parlour_api::*;
 
 /// Tournaments, solvers and strategy tables for games.
 #[derive(Parser)]
@@ -62,9 +44,9 @@ struct Cli {
 
 /// Runs the command that the process's arguments name, with the games and engines of `catalog`.
 pub fn run(catalog: Catalog) -> ExitCode {
-    if let Some(code) = parlour_arena::guard_if_asked() {
+    if let Some(code) = tools::guard_if_asked() {
         return code;
     }
     let Cli { command, options } = Cli::parse();
-    exit::code(context::Context::new(catalog, options).and_then(|context| command.run(&context)))
+    exit::code(command.run(&context::Context::new(catalog, options), Cli::command))
 }

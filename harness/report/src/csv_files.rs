@@ -1,13 +1,14 @@
 //! The CSV files of a run.
 
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{
+    Read, Write, {self},
+};
 use std::path::Path;
 
 use parlour_arena::journal::{GameRecord, GameResult, Grading};
+use parlour_files::{spreadsheet_safe as text, write_atomically};
 use parlour_rules::Result;
-use parlour_rules::files::write_atomically;
-use parlour_rules::text::spreadsheet_safe as text;
 
 use crate::numbers::{fixed, share};
 use crate::standings::Standings;

@@ -10,7 +10,9 @@
 mod csv_files;
 pub mod drawing;
 mod numbers;
+mod options;
 pub mod pages;
+pub use options::Options;
 pub mod panels;
 pub mod pictures;
 mod plots;
@@ -21,13 +23,11 @@ mod summary;
 mod table;
 mod tally;
 
-use std::io::Write;
 use std::path::Path;
 
 use parlour_arena::journal::{Fixture, GameRecord, Journal};
-use parlour_rules::files::write_atomically;
-use parlour_rules::{AnyGame, Result, Stop};
-use parlour_stats::Prior;
+use parlour_files::{write_atomically, write_json};
+use parlour_rules::{AnyGame, Result};
 pub use rate::{Columns, Ratings, rate};
 use rayon::prelude::*;
 pub use summary::Summary;
@@ -44,16 +44,6 @@ pub const FILES: &[&str] = &[
     "summary.json",
     "report.html",
 ];
-
-/// How to make a report.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Options {
-    /// The prior of the ratings.
-    pub prior: Prior,
-    /// Ends the work early. Each file stays whole.
-    pub stop: Stop,
-}
 
 /// Writes every output of the run in `folder`, from its journal alone. `rules` finds a game by its
 /// spec, so that the page can draw its boards.
@@ -76,10 +66,7 @@ pub fn write(
         games.finish().map(|()| summary)
     })?;
     summary.warnings = csv_files::write_tables(folder, &summary)?.into_iter().collect();
-    write_atomically(&folder.join("summary.json"), |out| {
-        serde_json::to_writer_pretty(&mut *out, &summary).map_err(std::io::Error::from)?;
-        Ok(writeln!(out)?)
-    })?;
+    write_json(&folder.join("summary.json"), &summary)?;
     let plots = plots::all(&summary);
     plots.par_iter().try_for_each(|plot| {
         options.stop.check()?;

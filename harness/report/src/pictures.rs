@@ -5,7 +5,9 @@ use std::f64::consts::TAU;
 
 use parlour_rules::{Cell, CellShape, Evaluation, Player, Score, Value};
 
-use crate::drawing::palette::{self, BLUE, Colour, FAINT, INK, MUTED, PAPER, VERMILION};
+use crate::drawing::palette::{
+    BLUE, Colour, FAINT, INK, MUTED, PAPER, VERMILION, {self},
+};
 use crate::drawing::{Align, Axis, Chart, Figure, Point, TextStyle};
 
 const WIDTH: f64 = 640.0;

@@ -1,6 +1,8 @@
 //! A summary in words and tables. The terminal shows these; the page adds to them.
 
-use std::fmt::{self, Display};
+use std::fmt::{
+    Display, {self},
+};
 
 use parlour_arena::journal::{Hypothesis, SprtModel};
 use parlour_stats::Prior;

@@ -73,6 +73,10 @@ impl FirstMove {
 }
 
 impl Standings {
+    pub(crate) fn ranking(&self) -> Vec<(&str, Option<f64>)> {
+        self.rows.iter().map(|row| (row.engine.as_str(), row.rating.elo)).collect()
+    }
+
     /// Rates `meetings`. The two lists name all the engines and games that they number.
     pub(crate) fn new(
         meetings: &[Meeting],

@@ -1,7 +1,9 @@
 //! Tables and sections, as both the terminal and the page show them.
 
 use std::collections::BTreeMap;
-use std::fmt::{self, Display};
+use std::fmt::{
+    Display, {self},
+};
 
 use parlour_rules::text::printable;
 use unicode_width::UnicodeWidthStr;

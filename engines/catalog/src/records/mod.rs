@@ -4,9 +4,8 @@ mod reader;
 mod replay;
 
 use parlour_rules::{Error, Outcome, Result};
-
 pub use reader::{PlainLine, RecordReader};
-pub use replay::{Ply, Replay};
+pub use replay::{RecordedMove, Replay};
 
 /// The records of one text, in order. A bad one does not hide those that follow it.
 pub type Records<'a> = Box<dyn Iterator<Item = Result<Record>> + 'a>;

@@ -4,8 +4,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use encoding_rs::Encoding;
-use parlour_rules::files::{content_lines, read_text};
+use parlour_files::{content_lines, read_text_declaring};
 use parlour_rules::text::quoted;
 use parlour_rules::{Error, Position, Result, Spec};
 
@@ -198,7 +197,10 @@ impl<'a> RecordReader<'a> {
         may_name_files: bool,
         visit: &mut Visitor<'_>,
     ) -> Result<()> {
-        let (text, name) = (self.decoded(path)?, path.display().to_string());
+        let text = read_text_declaring(path, &|text| {
+            self.formats.iter().find_map(|one| one.charset(text))
+        })?;
+        let name = path.display().to_string();
         if let Some(records) = self.formats.iter().find_map(|one| one.read_document(&text)) {
             return records.map(|record| placed(record, &name)).try_for_each(visit);
         }
@@ -232,22 +234,6 @@ impl<'a> RecordReader<'a> {
             visit(Ok(record))?;
         }
         Ok(())
-    }
-
-    /// Editors save a file as Unicode and leave its declaration, so that counts only for other files.
-    fn decoded(&self, path: &Path) -> Result<String> {
-        let text = read_text(path)?;
-        let label = self.formats.iter().find_map(|format| format.charset(&text));
-        let declared = label.and_then(|label| Encoding::for_label_no_replacement(label.as_bytes()));
-        let declared = declared.filter(|set| set.output_encoding() != encoding_rs::UTF_8);
-        let Some(encoding) = declared.filter(|_| !text.is_ascii() && path.is_file()) else {
-            return Ok(text);
-        };
-        let bytes = std::fs::read(path).map_err(|error| Error::from(error).at(path.display()))?;
-        if Encoding::for_bom(&bytes).is_some() || std::str::from_utf8(&bytes).is_ok() {
-            return Ok(text);
-        }
-        Ok(encoding.decode_without_bom_handling(&bytes).0.into_owned())
     }
 }
 

@@ -14,14 +14,14 @@ pub struct Replay {
     /// The names, the result and the rest.
     pub record: Record,
     /// The moves, in order.
-    pub plies: Vec<Ply>,
+    pub plies: Vec<RecordedMove>,
     /// The last position.
     pub end: Position,
 }
 
 /// One move of a [`Replay`].
 #[non_exhaustive]
-pub struct Ply {
+pub struct RecordedMove {
     /// Where it is made: where the move before led, unless the record sets up a position between.
     pub before: Position,
     /// In its standard spelling.
@@ -40,7 +40,7 @@ impl Replay {
         let end = walk(&record, game.any(), |position, written| {
             let (before, mut text) = (position.clone(), String::new());
             position.play_and_record(written, &mut text)?;
-            plies.push(Ply { before, text, after: position.clone() });
+            plies.push(RecordedMove { before, text, after: position.clone() });
             Ok(())
         })?;
         Ok(Self { game, record, plies, end })

@@ -2,9 +2,8 @@
 
 mod sequence;
 
+use parlour_files::binary::{Fact, Header};
 use parlour_rules::{Error, Limits, Result, Score, Spec, Value, mex};
-use parlour_tables::{Fact, Header};
-
 use sequence::Sequence;
 
 pub(crate) const SPRAGUE_GRUNDY: &str = "the Sprague-Grundy theorem";

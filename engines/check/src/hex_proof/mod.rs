@@ -4,14 +4,14 @@ mod calculus;
 #[cfg(test)]
 mod tests;
 
+use calculus::{Calculus, Link, Nodes};
+use parlour_files::binary::{BlockKind, Fact, FileReader, Purpose};
 use parlour_rules::{Error, Limits, Result, Score, Spec};
-use parlour_tables::{BlockKind, Fact, FileReader, Purpose};
 
 use crate::Rules;
 use crate::ledger::parse;
 use crate::rules::hex::{Hex, State};
 use crate::steps::require;
-use calculus::{Calculus, Link, Nodes};
 
 /// No step has more parts or nodes than this.
 const LONGEST_LIST: usize = 1024;

@@ -1,8 +1,9 @@
 //! The binary format.
 
+use parlour_catalog::TableOptions;
 use parlour_check::check;
+use parlour_files::binary::FileReader;
 use parlour_rules::Limits;
-use parlour_tables::{FileReader, TableOptions};
 
 use crate::support::scratch;
 

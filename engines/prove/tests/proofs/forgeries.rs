@@ -1,8 +1,8 @@
 //! False proofs whose checksums are valid.
 
+use parlour_files::binary::{BlockKind, Fact, Purpose};
 use parlour_prove::write_table;
 use parlour_rules::{Limits, Score};
-use parlour_tables::{BlockKind, Fact, Purpose};
 
 use crate::support::{Draft, asking, game, scratch};
 

@@ -1,9 +1,9 @@
 //! Proofs about Hex by virtual connections, true and forged.
 
 use parlour_catalog::BoundGame;
+use parlour_files::binary::{BlockKind, Fact, Header, Purpose};
 use parlour_prove::certify;
 use parlour_rules::{ErrorKind, Limits, Position, Result, Rng, Score, Value};
-use parlour_tables::{BlockKind, Fact, Header, Purpose};
 
 use crate::support::{Draft, asking, scratch};
 

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use parlour_check::{check, check_facts};
+use parlour_files::binary::{Fact, FileReader, Header, Purpose, write_ranked_table};
 use parlour_rules::{AnyGame, AnyOracle, Game, Limits, Player, Rank, Ranked, Rng};
-use parlour_tables::{Fact, FileReader, Header, Purpose, write_ranked_table};
 use parlour_testkit::Maze;
 
 use crate::support::{Draft, asking, game, scratch};

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use parlour_check::check_facts;
+use parlour_files::binary::{Fact, Header, Purpose};
 use parlour_prove::certify;
 use parlour_rules::{
     AnyGame, AnyOracle, Evaluation, Game, Limits, Oracle, Rng, Score, Solver, Value,
 };
 use parlour_solve::ProofSearch;
-use parlour_tables::{Fact, Header, Purpose};
 use parlour_testkit::{Maze, Room};
 
 use crate::support::{asking, scratch};

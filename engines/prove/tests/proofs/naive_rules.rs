@@ -116,7 +116,7 @@ impl Task for CountTrees<'_> {
 /// The simplifications that the checker trusts change no game tree.
 #[test]
 fn sprouts_trees_equal_those_of_other_programs() {
-    let rows = include_str!("../../../games/tests/data/sprouts/positions.csv").lines().skip(1);
+    let rows = include_str!("../../../games/reference/sprouts/positions.csv").lines().skip(1);
     let rows: Vec<Vec<_>> = rows
         .map(|row| row.split(',').collect())
         .filter(|cells: &Vec<_>| !cells[7].is_empty())

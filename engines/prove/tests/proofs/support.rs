@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 
 use parlour_check::{Checked, check};
+use parlour_files::binary::{BlockKind, Fact, FileReader, FileWriter, Header};
 use parlour_prove::{Question, certify};
 use parlour_rules::{AnyGame, Limits, Result};
-use parlour_tables::{BlockKind, Fact, FileReader, FileWriter, Header};
 use tempfile::TempDir;
 
 pub(crate) fn game(spec: &str) -> AnyGame {

@@ -8,7 +8,6 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use parlour_rules::{Budget, Engine, Game, Oracle, Result, Turn};
-
 use search::{Findings, Search, Task};
 use table::key_of;
 
@@ -34,22 +33,21 @@ pub struct AlphaBeta<G: Game> {
 
 impl<G: Game> AlphaBeta<G> {
     /// A player that searches within `budget` and to at most `depth` plies. Without a `heuristic`, a
-    /// position at the horizon is worth its lead, or nothing.
-    pub fn new(budget: Budget, depth: Option<u32>, heuristic: Option<Heuristic<G>>) -> Self {
+    /// position at the horizon is worth its lead, or nothing. What `endgames` covers is not searched.
+    pub fn new(
+        budget: Budget,
+        depth: Option<u32>,
+        heuristic: Option<Heuristic<G>>,
+        endgames: Option<Arc<dyn Oracle<G>>>,
+    ) -> Self {
         Self {
             budget: budget.or_iterations(if depth.is_some() { u64::MAX } else { USUAL_POSITIONS }),
             depth: depth.unwrap_or(u32::MAX).clamp(1, DEEPEST_SEARCH),
             heuristic,
-            endgames: None,
+            endgames,
             searches: Vec::new(),
             iterations: 0,
         }
-    }
-
-    /// Takes the value of every position that `endgames` covers from there.
-    #[must_use]
-    pub fn probing(self, endgames: Option<Arc<dyn Oracle<G>>>) -> Self {
-        Self { endgames, ..self }
     }
 }
 

@@ -16,9 +16,8 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use parlour_rules::{Limits, Result, Stop};
-
 use dfpn::{Halt, Run, Worker, check_heap};
+use parlour_rules::{Limits, Result, Stop};
 pub use proof::Proof;
 pub use record::Effort;
 use record::{Excluded, fingerprint};

@@ -1,4 +1,6 @@
-use std::fmt::{self, Display};
+use std::fmt::{
+    Display, {self},
+};
 use std::str::FromStr;
 
 use parlour_rules::{Error, Result};

@@ -6,11 +6,10 @@ mod table;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
+use dfpn::{Goal, Search};
 use parlour_rules::{
     Error, ErrorKind, Evaluation, Game, Knowledge, Limits, Oracle, Result, Score, Solver, Value,
 };
-
-use dfpn::{Goal, Search};
 use table::Table;
 
 /// The time for a search that is given no limit, since it may never end.

@@ -3,7 +3,8 @@
 //! A *code* is the points times a stride, less the wait, with the sign of the points. So codes are in
 //! the order of gains, and a quiet move takes a code one step towards 0.
 
-use std::sync::atomic::{AtomicI16, AtomicI32, Ordering::Relaxed, Ordering::SeqCst};
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::{AtomicI16, AtomicI32};
 
 use parlour_rules::{Error, Gain, Result, Transition};
 

@@ -9,7 +9,8 @@
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicI32, Ordering::SeqCst};
+use std::sync::atomic::AtomicI32;
+use std::sync::atomic::Ordering::SeqCst;
 
 use parlour_rules::{Error, Rank, RankedMove, Result};
 use rayon::prelude::*;

@@ -1,6 +1,7 @@
 //! The order in which slices are solved, and which of them are held.
 
-use std::sync::atomic::{AtomicI16, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicI16, AtomicU64};
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
@@ -128,7 +129,7 @@ impl<'a> Run<'a> {
         let why = if self.storage.is_none() { ", with no cache to keep them in," } else { "" };
         let need = format_args!("some {positions:.1e} positions{why} need");
         self.limits.check_memory(workload.memory as f64, need)?;
-        self.limits.check_patience(
+        self.limits.check_table_bytes(
             positions * EFFORT_PER_INDEX[usize::from(self.game.can_repeat())],
             format_args!("a table takes {workload}; so long a solve starts only if the solver `retrograde` is named"),
         )
@@ -204,7 +205,7 @@ impl<'a> Run<'a> {
         self.held[number] = Some(cells);
 
         let replaces = self.storage.as_ref().is_some_and(|storage| storage.has(number));
-        if replaces || self.started.elapsed() >= parlour_tables::WORTH_KEEPING {
+        if replaces || self.started.elapsed() >= parlour_files::binary::WORTH_KEEPING {
             // While there is room, a cache that cannot be written costs only time.
             if let Err(error) = (0..self.held.len()).try_for_each(|slice| self.save(slice))
                 && error.kind() == ErrorKind::Interrupted

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicI16;
 
-use parlour_rules::{AnyGame, Error, Gain, Limits, Rank, Result};
-use parlour_tables::{
+use parlour_files::binary::{
     BLOCK_INDICES, BlockCache, FileReader, Header, Purpose, RankedIndex, cache_path, write_slices,
 };
+use parlour_rules::{AnyGame, Error, Gain, Limits, Rank, Result};
 use rayon::prelude::*;
 
 use super::cells::{Cell, Scale};

@@ -32,18 +32,18 @@ mod setup;
 mod time;
 mod writer;
 
-use serde::{Deserialize, Serialize};
-
 pub use game::{Fault, GameRecord, GameResult, GradedMove, Grading, Reason};
 pub use reader::Journal;
+pub(crate) use reader::describe;
 pub use schedule::{Fixture, Schedule};
+use serde::{Deserialize, Serialize};
 pub use setup::{
     EngineSetup, Format, GameSetup, Hypothesis, Program, Protocol, Setup, SprtModel, SprtSetup,
     SwapMeaning, Sweep, Verdict,
 };
 pub use time::TimeControl;
 pub use writer::JournalWriter;
-pub(crate) use {reader::describe, writer::encode_game};
+pub(crate) use writer::encode_game;
 
 /// What the journal is called in a run's folder.
 pub const FILE_NAME: &str = "journal.jsonl";

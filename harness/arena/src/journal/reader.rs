@@ -116,9 +116,9 @@ impl Journal {
             file.seek(SeekFrom::Start(span.offset))
                 .and_then(|_| file.read_exact(&mut bytes))
                 .map_err(|error| here(error.into()))?;
-            let text = std::str::from_utf8(&bytes).map_err(|_| changed())?;
-            for (number, line) in span.numbers().zip(text.lines()) {
-                match (self.schedule.fixture(number), serde_json::from_str::<Line>(line)) {
+
+            for (number, line) in span.numbers().zip(bytes.split(|&byte| byte == b'\n')) {
+                match (self.schedule.fixture(number), serde_json::from_slice::<Line>(line)) {
                     (Some(fixture), Ok(Line::Game(record))) => visitor(fixture, &record)?,
                     _ => return Err(changed()),
                 }

@@ -79,6 +79,11 @@ impl Schedule {
         self.total
     }
 
+    /// The number after the last of each of the setup's games.
+    pub(crate) fn ends(&self) -> impl Iterator<Item = u64> {
+        self.sections.iter().skip(1).map(|section| section.start).chain([self.total])
+    }
+
     /// The game with this number, if there is one.
     pub fn fixture(&self, number: u64) -> Option<Fixture> {
         if number >= self.total {

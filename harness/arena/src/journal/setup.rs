@@ -1,7 +1,9 @@
 //! The resolved configuration of a run.
 
 use std::collections::{BTreeMap, HashSet};
-use std::fmt::{self, Display};
+use std::fmt::{
+    Display, {self},
+};
 use std::str::FromStr;
 use std::time::Duration;
 

@@ -1,6 +1,8 @@
 //! Times as the journal holds them.
 
-use std::fmt::{self, Display};
+use std::fmt::{
+    Display, {self},
+};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};

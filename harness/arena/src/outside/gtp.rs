@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
+use parlour_files::LINE_LIMIT;
 use parlour_rules::text::quoted;
 use parlour_rules::{AnyGame, Player, Position, Reply};
 
 use super::Controller;
-use super::process::{LINE_LIMIT, Process, Wait};
+use super::process::{Process, Wait};
 use super::ugi::{reply_of, write_limits};
 use crate::board::{Board, SWAP_WORDS, colour, is_swap};
 use crate::entrant::{Attempt, Failure, Request};

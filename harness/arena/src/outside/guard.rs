@@ -7,7 +7,7 @@
 use std::ffi::OsString;
 use std::io;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{Command, ExitCode};
+use std::process::{Child, Command, ExitCode, Stdio};
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, poll};
@@ -75,4 +75,20 @@ fn children() -> Vec<Pid> {
         (after_name.split(|&byte| byte == b' ').nth(2)? == own.as_bytes()).then_some(pid)
     };
     std::fs::read_dir("/proc").into_iter().flatten().filter_map(child).collect()
+}
+
+/// What stands in for a guard in a program that cannot be one: a shell that kills the process `group` once
+/// its input ends. That happens however the harness ends, since only the harness holds the other end.
+pub(super) fn watch_group(group: u32) -> io::Result<Child> {
+    let mut shell = Command::new("/bin/sh");
+    shell.args(["-c", "read line; sleep 1; kill -s KILL -- -$0"]).arg(group.to_string());
+    shell.process_group(0).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()
+}
+
+#[test]
+fn a_watched_group_is_killed_when_the_harness_is_gone() {
+    let mut engine = Command::new("sleep").arg("60").process_group(0).spawn().unwrap();
+    // Waiting closes the shell's input first.
+    watch_group(engine.id()).unwrap().wait().unwrap();
+    assert_eq!(engine.wait().unwrap().signal(), Some(9));
 }

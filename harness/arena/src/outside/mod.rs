@@ -10,14 +10,13 @@ mod ugi;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use parlour_rules::{AnyGame, Reply, Stop};
-
 pub use examination::{Finding, Grade, examine};
 pub use guard::guard_if_asked;
+use parlour_rules::{AnyGame, Reply, Stop};
+use process::{Process, Wait};
 
 use crate::entrant::{Attempt, Entrant, Request};
 use crate::journal::{Program, Protocol, TimeControl};
-use process::{Process, Wait};
 
 /// A program gets at least this long to start, however short the watchdog.
 const START_TIME: Duration = Duration::from_secs(10);

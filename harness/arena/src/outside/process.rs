@@ -1,6 +1,8 @@
 //! A child process that is spoken to in lines. Nothing that it does can block us or fill our memory.
 
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{
+    ErrorKind, Read, Write, {self},
+};
 use std::os::fd::AsFd;
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
@@ -8,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
+use parlour_files::{LINE_LIMIT, line_text};
 use parlour_rules::{Error, Result, Stop};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, kill_process_group};
@@ -17,8 +20,6 @@ use super::{Launch, guard};
 use crate::entrant::{Attempt, Failure, too_slow};
 use crate::journal::Reason;
 
-/// The longest line that an engine may send.
-pub(super) const LINE_LIMIT: usize = 1 << 20;
 const READ_SIZE: usize = 1 << 16;
 /// We look at the pipes and at the stop token at least this often.
 const TICK: Duration = Duration::from_millis(10);
@@ -47,7 +48,8 @@ impl<'a> Wait<'a> {
 
 pub(super) struct Process {
     child: Child,
-    guarded: bool,
+    /// Only where there is no guard.
+    watcher: Option<Child>,
     input: Option<ChildStdin>,
     /// `None` once it has ended, and likewise `errors`.
     output: Option<ChildStdout>,
@@ -82,7 +84,12 @@ impl Process {
         let here = |error: io::Error| Error::from(error).at(parlour_rules::text::quoted(name));
         let mut child = spawn().map_err(here)?;
         let process = Self {
-            guarded: launch.guard.is_some(),
+            watcher: launch
+                .guard
+                .is_none()
+                .then(|| guard::watch_group(child.id()))
+                .transpose()
+                .map_err(here)?,
             input: child.stdin.take(),
             output: child.stdout.take(),
             errors: child.stderr.take(),
@@ -145,7 +152,7 @@ impl Process {
         let line = unread[..end].trim_ascii();
         self.transcript.note(Stream::Output, line);
         self.line.clear();
-        self.line.push_str(String::from_utf8_lossy(line).trim_start_matches('\u{feff}'));
+        self.line.push_str(&line_text(line));
         self.taken += end + 1;
         Ok(true)
     }
@@ -253,14 +260,12 @@ impl Process {
 impl Drop for Process {
     fn drop(&mut self) {
         self.dismiss();
-        let patience = if self.guarded { 4 * guard::GRACE } else { guard::GRACE };
-        let running = self.exit_status(patience).is_none();
-        if !self.guarded {
-            let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
-        }
+        self.exit_status(if self.watcher.is_none() { 4 * guard::GRACE } else { guard::GRACE });
         // A guard that is slow must still be left to finish its work.
-        if running && !self.guarded {
-            let _ = self.child.wait();
+        if let Some(watcher) = &mut self.watcher {
+            for child in [&mut self.child, watcher] {
+                let _ = (kill_process_group(Pid::from_child(child), Signal::KILL), child.wait());
+            }
         }
     }
 }

@@ -2,7 +2,9 @@
 
 use std::collections::VecDeque;
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{
+    BufWriter, Write, {self},
+};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -99,5 +101,5 @@ impl Log {
 }
 
 fn shown(line: &[u8]) -> String {
-    printable(&String::from_utf8_lossy(line)).into_owned()
+    printable(&parlour_files::line_text(line)).into_owned()
 }

@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
+use parlour_files::{Field, Placed, Table};
 use parlour_rules::text::quoted;
 use parlour_rules::{Error, Result, Spec};
 
 use super::time;
 use crate::journal::{EngineSetup, Program, Protocol, SwapMeaning, Sweep, TimeControl};
-use parlour_input::{Field, Placed, Table};
 
 const ENGINE_LIMIT: usize = 1000;
 const NAME_LIMIT: usize = 1000;

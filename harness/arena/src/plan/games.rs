@@ -2,9 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use parlour_files::{Field, Placed, Table};
 use parlour_rules::Result;
-
-use parlour_input::{Field, Placed, Table};
 
 /// The longest game that a referee sits through.
 pub(crate) const PLY_CEILING: u32 = 1_000_000;

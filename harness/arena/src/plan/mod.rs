@@ -8,11 +8,11 @@ mod time;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use parlour_rules::{Error, Result, files, parse_duration};
-
 pub(crate) use engines::EnginePlan;
 pub(crate) use games::{GamePlan, OpeningPlan, OpeningSource, PLY_CEILING};
-use parlour_input::{Document, Field, Table};
+use parlour_files as files;
+use parlour_files::{Document, Field, Table, whole_number};
+use parlour_rules::{Error, Result, parse_duration};
 
 use crate::journal::{Format, SprtModel, SprtSetup};
 
@@ -89,6 +89,13 @@ impl Plan {
     #[must_use]
     pub fn with_seed(self, seed: u64) -> Self {
         Self { seed, ..self }
+    }
+
+    /// The same plan with another number of rounds, unless that is out of range.
+    pub fn with_rounds(self, rounds: u64) -> Result<Self> {
+        let rounds = whole_number(&rounds.to_string(), 1..=ROUND_LIMIT)
+            .map_err(|error| error.at("rounds"))?;
+        Ok(Self { rounds: Some(rounds), ..self })
     }
 
     /// The same plan, keeping a log of what each outside engine says.

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
+use parlour_files::{Table, whole_number};
 use parlour_rules::{Error, Result, parse_duration};
 
 use crate::journal::TimeControl;
-use parlour_input::{Table, whole_number};
 
 /// The keys that each give a time control.
 pub(super) const KEYS: &[&str] = &["move_time", "clock", "nodes", "depth"];

@@ -1,70 +1,37 @@
 //! Playing the games that a journal lacks, on several threads.
 
-mod bench;
-mod ledger;
+mod engine_pool;
+mod interleaving;
+mod options;
 mod resume;
+mod state;
+pub use options::{Event, RunOptions};
 mod sequential;
 mod shares;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use engine_pool::EnginePool;
 use parlour_rules::{Error, ErrorKind, Result, Stop};
-
-use crate::journal::{FILE_NAME, GameRecord, Journal, JournalWriter, Reason};
-use crate::referee::Referee;
-use crate::shard::{common, count};
-use crate::{Shard, Tournament};
-use bench::Bench;
-use ledger::{Batch, Ledger};
+use rayon::{ThreadPool, ThreadPoolBuilder};
 pub(crate) use resume::{agree, difference};
 use sequential::Sequential;
 pub use shares::Survey;
+use state::{Batch, RunState};
+
+use crate::Tournament;
+use crate::journal::{FILE_NAME, Journal, JournalWriter, Reason};
+use crate::referee::Referee;
+use crate::shard::{common, count};
 
 /// A thread takes about this much play at a time, so that fast games share a lock and a write.
 const SLICE: Duration = Duration::from_millis(4);
 const TICK: Duration = Duration::from_millis(20);
 /// A power cut loses at most about this much.
 const SYNC_INTERVAL: Duration = Duration::from_secs(5);
-
-/// How to run a tournament. None of it changes a game that is played on a count.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct RunOptions {
-    /// How many games are played at once; 0 for one a core.
-    pub threads: usize,
-    /// Ends the run. Games in progress are dropped, and played when it is resumed.
-    pub stop: Stop,
-    /// A program that begins with [`guard_if_asked`](crate::guard_if_asked), usually the running
-    /// one. Without it, outside engines may outlive a run that is killed.
-    pub guard: Option<PathBuf>,
-    /// Plays only this part of the schedule; [`merge`](crate::merge) joins the parts.
-    pub shard: Option<Shard>,
-    /// A shard leaves out the games that the run in this folder has, if there is one yet.
-    pub except: Option<PathBuf>,
-}
-
-/// News from a run.
-#[derive(Debug)]
-#[non_exhaustive]
-pub enum Event<'a> {
-    /// Sent at the start, at the end and several times a second.
-    #[non_exhaustive]
-    Progress {
-        /// The games in the journal, earlier runs' included.
-        played: u64,
-        /// The games scheduled.
-        total: u64,
-        /// Where a sequential test stands.
-        llr: Option<f64>,
-    },
-    /// An engine lost this game by a [`Fault`](crate::journal::Fault).
-    Forfeit(&'a GameRecord),
-    /// Something that may spoil the results.
-    Warning(&'a str),
-}
 
 impl Tournament {
     /// Plays the games that the journal in `out` lacks, and tells `observer` how it goes. The folder
@@ -82,12 +49,12 @@ impl Tournament {
         let mut test = Sequential::of(&self.setup)?;
         let share = options.shard.map(|shard| self.share(shard, options)).transpose()?;
         let path = out.join(FILE_NAME);
-        let mut first_bench = Bench::new(self, options, out, 0);
+        let mut first_pool = EnginePool::new(self, options, out, 0);
         // A new folder gets no journal until the engines have shown that they start.
         let is_new = !path.exists();
         let mut warnings = crate::warnings::of_plan(self);
         if is_new {
-            warnings.extend(first_bench.try_programs(&options.stop)?);
+            warnings.extend(first_pool.try_programs(&options.stop)?);
         }
         let mut writer = JournalWriter::open(out)?;
         let journal = Journal::read(&path)?;
@@ -105,7 +72,7 @@ impl Tournament {
             (missing, total) = (common(&missing, share), count(share));
         }
         if !is_new && !missing.is_empty() {
-            warnings.extend(first_bench.try_programs(&options.stop)?);
+            warnings.extend(first_pool.try_programs(&options.stop)?);
         }
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let threads = if options.threads == 0 { cores } else { options.threads };
@@ -118,21 +85,26 @@ impl Tournament {
         }
 
         let sync = writer.syncer()?;
-        let ledger = Ledger::new(writer, missing, total, test);
-        let unplayed = total - ledger.played;
+        let state =
+            RunState::new(writer, interleaving::interleave(&self.schedule, missing), total, test);
+        let unplayed = total - state.played;
+        // Oracles that the games call on may use rayon, and must not start its global pool.
+        let workers = ThreadPoolBuilder::new().num_threads(threads).build();
+        let workers =
+            workers.map_err(|error| Error::new(ErrorKind::Io, error).at("starting a thread"))?;
         let threads = threads.min(unplayed.try_into().unwrap_or(usize::MAX));
         let run = Run {
             tournament: self,
-            ledger: Mutex::new(ledger),
+            state: Mutex::new(state),
             halt: Stop::default(),
             total,
             threads,
             cores,
         };
-        let others = (1..).map(|thread| Bench::new(self, options, out, thread));
-        let benches = [first_bench].into_iter().chain(others).take(threads);
-        let played = run.supervise(benches, &options.stop, &sync, observer);
-        let closed = run.ledger.into_inner().unwrap_or_else(PoisonError::into_inner).close();
+        let others = (1..).map(|thread| EnginePool::new(self, options, out, thread));
+        let pools = [first_pool].into_iter().chain(others).take(threads).collect();
+        let played = run.supervise(&workers, pools, &options.stop, &sync, observer);
+        let closed = run.state.into_inner().unwrap_or_else(PoisonError::into_inner).close();
         played.and(sync()).and(closed)
     }
 
@@ -154,7 +126,7 @@ impl Tournament {
 
 struct Run<'a> {
     tournament: &'a Tournament,
-    ledger: Mutex<Ledger>,
+    state: Mutex<RunState>,
     /// Ends the play: after the user's stop, an error or a verdict.
     halt: Stop,
     /// The games of the schedule, or of the shard.
@@ -164,14 +136,15 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
-    fn ledger(&self) -> MutexGuard<'_, Ledger> {
-        self.ledger.lock().unwrap_or_else(PoisonError::into_inner)
+    fn state(&self) -> MutexGuard<'_, RunState> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Starts a thread for each bench, and looks after the run until they are done.
-    fn supervise<'a>(
+    /// Gives each pool of engines to one of the `workers`, and looks after the run until they are done.
+    fn supervise(
         &self,
-        benches: impl Iterator<Item = Bench<'a>>,
+        workers: &ThreadPool,
+        pools: Vec<EnginePool<'_>>,
         stop: &Stop,
         sync: &(dyn Fn() -> Result<()> + Sync),
         observer: &mut dyn FnMut(Event<'_>),
@@ -179,16 +152,12 @@ impl Run<'_> {
         self.tell(observer);
         let (results, finished) = channel();
         let mut errors = Vec::new();
-        std::thread::scope(|scope| {
-            for bench in benches {
-                let results = results.clone();
-                let work = move || drop(results.send(self.work(bench, stop)));
-                if let Err(error) = std::thread::Builder::new().spawn_scoped(scope, work) {
-                    errors.push(Error::from(error).at("starting a thread"));
-                    break;
-                }
-            }
-            drop(results);
+        let pools = Mutex::new(pools);
+        workers.in_place_scope(|scope| {
+            let next_pool = || pools.lock().unwrap_or_else(PoisonError::into_inner).pop();
+            scope.spawn_broadcast(move |_, _| {
+                next_pool().into_iter().for_each(|pool| drop(results.send(self.work(pool, stop))));
+            });
             let mut synced = Instant::now();
             loop {
                 match finished.recv_timeout(TICK) {
@@ -205,8 +174,8 @@ impl Run<'_> {
             }
         });
         self.tell(observer);
-        let ledger = self.ledger();
-        let complete = ledger.is_decided() || ledger.played == self.total;
+        let state = self.state();
+        let complete = state.is_decided() || state.played == self.total;
         match errors.into_iter().find(|error| error.kind() != ErrorKind::Interrupted) {
             Some(error) => Err(error),
             None if complete => Ok(()),
@@ -215,26 +184,26 @@ impl Run<'_> {
     }
 
     fn tell(&self, observer: &mut dyn FnMut(Event<'_>)) {
-        let mut ledger = self.ledger();
-        let (played, llr) = (ledger.played, ledger.test.as_ref().map(Sequential::llr));
-        let forfeits = std::mem::take(&mut ledger.forfeits);
-        drop(ledger);
+        let mut state = self.state();
+        let (played, llr) = (state.played, state.test.as_ref().map(Sequential::llr));
+        let forfeits = std::mem::take(&mut state.forfeits);
+        drop(state);
         forfeits.iter().for_each(|record| observer(Event::Forfeit(record)));
         observer(Event::Progress { played, total: self.total, llr });
     }
 
-    fn work(&self, mut bench: Bench<'_>, stop: &Stop) -> Result<()> {
+    fn work(&self, mut pool: EnginePool<'_>, stop: &Stop) -> Result<()> {
         let Tournament { setup, schedule, .. } = self.tournament;
         // An engine that has to wait for a core is late through no fault of its own.
         let margin = setup.time_margin * self.threads.div_ceil(self.cores) as u32;
         let referee = Referee { tournament: self.tournament, margin, retries: 0, stop: &self.halt };
         let (mut batch, mut wanted) = (Batch::default(), 1);
         loop {
-            let Some(mut claim) = self.ledger().claim(wanted, self.threads) else { return Ok(()) };
+            let Some(mut claim) = self.state().claim(wanted, self.threads) else { return Ok(()) };
             let (started, first) = (Instant::now(), claim.start);
             let mut played = Ok(());
             for fixture in claim.by_ref().filter_map(|number| schedule.fixture(number)) {
-                let record = self.halt.check().and_then(|()| bench.play(&referee, fixture));
+                let record = self.halt.check().and_then(|()| pool.play(&referee, fixture));
                 played = record.and_then(|record| {
                     // A batch system signals the engines too, and may reach them before us.
                     if record.reason == Reason::Crash {
@@ -251,10 +220,10 @@ impl Run<'_> {
             let pace = SLICE.div_duration_f64(started.elapsed()).min(2.0);
             wanted = ((claim.start - first) as f64 * pace) as u64;
 
-            let mut ledger = self.ledger();
-            ledger.give_back(claim);
-            ledger.record(&mut batch)?;
-            if ledger.is_decided() {
+            let mut state = self.state();
+            state.give_back(claim);
+            state.record(&mut batch)?;
+            if state.is_decided() {
                 self.halt.request();
             }
             played?;

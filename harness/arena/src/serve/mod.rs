@@ -3,19 +3,19 @@
 mod gtp;
 mod ugi;
 
-use std::io::{BufRead, Read, Write};
+use std::io::{BufRead, Write};
 use std::time::{Duration, Instant};
 
 use parlour_rules::text::quoted;
-use parlour_rules::{AnyEngine, Clock, Error, Player, Position, Reply, Result, Rng, Stop, Turn};
+use parlour_rules::{
+    AnyEngine, Clock, Error, ErrorKind, Player, Position, Reply, Result, Rng, Stop, Turn,
+};
+pub(crate) use ugi::ugi_result;
 
 use crate::Host;
 use crate::entrant::has_budget;
 use crate::journal::Protocol;
-pub(crate) use ugi::ugi_result;
 
-/// The longest command. It has room for the moves of the longest game.
-const LINE_LIMIT: usize = 16 << 20;
 /// Where overtime follows, a move takes one part in this many of the main time as well.
 const MAIN_TIME_MOVES: u32 = 20;
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -42,21 +42,12 @@ pub fn serve(
 
 /// The next line, or `None` at the end. The inner error is for a line that is too long.
 fn read_line(input: &mut dyn BufRead) -> Result<Option<Result<String>>> {
-    let mut bytes = Vec::new();
-    if Read::take(&mut *input, LINE_LIMIT as u64 + 1).read_until(b'\n', &mut bytes)? == 0 {
-        return Ok(None);
-    }
-    if bytes.len() > LINE_LIMIT {
-        if !bytes.ends_with(b"\n") {
-            input.skip_until(b'\n')?;
+    match parlour_files::read_line(input) {
+        Err(error) if error.kind() == ErrorKind::Input => {
+            Ok(input.skip_until(b'\n').map(|_| Some(Err(error)))?)
         }
-        return Ok(Some(Err(Error::input(format_args!(
-            "the line is over {} MiB",
-            LINE_LIMIT >> 20
-        )))));
+        line => line.map(|line| line.map(Ok)),
     }
-    bytes.retain(|&byte| !byte.is_ascii_control() || byte == b'\t');
-    Ok(Some(Ok(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').into())))
 }
 
 /// What the controller allows for a move.

@@ -1,17 +1,13 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
-use parlour_catalog::records::Replay;
-use parlour_report::panels;
-use parlour_rules::text::quoted;
-use parlour_rules::{Error, Result};
+use parlour_api::rules::Result;
+use parlour_api::tools;
 use serde_json::json;
 
-use crate::context::{Context, print, print_json};
+use crate::context::Context;
 use crate::exit::Exit;
-use crate::picture_file::{is_picture, save};
-use crate::progress::spinner;
-use crate::record_args::RecordArgs;
+use crate::flags::RecordArgs;
 
 /// Draw a game move by move, as SVG or PNG
 #[derive(Args)]
@@ -34,90 +30,13 @@ pub(crate) struct Draw {
 
 impl Draw {
     pub(crate) fn run(self, context: &Context) -> Result<Exit> {
-        if !is_picture(&self.out) {
-            return Err(Error::input("a picture ends with .svg or .png").at(self.out.display()));
-        }
-        let replay = self.games.one(context)?;
-        let last = replay.plies.len();
-        let frames = match &self.frames {
-            Some(list) => parse_frames(list, last).map_err(|error| error.at("--frames"))?,
-            None => (0..=last).collect(),
+        let ((game, start), frames) = (self.games.game_and_start(), self.frames.as_deref());
+        let (files, frames) =
+            tools::draw(&context.parlour, (&game, &start), &self.out, frames, self.separate)?;
+        let text = match &files[..] {
+            [first, .., last] => format!("wrote {first} to {last}"),
+            _ => format!("wrote {}", files.concat()),
         };
-        let panels: Vec<_> = frames.iter().map(|&frame| (frame, label(&replay, frame))).collect();
-        let sheets: Vec<_> = if self.separate {
-            panels.chunks(1).map(|one| (numbered(&self.out, one[0].0, last), one)).collect()
-        } else {
-            vec![(self.out.clone(), &panels[..])]
-        };
-        if let Some((path, _)) = sheets.iter().find(|(path, _)| self.games.names(path)) {
-            let error = Error::input("the game is read from here; choose another --out");
-            return Err(error.at(path.display()));
-        }
-
-        let spinner = spinner(format!("drawing {}", self.out.display()));
-        let (drawing, title) = (replay.draw()?, replay.game.any().spec());
-        for (path, panels) in &sheets {
-            context.limits.check()?;
-            let shows_end = panels.iter().any(|(frame, _)| *frame == last);
-            let sheet = panels::sheet(&title, &caption(&replay, shows_end), &drawing, panels);
-            let advice = |error| Error::input(format_args!("{error}; use --frames or --separate"));
-            save(&sheet.map_err(advice)?, path)?;
-        }
-        drop(spinner);
-
-        let files: Vec<_> = sheets.iter().map(|(path, _)| path.to_string_lossy()).collect();
-        match &files[..] {
-            _ if context.json => print_json(&json!({ "files": files, "frames": frames }))?,
-            [first, .., last] => print(format_args!("wrote {first} to {last}"))?,
-            _ => print(format_args!("wrote {}", files.concat()))?,
-        }
-        Ok(Exit::Done)
+        context.show(&json!({ "files": files, "frames": frames }), text)
     }
-}
-
-/// The frames that a list such as `0,4-6,last` names, in rising order.
-fn parse_frames(list: &str, last: usize) -> Result<Vec<usize>> {
-    let frame = |text: &str| match text.trim() {
-        "last" => Ok(last),
-        text => text.parse().ok().filter(|&frame| frame <= last).ok_or_else(|| {
-            Error::input(format_args!("expected `last` or 0 to {last}, not {}", quoted(text)))
-        }),
-    };
-    let mut frames = std::collections::BTreeSet::new();
-    for item in list.split(',') {
-        let (from, to) = item.split_once('-').unwrap_or((item, item));
-        let (from, to) = (frame(from)?, frame(to)?);
-        if from > to {
-            return Err(Error::input(format_args!("the range {from}-{to} runs backwards")));
-        }
-        frames.extend(from..=to);
-    }
-    Ok(frames.into_iter().collect())
-}
-
-/// `path` with the frame's number after its stem, padded so that the files sort in order.
-fn numbered(path: &Path, frame: usize, last: usize) -> PathBuf {
-    let digits = last.to_string().len().max(3);
-    let mut name = path.file_stem().unwrap_or_default().to_owned();
-    name.push(format!("-{frame:0digits$}."));
-    name.push(path.extension().unwrap_or_default());
-    path.with_file_name(name)
-}
-
-fn label(replay: &Replay, frame: usize) -> String {
-    frame.checked_sub(1).map_or("Start".into(), |made| {
-        format!("{frame}. {}", replay.record.spelling(made, &replay.plies[made].text))
-    })
-}
-
-fn caption(replay: &Replay, shows_end: bool) -> String {
-    let mut sentences = Vec::new();
-    if let [Some(first), Some(second)] = &replay.record.players {
-        sentences.push(format!("{first} against {second}."));
-    }
-    if let Some(outcome) = replay.end.outcome().or(replay.record.outcome).filter(|_| shows_end) {
-        let winner = outcome.winner();
-        sentences.push(winner.map_or("A draw.".into(), |side| format!("The {side} player wins.")));
-    }
-    sentences.join(" ")
 }

@@ -1,12 +1,11 @@
-use std::hash::{BuildHasher, RandomState};
+use std::io::{BufReader, stdin, stdout};
 
 use clap::Args;
-use parlour_arena::journal::Protocol;
-use parlour_rules::Result;
+use parlour_api::rules::Result;
+use parlour_api::tools::{self, Protocol};
 
 use crate::context::Context;
 use crate::exit::Exit;
-use crate::host::CatalogHost;
 
 /// Serve a built-in engine to other tools, on standard input and output
 #[derive(Args)]
@@ -24,11 +23,8 @@ pub(crate) struct Engine {
 
 impl Engine {
     pub(crate) fn run(self, context: &Context) -> Result<Exit> {
-        // Copies that another tool starts side by side must not all play the same games.
-        let seed = context.seed.unwrap_or_else(|| RandomState::new().hash_one(0));
-        let (host, specs) = (CatalogHost::new(context), [&*self.game, &*self.engine]);
-        let (mut input, mut output) = (std::io::stdin().lock(), std::io::stdout());
-        parlour_arena::serve(&host, self.protocol, specs, seed, &mut input, &mut output)?;
-        Ok(Exit::Done)
+        let (specs, input) = ([&*self.game, &*self.engine], &mut BufReader::new(stdin()));
+        tools::serve(&context.parlour, self.protocol, specs, input, &mut stdout())
+            .map(|()| Exit::Done)
     }
 }

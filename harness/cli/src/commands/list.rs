@@ -1,9 +1,9 @@
 use clap::Args;
-use parlour_rules::{Key, Result};
+use parlour_api::rules::{Key, Result};
+use parlour_api::tools::{self, Entry, aligned};
 use serde_json::{Value, json};
 
-use crate::columns::aligned;
-use crate::context::{Context, print, print_json};
+use crate::context::Context;
 use crate::exit::Exit;
 
 /// List the games, the engines and their keys
@@ -11,30 +11,14 @@ use crate::exit::Exit;
 #[command(after_help = "Example: parlour list --json")]
 pub(crate) struct List {}
 
-type Entry<'a> = (&'a str, &'a str, &'a [Key]);
-
 impl List {
     pub(crate) fn run(self, context: &Context) -> Result<Exit> {
-        let catalog = &context.catalog;
-        let mut games: Vec<Entry> =
-            catalog.games().iter().map(|game| (game.name, game.summary, &*game.keys)).collect();
-        let mut engines: Vec<Entry> = catalog
-            .engines()
-            .iter()
-            .map(|engine| (engine.name, engine.summary, &*engine.keys))
-            .collect();
-        let shelf = catalog.shelf();
-        games.extend(shelf.puzzles().iter().map(|one| (one.name, one.summary, &*one.keys)));
-        engines.extend(shelf.engines().iter().map(|one| (one.name, one.summary, &*one.keys)));
-        if context.json {
-            print_json(&json!({ "games": as_json(&games), "engines": as_json(&engines) }))?;
-        } else {
-            print(format_args!("Games\n{}\n\nEngines\n{}\n", as_text(&games), as_text(&engines)))?;
-            print(
-                "Write name or name:key=value,key=value, such as hex:size=7 or mcts:iterations=1000.",
-            )?;
-        }
-        Ok(Exit::Done)
+        let [games, engines] = tools::list(&context.parlour);
+        let advice =
+            "Write name or name:key=value,key=value, such as hex:size=7 or mcts:iterations=1000.";
+        let text =
+            format!("Games\n{}\n\nEngines\n{}\n\n{advice}", as_text(&games), as_text(&engines));
+        context.show(&json!({ "games": as_json(&games), "engines": as_json(&engines) }), text)
     }
 }
 

@@ -1,6 +1,6 @@
 use clap::Args;
-use parlour_arena::Plan;
-use parlour_rules::{Error, Result};
+use parlour_api::TournamentRequest;
+use parlour_api::rules::{Error, Result};
 use toml::{Table, Value};
 
 use super::tournament::Output;
@@ -84,8 +84,8 @@ impl Match {
             ("sprt", self.sprt.as_deref().map(|text| keys(text).into())),
         ];
         file.extend(settings.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))));
-        let plan = Plan::parse(&toml::to_string(&file).map_err(Error::input)?)?;
-        self.output.play(plan, context)
+        let request = TournamentRequest::from_toml(toml::to_string(&file).map_err(Error::input)?);
+        self.output.play(request, context)
     }
 }
 

@@ -1,13 +1,12 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use parlour_rules::Result;
+use parlour_api::ReportRequest;
+use parlour_api::rules::Result;
 
-use super::report::{RatingArgs, show};
-use crate::context::{Context, remark};
+use crate::context::Context;
 use crate::exit::Exit;
-use crate::host::CatalogHost;
-use crate::run_folder;
+use crate::flags::RatingArgs;
 
 /// Join the shards of a tournament, and write every output
 #[derive(Args)]
@@ -25,14 +24,8 @@ pub(crate) struct Merge {
 
 impl Merge {
     pub(crate) fn run(self, context: &Context) -> Result<Exit> {
-        let merged = parlour_arena::merge(&self.folders, &self.out, context.limits.stop())?;
-        if merged.repeated > 0 {
-            remark(format_args!(
-                "warning: {} games are in more than one shard; the first of each counts",
-                merged.repeated
-            ));
-        }
-        let (options, host) = (self.rating.options(context), CatalogHost::new(context));
-        show(context, &run_folder::write(&self.out, &options, None, &host, context)?)
+        let mut request = ReportRequest::new(self.out);
+        (request.shards, request.prior) = (self.folders, Some(self.rating.prior.draws()));
+        context.parlour.report(&request).and_then(|summary| context.show(&summary, &summary))
     }
 }

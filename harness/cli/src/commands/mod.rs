@@ -23,7 +23,7 @@ mod tournament;
 mod verify;
 
 use clap::Subcommand;
-use parlour_rules::Result;
+use parlour_api::rules::Result;
 
 use crate::context::Context;
 use crate::exit::Exit;
@@ -54,7 +54,7 @@ pub(crate) enum Command {
 }
 
 impl Command {
-    pub(crate) fn run(self, context: &Context) -> Result<Exit> {
+    pub(crate) fn run(self, context: &Context, interface: fn() -> clap::Command) -> Result<Exit> {
         match self {
             Self::List(command) => command.run(context),
             Self::Solve(command) => command.run(context),
@@ -72,7 +72,7 @@ impl Command {
             Self::Merge(command) => command.run(context),
             Self::Play(command) => command.run(context),
             Self::Init(command) => command.run(context),
-            Self::Completions(command) => command.run(),
+            Self::Completions(command) => command.run(interface()),
             Self::Engine(command) => command.run(context),
             Self::TestEngine(command) => command.run(context),
             Self::Perft(command) => command.run(context),

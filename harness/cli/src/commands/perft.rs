@@ -1,12 +1,14 @@
 use std::time::Duration;
 
 use clap::Args;
-use parlour_rules::{Result, parse_duration};
+use parlour_api::rules::Result;
+use parlour_api::tools;
+use parlour_api::tools::parse_duration;
 use serde_json::json;
 
-use crate::context::{Context, print, print_json};
+use crate::context::Context;
 use crate::exit::Exit;
-use crate::position_args::PositionArgs;
+use crate::flags::PositionArgs;
 
 /// Count the paths of exactly DEPTH moves
 #[derive(Args)]
@@ -25,13 +27,8 @@ pub(crate) struct Perft {
 
 impl Perft {
     pub(crate) fn run(self, context: &Context) -> Result<Exit> {
-        let (game, position) = self.from.resolve(context, &self.game)?;
-        let nodes = game.perft(&position, self.depth, &context.limits_within(self.time_limit))?;
-        if context.json {
-            print_json(&json!({ "nodes": nodes }))?;
-        } else {
-            print(nodes)?;
-        }
-        Ok(Exit::Done)
+        let (parlour, start) = (context.within(self.time_limit), self.from.start(None));
+        let nodes = tools::perft(&parlour, &self.game, &start, self.depth)?;
+        context.show(&json!({ "nodes": nodes }), nodes)
     }
 }

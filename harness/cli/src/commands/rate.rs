@@ -1,12 +1,12 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use parlour_report::Columns;
-use parlour_rules::Result;
+use parlour_api::RateRequest;
+use parlour_api::rules::Result;
 
-use super::report::{RatingArgs, show};
 use crate::context::Context;
 use crate::exit::Exit;
+use crate::flags::RatingArgs;
 
 /// Rate the results in a CSV file from any tool
 #[derive(Args)]
@@ -17,20 +17,21 @@ pub(crate) struct Rate {
     #[command(flatten)]
     rating: RatingArgs,
     /// The column of the engine that moved first
-    #[arg(long, value_name = "COLUMN", default_value_t = Columns::default().first)]
+    #[arg(long, value_name = "COLUMN", default_value_t = RateRequest::new("").first)]
     first: String,
     /// The column of the other engine
-    #[arg(long, value_name = "COLUMN", default_value_t = Columns::default().second)]
+    #[arg(long, value_name = "COLUMN", default_value_t = RateRequest::new("").second)]
     second: String,
     /// The column of the result: 1-0, 0-1, 1/2-1/2, or the first mover's points
-    #[arg(long, value_name = "COLUMN", default_value_t = Columns::default().result)]
+    #[arg(long, value_name = "COLUMN", default_value_t = RateRequest::new("").result)]
     result: String,
 }
 
 impl Rate {
     pub(crate) fn run(self, context: &Context) -> Result<Exit> {
-        let mut columns = Columns::default();
-        (columns.first, columns.second, columns.result) = (self.first, self.second, self.result);
-        show(context, &parlour_report::rate(&self.file, &columns, &self.rating.options(context))?)
+        let mut request = RateRequest::new(self.file);
+        (request.first, request.second, request.result) = (self.first, self.second, self.result);
+        request.prior = Some(self.rating.prior.draws());
+        context.parlour.rate(&request).and_then(|ratings| context.show(&ratings, &ratings))
     }
 }

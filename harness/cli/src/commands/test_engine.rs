@@ -1,13 +1,13 @@
 use std::time::Duration;
 
 use clap::Args;
-use parlour_arena::journal::{Program, Protocol};
-use parlour_arena::{Finding, Grade};
-use parlour_rules::{Error, Result, parse_duration};
+use parlour_api::rules::{Error, Result};
+use parlour_api::tools;
+use parlour_api::tools::{Finding, Grade, Program, Protocol, parse_duration};
 
-use crate::context::{Context, print, print_json};
+use crate::context::Context;
 use crate::exit::Exit;
-use crate::host::run_options;
+use crate::terminal::{print, print_json};
 
 /// Try an outside engine against its protocol, and say what it gets wrong
 #[derive(Args)]
@@ -34,7 +34,6 @@ pub(crate) struct TestEngine {
 
 impl TestEngine {
     pub(crate) fn run(self, context: &Context) -> Result<Exit> {
-        let game = context.catalog.game(&self.game)?;
         let mut program = Program::default();
         (program.command, program.protocol, program.init) =
             (self.command, self.protocol, self.init);
@@ -53,13 +52,7 @@ impl TestEngine {
             print(format_args!("{word:8}{}{unmet}", finding.check))?;
             finding.details.iter().try_for_each(|line| print(format_args!("{:10}{line}", "")))
         };
-        parlour_arena::examine(
-            &program,
-            game.any(),
-            self.timeout,
-            &run_options(context),
-            &mut show,
-        )?;
+        tools::test_engine(&context.parlour, &program, &self.game, self.timeout, &mut show)?;
         if failed {
             return Err(Error::failed("the engine would forfeit games"));
         }

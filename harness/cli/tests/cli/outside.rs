@@ -3,7 +3,7 @@
 use std::fs;
 use std::time::Duration;
 
-use parlour_rules::Rng;
+use parlour::rules::Rng;
 use rustix::process::Signal;
 
 use crate::arena::{Arena, MOCK_GTP, MOCK_UGI, PARLOUR, RANDOM, mock, program, wait_until};

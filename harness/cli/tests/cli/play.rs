@@ -1,4 +1,6 @@
-use std::fs::{self, File};
+use std::fs::{
+    File, {self},
+};
 use std::path::Path;
 
 use crate::support::{command, run_in};

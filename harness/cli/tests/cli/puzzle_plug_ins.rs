@@ -7,8 +7,6 @@ use parlour::puzzles::{
     SecretPuzzle,
 };
 use parlour::rules::{Error, Limits, Result, Rng, Stop, Turn};
-use parlour_puzzle_prove::{Request, solve};
-use parlour_puzzle_rules::Files;
 
 /// Finds a number below 100 by asking whether it is below another.
 struct HigherOrLower([String; 2]);
@@ -50,11 +48,11 @@ fn a_new_puzzle_gets_the_solver_and_the_checker() {
     let rules = || HigherOrLower(["no", "yes"].map(String::from));
     let catalog = parlour::builtin()
         .with_puzzle(PuzzleEntry::new("number", "", &[], move |_| Ok(Puzzle::secret(rules()))));
-    let mut request = Request::default();
-    request.wants_proof = true;
-    let puzzle = catalog.shelf().puzzle("number", &Files::default()).unwrap();
-    let answer = solve(&puzzle, &request, &Limits::default()).unwrap();
-    assert_eq!((answer.steps, answer.proof.is_some()), (Some(7), true));
+    let (file, mut request) =
+        (tempfile::NamedTempFile::new().unwrap(), parlour::SolveRequest::new("number"));
+    request.certificate = Some(file.path().into());
+    let answer = parlour::Parlour::new(catalog).solve(&request).unwrap();
+    assert_eq!((answer.valuation.steps, answer.certificate.is_some()), (Some(7), true));
 }
 
 /// Repeats the other side's last move, and would use the history if it had one.
@@ -76,8 +74,10 @@ fn a_new_engine_sees_finished_rounds_only() {
         &[],
         |_: &MatrixMatch, _, _| Ok(Echo),
     ));
-    let morra = catalog.shelf().puzzle("morra", &Files::default()).unwrap();
-    let mut engine = catalog.shelf().engine(&morra, "echo", &Limits::default()).unwrap()();
+    let morra = catalog.puzzle("morra", &Default::default()).unwrap();
+    let mut engine = catalog
+        .engine_for(&catalog.subject("morra").unwrap(), "echo", &Limits::default())
+        .unwrap()();
     let (mut position, mut rng, stop, mut text) =
         (morra.refereed().unwrap().start(), Rng::seeded(1), Stop::default(), String::new());
     let mut turn = Turn::new(&mut rng, &stop);

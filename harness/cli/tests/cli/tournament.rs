@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::{Command, Stdio};
 
-use parlour_rules::Rng;
+use parlour::rules::Rng;
 use rustix::process::Signal;
 
 use crate::arena::{Arena, PARLOUR, RANDOM, mock, wait_until};

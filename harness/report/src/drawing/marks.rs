@@ -1,13 +1,17 @@
 //! The marks of a game's drawing, as SVG elements and as pixels. Plotters has only whole
 //! coordinates and no curves, so they do not go through it.
 
-use std::fmt::{self, Display, Write};
+use std::fmt::{
+    Display, Write, {self},
+};
 
 use askama::filters::{Escaper, Html};
 use parlour_rules::Player;
 use parlour_rules::drawing::{Mark, Shape, Tone};
 
-use super::figure::{self, Align, Point, TextStyle, as_text};
+use super::figure::{
+    Align, Point, TextStyle, as_text, {self},
+};
 use super::font::{FAMILY, HALF_X_HEIGHT};
 use super::palette::{Colour, FAINT, INK, MUTED, PAPER, VERMILION};
 

@@ -1,10 +1,12 @@
 //! From shapes to SVG and PNG, through plotters' two back ends.
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 use std::path::Path;
 
+use parlour_files::{has_extension, write_atomically, write_text};
 use parlour_rules::Result;
-use parlour_rules::files::write_atomically;
 use plotters::backend::{BitMapBackend, DrawingBackend, SVGBackend};
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 use plotters::style::{Color, FontTransform, IntoFont, RGBColor};
@@ -34,10 +36,17 @@ impl Figure {
     /// # Errors
     /// If a file cannot be written.
     pub fn save(&self, stem: &Path) -> Result<()> {
-        write_atomically(&stem.with_added_extension("svg"), |out| {
-            Ok(out.write_all(self.to_svg().as_bytes())?)
-        })?;
-        write_atomically(&stem.with_added_extension("png"), |out| self.write_png(out))
+        ["svg", "png"]
+            .iter()
+            .try_for_each(|extension| self.save_as(&stem.with_added_extension(extension)))
+    }
+
+    /// Writes a PNG if the extension of `path` says so, and else an SVG.
+    pub fn save_as(&self, path: &Path) -> Result<()> {
+        match has_extension(path, "png") {
+            true => write_atomically(path, |out| self.write_png(out)),
+            false => write_text(path, self.to_svg()),
+        }
     }
 
     /// An SVG document, which may also stand inside an HTML page.

@@ -3,13 +3,13 @@
 use std::io::Write;
 
 use askama::Template;
+use parlour_catalog::TableOptions;
 use parlour_rules::{AnyGame, AnyOracle, Limits, Position, Result};
-use parlour_tables::TableOptions;
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::interner::{Board, Interner, Sketch};
 use super::lines::{Lines, Node};
-use super::stock::{Board, Sketch, Stock};
 use super::{STYLE, script_json};
 use crate::drawing::units;
 use crate::numbers::{counted, grouped};
@@ -33,7 +33,7 @@ struct Data<'a> {
     /// The name and the centre of each cell. A move with such a name is shown on the board too.
     cells: Vec<(String, i64, i64)>,
     places: Vec<Place<'a>>,
-    stock: Stock,
+    stock: Interner,
 }
 
 #[derive(Serialize)]
@@ -68,7 +68,7 @@ pub fn write_explorer(
     let sketches: Vec<_> = sketches.collect::<Result<_>>()?;
     let first_bounds = sketches[0].as_ref().map(|sketch| sketch.bounds);
 
-    let (mut stock, mut places) = (Stock::default(), Vec::new());
+    let (mut stock, mut places) = (Interner::default(), Vec::new());
     for (node, mut sketch) in lines.nodes.iter().zip(sketches) {
         // A picture keeps its scale while heaps shrink.
         if let (Some(Sketch { bounds: [near, far], .. }), Some([least, most])) =

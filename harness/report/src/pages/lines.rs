@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
+use parlour_catalog::TableOptions;
 use parlour_rules::{
     AnyGame, AnyOracle, Error, Evaluation, Limits, Player, Position, Result, Value,
 };
-use parlour_tables::TableOptions;
 
 const MOST_POSITIONS: usize = 6_000;
 const MOST_MOVES: usize = 200_000;

@@ -1,12 +1,12 @@
 //! Pages that need no other file and no network: a run's report, and explorers of strategies.
 
 mod explorer;
+mod interner;
 mod lines;
 mod outline;
 mod replays;
 mod report;
 mod sample;
-mod stock;
 
 pub use explorer::write_explorer;
 pub use outline::write_outline;

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::Sample;
-use super::stock::{Board, Sketch, Stock};
+use super::interner::{Board, Interner, Sketch};
 use crate::tally::losing_move;
 
 /// Boards are drawn until they take about this much of the page.
@@ -31,7 +31,7 @@ pub(crate) struct Replays<'a> {
     games: Vec<Cow<'a, str>>,
     /// In schedule order.
     replays: Vec<Replay>,
-    stock: Stock,
+    stock: Interner,
 }
 
 #[derive(Serialize)]
@@ -64,7 +64,7 @@ impl<'a> Replays<'a> {
         rules: &dyn Fn(&str) -> Option<AnyGame>,
         stop: &Stop,
     ) -> Result<Self> {
-        let (mut replays, mut stock) = (Vec::new(), Stock::default());
+        let (mut replays, mut stock) = (Vec::new(), Interner::default());
         let time = TIME_A_GAME.min(MOST_TIME / setup.games.len().max(1) as u32);
         for (game, mut kept) in
             setup.games.iter().zip(sample.finish()).filter(|(_, kept)| !kept.is_empty())
@@ -134,7 +134,7 @@ impl Replay {
         fixture: Fixture,
         record: &GameRecord,
         drawn: Option<(String, Sketch)>,
-        stock: &mut Stock,
+        stock: &mut Interner,
     ) -> Self {
         let (movers, sketch) = drawn.unzip();
         let graded = || record.grading.iter().flat_map(|grading| grading.worths());

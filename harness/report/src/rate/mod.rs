@@ -4,11 +4,13 @@ mod cells;
 mod sheet;
 
 use std::borrow::Cow;
-use std::fmt::{self, Display};
+use std::fmt::{
+    Display, {self},
+};
 use std::path::Path;
 
 use foldhash::HashMap;
-use parlour_rules::files::read_text;
+use parlour_files::read_text;
 use parlour_rules::text::quoted;
 use parlour_rules::{Error, Result};
 use parlour_stats::{Pool, Prior};
@@ -35,6 +37,13 @@ pub struct Ratings {
     first_move_elo: Option<f64>,
     games: u64,
     prior: Prior,
+}
+
+impl Ratings {
+    /// Each engine with its Elo, if that is finite, in the order of the standings.
+    pub fn ranking(&self) -> Vec<(&str, Option<f64>)> {
+        self.standings.ranking()
+    }
 }
 
 impl Display for Ratings {

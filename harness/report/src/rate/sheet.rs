@@ -1,7 +1,7 @@
 //! The games in a CSV file.
 
 use parlour_arena::journal::GameResult;
-use parlour_input::Sheet;
+use parlour_files::Sheet;
 use parlour_rules::Result;
 
 use super::cells;
@@ -10,7 +10,7 @@ use crate::tally::FORFEITS;
 
 /// The titles of the columns that hold a game. Letter case, spaces and punctuation do not matter.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
+
 pub struct Columns {
     /// The engine that moved first.
     pub first: String,

@@ -84,13 +84,20 @@ pub(crate) struct Lengths {
 
 impl Summary {
     /// The run's configuration.
+    #[doc(hidden)]
     pub fn setup(&self) -> &Setup {
         &self.setup
     }
 
     /// What [`write`](crate::write) left unwritten, and why.
+    #[doc(hidden)]
     pub fn warnings(&self) -> &[String] {
         &self.warnings
+    }
+
+    /// Each engine with its Elo over all games, if that is finite, in the order of the standings.
+    pub fn ranking(&self) -> Vec<(&str, Option<f64>)> {
+        self.overall.ranking()
     }
 
     pub(crate) fn new(journal: &Journal, mut tally: Tally, prior: Prior) -> Result<Self> {

@@ -5,7 +5,9 @@ mod matrix;
 mod model;
 mod pairing;
 
-use std::fmt::{self, Display};
+use std::fmt::{
+    Display, {self},
+};
 use std::str::FromStr;
 
 pub use pairing::Pairing;

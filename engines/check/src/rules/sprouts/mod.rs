@@ -9,11 +9,11 @@ use std::collections::BTreeSet;
 use std::hash::BuildHasher;
 use std::ops::ControlFlow;
 
+use drawing::{Boundary, Drawing, List, Region};
 use foldhash::quality::FixedState;
 use parlour_rules::{Error, MOVE_LIST_LIMIT, Result, Value};
 
 use super::Rules;
-use drawing::{Boundary, Drawing, List, Region};
 
 pub(super) struct Sprouts {
     /// Only in misere play.

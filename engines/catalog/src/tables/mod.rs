@@ -1,0 +1,144 @@
+//! Strategy tables as files: CSV, JSON, Markdown and DOT for people and their tools, or binary.
+
+mod formats;
+mod selection;
+mod text;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use formats::TextFormat;
+use parlour_files::write_atomically;
+use parlour_rules::{AnyOracle, Error, Limits, Position, Result, Score, unknown_name};
+use selection::Selection;
+pub use selection::TableOptions;
+use text::TextTable;
+
+use crate::BoundGame;
+
+/// An opening table goes as deep as it can within this many rows.
+const OPENING_TABLE_ROWS: u64 = 5_000;
+/// And within this product of rows, moves and the length of a position, which its time follows.
+const OPENING_TABLE_WORK: u64 = 50_000_000;
+const DEEPEST_OPENING_TABLE: u32 = 1_000;
+
+/// How large a table is about to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TableSize {
+    /// The positions listed.
+    pub rows: u64,
+    /// An estimate of the file's size.
+    pub bytes: u64,
+}
+
+/// The text form that the extension of `path` picks, or `None` for the binary one.
+fn format_of(path: &Path) -> Result<Option<TextFormat>> {
+    let extension = path.extension().unwrap_or_default().to_string_lossy();
+    let text_forms = TextFormat::EXTENSIONS.map(|(name, format)| (name, Some(format)));
+    let known = [&text_forms[..], &[("table", None), ("bin", None)]].concat();
+    let found = known.iter().find(|(name, _)| name.eq_ignore_ascii_case(&extension));
+    let unknown = || {
+        unknown_name("extension", &extension, known.iter().map(|(name, _)| *name))
+            .at(path.display())
+    };
+    found.map(|(_, format)| *format).ok_or_else(unknown)
+}
+
+impl BoundGame {
+    /// Passes if the extension of `path` names a form of table, which is worth knowing before a
+    /// long solve.
+    ///
+    /// # Errors
+    /// If it does not; the message lists those that do.
+    #[doc(hidden)]
+    pub fn check_table_path(path: &Path) -> Result<()> {
+        format_of(path).map(drop)
+    }
+
+    /// Writes the table of `root` in the form that the extension of `path` picks, and returns its
+    /// number of rows. `announce` hears the size of a text table before anything is written.
+    ///
+    /// # Errors
+    /// If the file cannot be written, or the limits run out; an older file then stays.
+    pub fn write_table(
+        &self,
+        oracle: &AnyOracle,
+        root: &Position,
+        options: TableOptions,
+        path: &Path,
+        announce: &dyn Fn(TableSize),
+        limits: &Limits,
+    ) -> Result<u64> {
+        match format_of(path)? {
+            Some(format) => {
+                let table = TextTable::plan(self.any(), oracle, root, (options, format), limits)?;
+                announce(TableSize { rows: table.rows(), bytes: table.estimated_bytes()? });
+                write_atomically(path, |out| table.write_rows(out, u64::MAX)).map(|()| table.rows())
+            }
+            None if options.depth.is_some() || options.strategy => Err(Error::input(
+                "a binary table holds every position; for a depth or a strategy, pick a text form",
+            )),
+            None => parlour_prove::write_table(self.any(), oracle, root, path, limits),
+        }
+    }
+
+    /// How many of the positions of that table have each score.
+    ///
+    /// # Errors
+    /// If the limits run out.
+    #[doc(hidden)]
+    pub fn histogram(
+        &self,
+        oracle: &AnyOracle,
+        root: &Position,
+        options: TableOptions,
+        limits: &Limits,
+    ) -> Result<BTreeMap<Score, u64>> {
+        let mut counts = BTreeMap::new();
+        Selection::new(self.any(), oracle, root, options, false, limits)?.for_each(
+            &mut |position, _| {
+                *counts.entry(oracle.evaluate(position)?.into()).or_default() += 1;
+                Ok(true)
+            },
+        )?;
+        Ok(counts)
+    }
+
+    /// Writes the table of the start, up to symmetry and to the greatest depth that stays within
+    /// 5,000 rows. It writes nothing if the start alone has more moves than that.
+    ///
+    /// # Errors
+    /// As [`write_table`](Self::write_table).
+    #[doc(hidden)]
+    pub fn write_opening_table(
+        &self,
+        oracle: &AnyOracle,
+        path: &Path,
+        limits: &Limits,
+    ) -> Result<()> {
+        let start = self.any().start();
+        let moves = start.moves().map_or(u64::MAX, |moves| moves.len() as u64);
+        if moves > OPENING_TABLE_ROWS {
+            return Ok(());
+        }
+        let options_to =
+            |depth| TableOptions { depth: Some(depth), symmetry: true, strategy: false };
+        let work_a_row = (moves * start.text().len() as u64).max(1);
+        let most_rows = OPENING_TABLE_ROWS.min(OPENING_TABLE_WORK / work_a_row);
+        let (mut depth, mut rows) = (0, 1);
+        // A search works for every row, so it lists only the start.
+        let deepest = if oracle.covers(&start) { DEEPEST_OPENING_TABLE } else { 0 };
+        // The next ply is planned only if it cannot be much too large.
+        while depth < deepest && rows * moves <= 100 * OPENING_TABLE_ROWS {
+            let deeper =
+                Selection::new(self.any(), oracle, &start, options_to(depth + 1), false, limits)?
+                    .count;
+            if deeper == rows || deeper > most_rows {
+                break;
+            }
+            (depth, rows) = (depth + 1, deeper);
+        }
+        self.write_table(oracle, &start, options_to(depth), path, &|_| {}, limits).map(drop)
+    }
+}

@@ -1,0 +1,247 @@
+//! The frame: a signature, compressed blocks, and a directory at the end. A checksum or an exact
+//! comparison covers every byte.
+
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use flate2::Compression;
+use flate2::read::ZlibDecoder;
+use flate2::write::ZlibEncoder;
+use parlour_rules::{Error, Result};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{BlockKind, Fact, Header};
+use crate::write_atomically;
+
+const SIGNATURE: [u8; 8] = *b"PARLOUR\x1a";
+const VERSION: u32 = 1;
+/// The signature and the version.
+const HEAD_BYTES: u64 = 12;
+/// The directory's length and checksum, and the signature again.
+const TAIL_BYTES: u64 = 20;
+const LARGEST_DIRECTORY: u64 = 256 << 20;
+/// Compressed or not. With the limit on lines, it keeps a small file from filling the memory.
+const LARGEST_BLOCK: u64 = 16 << 20;
+const MOST_LINES: usize = FACT_BLOCK_BYTES / 2;
+/// A block of facts is closed once it has this many bytes.
+const FACT_BLOCK_BYTES: usize = 1 << 18;
+/// So many blocks are compressed together, on all threads.
+const BATCH: usize = 32;
+
+#[derive(Serialize, Deserialize)]
+struct Directory {
+    header: Header,
+    blocks: Vec<Block>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Block {
+    #[serde(flatten)]
+    kind: BlockKind,
+    bytes: u64,
+    crc32: u32,
+}
+
+/// Adds blocks to a file that [`FileWriter::create`] is writing.
+pub struct FileWriter<'a> {
+    out: &'a mut dyn Write,
+    blocks: Vec<Block>,
+    waiting: Vec<(BlockKind, Vec<u8>)>,
+}
+
+impl FileWriter<'_> {
+    /// Writes a file with the blocks that `fill` adds. It appears whole or not at all.
+    ///
+    /// # Errors
+    /// If `fill` or the system fails.
+    pub fn create(
+        path: &Path,
+        header: Header,
+        fill: impl FnOnce(&mut FileWriter<'_>) -> Result<()>,
+    ) -> Result<()> {
+        write_atomically(path, |out| {
+            out.write_all(&[&SIGNATURE[..], &VERSION.to_le_bytes()].concat())?;
+            let mut writer = FileWriter { out, blocks: Vec::new(), waiting: Vec::new() };
+            fill(&mut writer)?;
+            writer.flush()?;
+            let directory = serde_json::to_vec(&Directory { header, blocks: writer.blocks });
+            let directory = directory.map_err(std::io::Error::from)?;
+            let (length, crc32) = (directory.len() as u64, crc32fast::hash(&directory));
+            Ok(out.write_all(
+                &[&directory[..], &length.to_le_bytes(), &crc32.to_le_bytes(), &SIGNATURE].concat(),
+            )?)
+        })
+    }
+
+    /// Adds one block.
+    ///
+    /// # Errors
+    /// If it is over 16 MiB, or the system fails.
+    pub fn add(&mut self, kind: BlockKind, content: Vec<u8>) -> Result<()> {
+        if content.len() as u64 > LARGEST_BLOCK {
+            return Err(Error::undecided("the positions are too long for the binary format"));
+        }
+        self.waiting.push((kind, content));
+        if self.waiting.len() < BATCH { Ok(()) } else { self.flush() }
+    }
+
+    /// Adds as many blocks as the facts need.
+    ///
+    /// # Errors
+    /// If the system fails.
+    pub fn add_facts(&mut self, facts: impl IntoIterator<Item = Fact>) -> Result<()> {
+        let mut lines = Vec::new();
+        for fact in facts {
+            writeln!(lines, "{fact}")?;
+            if lines.len() >= FACT_BLOCK_BYTES {
+                self.add(BlockKind::Facts, std::mem::take(&mut lines))?;
+            }
+        }
+        if lines.is_empty() { Ok(()) } else { self.add(BlockKind::Facts, lines) }
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        let compress = |(kind, content): (BlockKind, Vec<u8>)| {
+            let mut encoder = ZlibEncoder::new(Vec::new(), Compression::new(4));
+            encoder.write_all(&content)?;
+            Ok((kind, encoder.finish()?))
+        };
+        for (kind, stored) in
+            self.waiting.par_drain(..).map(compress).collect::<Result<Vec<_>>>()?
+        {
+            self.blocks.push(Block {
+                kind,
+                bytes: stored.len() as u64,
+                crc32: crc32fast::hash(&stored),
+            });
+            self.out.write_all(&stored)?;
+        }
+        Ok(())
+    }
+}
+
+/// An open file. Only its directory is in memory; each block is read and verified when asked for.
+pub struct FileReader {
+    path: PathBuf,
+    file: Mutex<File>,
+    directory: Directory,
+    offsets: Vec<u64>,
+}
+
+fn damaged(cause: impl std::fmt::Display) -> Error {
+    Error::failed(format_args!("the file is damaged: {cause}"))
+}
+
+fn read_at(mut file: &File, offset: u64, length: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    file.seek(SeekFrom::Start(offset))?;
+    file.take(length).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+impl FileReader {
+    /// Reads the directory.
+    ///
+    /// # Errors
+    /// `Input` if this is no such file or a later version; `Failed` if it is cut short or altered.
+    pub fn open(path: &Path) -> Result<Self> {
+        Self::read_directory(path).map_err(|error| error.at(path.display()))
+    }
+
+    fn read_directory(path: &Path) -> Result<Self> {
+        let metadata = path.metadata()?;
+        let file = metadata
+            .is_file()
+            .then(|| File::open(path))
+            .ok_or_else(|| Error::input("this is not a file"))??;
+        let (size, head) = (metadata.len(), read_at(&file, 0, HEAD_BYTES)?);
+        let Some(version) = head.strip_prefix(&SIGNATURE) else {
+            return Err(Error::input("this is not a Parlour table or certificate"));
+        };
+        let cut_short = || damaged("it is cut short, or its end is altered");
+        let version = u32::from_le_bytes(version.try_into().map_err(|_| cut_short())?);
+        if version != VERSION {
+            return Err(Error::input(format_args!(
+                "its format is version {version}, and this Parlour reads version {VERSION}"
+            )));
+        }
+
+        let body = size.checked_sub(HEAD_BYTES + TAIL_BYTES).ok_or_else(cut_short)?;
+        let tail = read_at(&file, size - TAIL_BYTES, TAIL_BYTES)?;
+        let (length, rest) = tail.split_first_chunk().ok_or_else(cut_short)?;
+        let length = u64::from_le_bytes(*length);
+        let crc32 = rest
+            .strip_suffix(&SIGNATURE)
+            .filter(|_| length <= body.min(LARGEST_DIRECTORY))
+            .ok_or_else(cut_short)?;
+        let text = read_at(&file, size - TAIL_BYTES - length, length)?;
+        if crc32 != crc32fast::hash(&text).to_le_bytes() {
+            return Err(damaged("its directory fails its checksum"));
+        }
+        let directory: Directory = serde_json::from_slice(&text)
+            .map_err(|error| damaged(format_args!("its directory: {error}")))?;
+
+        let mut offsets = vec![HEAD_BYTES];
+        for block in &directory.blocks {
+            offsets.push(offsets[offsets.len() - 1] + block.bytes.min(LARGEST_BLOCK + 1));
+        }
+        if offsets.pop() != Some(size - TAIL_BYTES - length) {
+            return Err(damaged("its blocks do not add up to its size"));
+        }
+        Ok(Self { path: path.into(), file: Mutex::new(file), directory, offsets })
+    }
+
+    /// Where the file is.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// What the file says of itself.
+    pub fn header(&self) -> &Header {
+        &self.directory.header
+    }
+
+    /// What each block holds, in order.
+    pub fn block_kinds(&self) -> Vec<BlockKind> {
+        self.directory.blocks.iter().map(|block| block.kind).collect()
+    }
+
+    pub(super) fn block_kind(&self, number: usize) -> BlockKind {
+        self.directory.blocks[number].kind
+    }
+
+    /// The content of a block, counted from 0. Panics if there is no such block.
+    ///
+    /// # Errors
+    /// `Failed` if it is damaged. The message names the block but not the file.
+    pub fn block(&self, number: usize) -> Result<Vec<u8>> {
+        let Block { bytes, crc32, .. } = self.directory.blocks[number];
+        let file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        let stored = read_at(&file, self.offsets[number], bytes.min(LARGEST_BLOCK))?;
+        drop(file);
+        if crc32fast::hash(&stored) != crc32 {
+            return Err(damaged(format_args!("block {number} fails its checksum")));
+        }
+        let mut content = Vec::new();
+        match ZlibDecoder::new(&stored[..]).take(LARGEST_BLOCK + 1).read_to_end(&mut content) {
+            Ok(length) if length as u64 <= LARGEST_BLOCK => Ok(content),
+            _ => Err(damaged(format_args!("block {number} does not decompress"))),
+        }
+    }
+
+    /// The facts of a block of that kind.
+    ///
+    /// # Errors
+    /// As [`block`](Self::block), or if a line is not a fact.
+    pub fn facts(&self, number: usize) -> Result<Vec<Fact>> {
+        let text = String::from_utf8(self.block(number)?)
+            .map_err(|_| damaged(format_args!("block {number} is not text")))?;
+        if text.lines().nth(MOST_LINES).is_some() {
+            return Err(damaged(format_args!("block {number} has over {MOST_LINES} lines")));
+        }
+        text.lines().map(str::parse).collect()
+    }
+}

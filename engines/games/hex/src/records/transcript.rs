@@ -1,0 +1,190 @@
+//! Turns what happens on a writer's board, where Black and White are colours, into a [`Record`].
+//!
+//! Black is [`Player::First`] here, and joins top to bottom.
+
+use parlour_catalog::records::{Record, Reflection};
+use parlour_games_common::grid::Grid;
+use parlour_rules::text::quoted;
+use parlour_rules::{Error, Outcome, Player, Result};
+
+use crate::{LONGEST_SIDE, SWAPPED};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Swap {
+    /// The stone is mirrored and recoloured.
+    Pieces,
+    /// The stone stays, and the players trade colours.
+    Sides,
+}
+
+pub(super) struct Transcript {
+    pub(super) record: Record,
+    /// Whether the record says that the swap rule holds.
+    pub(super) swap_rule: Option<bool>,
+    grid: Grid,
+    stones: Vec<Option<Player>>,
+    turn: Player,
+    plies: usize,
+    swap: Option<Swap>,
+    /// Whether the board or the turn has changed other than by a move.
+    is_edited: bool,
+}
+
+impl Transcript {
+    /// `size` is `11` or `COLUMNSxROWS`.
+    pub(super) fn new(size: &str) -> Result<Self> {
+        let grid = Grid::parse(size, LONGEST_SIDE)
+            .map_err(|error| error.at(format_args!("size {}", quoted(size))))?;
+        Ok(Self {
+            record: Record::default(),
+            swap_rule: None,
+            grid,
+            stones: vec![None; grid.cells()],
+            turn: Player::First,
+            plies: 0,
+            swap: None,
+            is_edited: false,
+        })
+    }
+
+    pub(super) fn grid(&self) -> Grid {
+        self.grid
+    }
+
+    pub(super) fn turn(&self) -> Player {
+        self.turn
+    }
+
+    pub(super) fn plies(&self) -> usize {
+        self.plies
+    }
+
+    pub(super) fn sides_are_traded(&self) -> bool {
+        self.swap == Some(Swap::Sides)
+    }
+
+    /// Who holds `colour` now.
+    pub(super) fn player(&self, colour: Player) -> Player {
+        if self.sides_are_traded() { !colour } else { colour }
+    }
+
+    pub(super) fn set_stone(&mut self, cell: usize, colour: Option<Player>) {
+        self.is_edited |= std::mem::replace(&mut self.stones[cell], colour) != colour;
+    }
+
+    pub(super) fn set_turn(&mut self, colour: Player) {
+        self.is_edited |= std::mem::replace(&mut self.turn, colour) != colour;
+    }
+
+    pub(super) fn place(&mut self, colour: Player, cell: usize) -> Result<()> {
+        if self.stones[cell].is_some() {
+            return Err(Error::input("the cell is taken"));
+        }
+        if colour != self.turn && !self.is_edited && self.record.warnings.is_empty() {
+            let warning = format!("move {} is out of turn; it is read as written", self.plies + 1);
+            self.record.warnings.push(warning);
+        }
+        self.set_turn(colour);
+        let played = if self.is_reflected() { mirror(self.grid, cell) } else { cell };
+        self.push(&self.grid.cell_text(played));
+        (self.stones[cell], self.turn) = (Some(colour), !colour);
+        Ok(())
+    }
+
+    pub(super) fn swap(&mut self, kind: Swap) -> Result<()> {
+        let taken: Vec<_> = (0..self.grid.cells()).filter(|&c| self.stones[c].is_some()).collect();
+        let (&[cell], None) = (&taken[..], self.swap) else {
+            return Err(Error::input("only the second move can be a swap"));
+        };
+        if self.stones[cell] != Some(Player::First) {
+            return Err(Error::input("only Black's first stone can be swapped"));
+        }
+        if kind == Swap::Pieces && !self.is_square() {
+            return Err(Error::input(
+                "an oblong board has no mirror image, so only sides can swap",
+            ));
+        }
+        self.set_turn(Player::Second);
+        self.push("swap");
+        (self.swap, self.swap_rule) = (Some(kind), Some(true));
+        if kind == Swap::Pieces {
+            self.stones[cell] = None;
+            self.stones[mirror(self.grid, cell)] = Some(Player::Second);
+            self.turn = Player::First;
+        } else if self.is_square() {
+            let reflection =
+                Reflection::new(self.plies, reflect_move, reflect_position, ("swap", "false"));
+            self.record.reflection = Some(reflection);
+        }
+        Ok(())
+    }
+
+    pub(super) fn give_up(&mut self, colour: Player, reason: &'static str) {
+        self.record.outcome = Some(Outcome::win(!self.player(colour)));
+        self.record.reason = Some(reason);
+    }
+
+    /// Makes the record point at the position as it is now.
+    pub(super) fn set_cursor(&mut self) {
+        self.note_edits();
+        self.record.cursor = Some((self.plies, self.record.setups.len()));
+    }
+
+    pub(super) fn finish(mut self) -> Record {
+        self.note_edits();
+        let rule = self.swap_rule.map(|rule| format!(",swap={rule}")).unwrap_or_default();
+        self.record.game = format!("hex:size={}{rule}", self.grid);
+        self.record
+    }
+
+    fn is_square(&self) -> bool {
+        self.grid.columns == self.grid.rows
+    }
+
+    /// On a square board our swap is of pieces, which is the mirror image of a swap of sides.
+    fn is_reflected(&self) -> bool {
+        self.sides_are_traded() && self.is_square()
+    }
+
+    fn push(&mut self, text: &str) {
+        self.note_edits();
+        self.record.push(text);
+        self.plies += 1;
+    }
+
+    fn note_edits(&mut self) {
+        if !std::mem::take(&mut self.is_edited) {
+            return;
+        }
+        let drawn = |cell| if self.is_reflected() { mirror(self.grid, cell) } else { cell };
+        let owner = |cell| self.stones[drawn(cell)].map(|colour| self.player(colour));
+        let mut text = String::new();
+        self.grid.write_position(self.player(self.turn), owner, &mut text);
+        if self.sides_are_traded() && !self.is_square() {
+            text.push_str(SWAPPED);
+        }
+        self.record.setups.push((self.plies, text));
+    }
+}
+
+fn mirror(square: Grid, cell: usize) -> usize {
+    cell % square.rows * square.rows + cell / square.rows
+}
+
+fn reflect_move(text: &str) -> String {
+    let grid = Grid { columns: LONGEST_SIDE, rows: LONGEST_SIDE };
+    grid.parse_cell(text).map_or_else(|_| text.into(), |cell| grid.cell_text(mirror(grid, cell)))
+}
+
+fn reflect_position(text: &str) -> String {
+    let (board, turn) = text.split_once(':').unwrap_or((text, ""));
+    let side = board.len().isqrt();
+    let grid = Grid { columns: side, rows: side };
+    let cells = (0..grid.cells()).map(|cell| char::from(board.as_bytes()[mirror(grid, cell)]));
+    let recolour = |mark| match mark {
+        'x' => 'o',
+        'o' => 'x',
+        other => other,
+    };
+    cells.chain([':']).chain(turn.chars()).map(recolour).collect()
+}

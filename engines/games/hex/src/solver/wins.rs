@@ -1,0 +1,87 @@
+//! Wins that have been found, and the arguments for them.
+
+use parlour_rules::Player;
+
+use crate::knowledge::Set;
+use crate::knowledge::links::LinkId;
+
+/// The stones by colour, and the colour to move.
+pub(super) type Position<const WORDS: usize> = ([Set<WORDS>; 2], Player);
+
+pub(super) fn after<const WORDS: usize>(position: Position<WORDS>, cell: usize) -> Position<WORDS> {
+    let (mut stones, mover) = position;
+    stones[mover.index()] |= Set::single(cell);
+    (stones, !mover)
+}
+
+/// A place in the list of arguments.
+pub(super) type ArgumentId = u32;
+
+#[derive(Clone, Copy)]
+pub(super) struct Win<const WORDS: usize> {
+    pub(super) winner: Player,
+    /// The empty cells that he needs: the loser could be given all the others.
+    pub(super) carrier: Set<WORDS>,
+    /// His first move, if he needs the move.
+    pub(super) key: Option<u16>,
+    pub(super) argument: ArgumentId,
+}
+
+/// Where a threat comes from.
+#[derive(Clone, Copy)]
+pub(super) enum Source {
+    Link(LinkId),
+    Search(ArgumentId),
+}
+
+/// Why a colour wins, in enough detail to write the proof. H-search is simply run again for that.
+pub(super) enum Argument<const WORDS: usize> {
+    /// He wins once `position` is filled in: as argued and in that carrier, or because his edges are
+    /// then joined.
+    Filled { position: Position<WORDS>, then: Option<(ArgumentId, Set<WORDS>)> },
+    /// H-search finds this link in a filled position.
+    Link { position: Position<WORDS>, link: LinkId },
+    /// He wins after this move.
+    Move { cell: u16, then: ArgumentId },
+    /// The mover of a filled position cannot meet all these threats.
+    Threats { position: Position<WORDS>, threats: Box<[Source]> },
+    /// Of his `own` stones, he needs only these.
+    Needing { own: Set<WORDS>, stones: Set<WORDS>, then: ArgumentId },
+    /// The image of a win under the half turn.
+    Turned(ArgumentId),
+}
+
+impl<const WORDS: usize> Argument<WORDS> {
+    pub(super) fn for_each_premise(&self, mut visit: impl FnMut(ArgumentId)) {
+        match *self {
+            Self::Filled { then: None, .. } | Self::Link { .. } => {}
+            Self::Filled { then: Some((then, _)), .. }
+            | Self::Move { then, .. }
+            | Self::Needing { then, .. }
+            | Self::Turned(then) => visit(then),
+            Self::Threats { ref threats, .. } => {
+                for &source in threats {
+                    if let Source::Search(then) = source {
+                        visit(then);
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// The arguments for all wins so far, unless they have been given up to save memory.
+pub(super) struct Arguments<const WORDS: usize>(pub(super) Option<Vec<Argument<WORDS>>>);
+
+impl<const WORDS: usize> Arguments<WORDS> {
+    pub(super) fn add(&mut self, argument: Argument<WORDS>) -> ArgumentId {
+        self.0.as_mut().map_or(0, |list| {
+            list.push(argument);
+            list.len() as ArgumentId - 1
+        })
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.0.as_ref().map_or(0, Vec::len)
+    }
+}

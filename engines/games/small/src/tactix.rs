@@ -1,0 +1,221 @@
+//! Tac Tix (Piet Hein): Nim on a square of coins.
+
+use parlour_catalog::{Binding, GameEntry};
+use parlour_games_common::bit_sets::members;
+use parlour_games_common::grid::{Grid, SYMMETRIES, parse_filled, parse_side, write_filled};
+use parlour_games_common::lattice::Lattice;
+use parlour_games_common::symmetries::Subsets;
+use parlour_rules::{
+    Cell, CellShape, Error, Game, Key, Outcome, Player, Rank, Ranked, Result, Symmetric,
+};
+
+const LONGEST_SIDE: usize = 8;
+
+pub(crate) fn entry() -> GameEntry {
+    let keys = [
+        Key::new("size", "4", "1 to 8, or COLUMNSxROWS"),
+        Key::new("take", "4", "the most coins in one move, 1 to 8"),
+        Key::new("misere", "true", "whoever moves last loses"),
+    ];
+    GameEntry::new(
+        "tactix",
+        "Take adjacent coins from one row or column of a square",
+        &keys,
+        |params| {
+            let grid = params.parsed("size", |text| Grid::parse(text, LONGEST_SIDE))?;
+            let tactix = TacTix {
+                lattice: Lattice::new(grid),
+                take: params.number("take", 1..=LONGEST_SIDE)?,
+                misere: params.flag("misere")?,
+                subsets: Subsets::new(grid.cells(), |symmetry, cell| grid.image(symmetry, cell)),
+            };
+            let has_ranking = tactix.subsets.indices().is_some();
+            let binding = Binding::new(tactix).symmetric();
+            Ok(if has_ranking { binding.ranked() } else { binding }.finish())
+        },
+    )
+}
+
+struct TacTix {
+    lattice: Lattice<u64>,
+    take: usize,
+    misere: bool,
+    subsets: Subsets,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct State {
+    coins: u64,
+    turn: Player,
+}
+
+impl State {
+    fn first_to_move(coins: u64) -> Self {
+        Self { coins, turn: Player::First }
+    }
+
+    /// Coins are shown as the first player's pieces.
+    fn piece(&self, cell: usize) -> Option<Player> {
+        (self.coins >> cell & 1 == 1).then_some(Player::First)
+    }
+}
+
+impl TacTix {
+    /// The cells of `a1+b1+c1`, or of the same as `a1-c1`.
+    fn parse_cells(&self, text: &str) -> Result<u64> {
+        let grid = self.lattice.grid;
+        let Some((one, other)) = text.split_once('-') else {
+            return text.split('+').try_fold(0, |cells, name| {
+                match 1 << grid.parse_cell(name)? {
+                    cell if cell & cells == 0 => Ok(cells | cell),
+                    _ => Err(Error::input("a cell is named twice")),
+                }
+            });
+        };
+        let ends = [grid.parse_cell(one)?, grid.parse_cell(other)?];
+        let (first, last) = (ends[0].min(ends[1]), ends[0].max(ends[1]));
+        let stride = if first / grid.columns == last / grid.columns { 1 } else { grid.columns };
+        Ok((first..last).step_by(stride).fold(1 << last, |cells, cell| cells | 1 << cell))
+    }
+}
+
+impl Game for TacTix {
+    type State = State;
+    /// The coins that are taken.
+    type Move = u64;
+
+    fn spec(&self) -> String {
+        format!("tactix:size={},take={},misere={}", self.lattice.grid, self.take, self.misere)
+    }
+
+    fn start(&self) -> State {
+        State::first_to_move(self.lattice.all)
+    }
+
+    #[inline]
+    fn turn(&self, state: &State) -> Player {
+        state.turn
+    }
+
+    #[inline]
+    fn outcome(&self, state: &State) -> Option<Outcome> {
+        (state.coins == 0).then(|| Outcome::without_a_move(state.turn, self.misere))
+    }
+
+    #[inline]
+    fn moves(&self, state: &State, moves: &mut Vec<u64>) {
+        members(state.coins).for_each(|coin| moves.push(1 << coin));
+        for (stride, may_go_on) in
+            [(1, self.lattice.not_last), (self.lattice.grid.columns, u64::MAX)]
+        {
+            // A run starts where one that is a coin shorter starts, and another a step further on.
+            let (mut starts, mut run) = (state.coins, 1);
+            for _ in 1..self.take {
+                starts &= starts >> stride & may_go_on;
+                run |= run << stride;
+                members(starts).for_each(|start| moves.push(run << start));
+            }
+        }
+    }
+
+    #[inline]
+    fn play(&self, state: &mut State, taken: &u64) {
+        *state = State { coins: state.coins ^ taken, turn: !state.turn };
+    }
+
+    fn parse_move(&self, state: &State, text: &str) -> Result<u64> {
+        let (cells, mut moves) = (self.parse_cells(text)?, Vec::new());
+        if let Some(gap) = members(cells & !state.coins).next() {
+            return Err(Error::input(format_args!(
+                "there is no coin on {}",
+                self.lattice.grid.cell_text(gap)
+            )));
+        }
+        self.moves(state, &mut moves);
+        moves.contains(&cells).then_some(cells).ok_or_else(|| {
+            Error::input(format_args!(
+                "take at most {} adjacent coins of one row or column",
+                self.take
+            ))
+        })
+    }
+
+    fn write_move(&self, _: &State, taken: &u64, text: &mut String) {
+        for (place, cell) in members(*taken).enumerate() {
+            text.extend((place > 0).then_some('+'));
+            self.lattice.grid.write_cell(cell, text);
+        }
+    }
+
+    fn parse_position(&self, text: &str) -> Result<State> {
+        let (cells, side) = text.split_once(':').unwrap_or((text, "x"));
+        let coins = parse_filled(cells, self.lattice.grid.cells(), "coin")? as u64;
+        Ok(State { coins, turn: parse_side(side)? })
+    }
+
+    fn write_position(&self, state: &State, text: &mut String) {
+        write_filled(state.coins.into(), self.lattice.grid.cells(), text);
+    }
+
+    #[inline]
+    fn write_class(&self, state: &State, key: &mut Vec<u8>) {
+        self.subsets.write_class(state.coins.into(), key);
+    }
+
+    fn summands(&self, state: &State) -> Option<Vec<State>> {
+        let mut rest = state.coins;
+        let groups = std::iter::from_fn(|| {
+            let coins = self.lattice.flood(1 << members(rest).next()?, rest);
+            rest ^= coins;
+            Some(State { coins, ..*state })
+        });
+        (!self.misere).then(|| groups.collect())
+    }
+
+    fn class_count_estimate(&self, state: &State) -> Option<f64> {
+        Some(self.subsets.classes_within(state.coins.into()))
+    }
+
+    fn cells(&self, state: &State) -> Vec<Cell> {
+        self.lattice.grid.picture_cells(CellShape::Square, |cell| state.piece(cell))
+    }
+
+    fn diagram(&self, state: &State) -> String {
+        self.lattice.grid.diagram(0, |cell| state.piece(cell))
+    }
+}
+
+impl Symmetric for TacTix {
+    fn symmetry_count(&self, _: &State) -> usize {
+        SYMMETRIES
+    }
+
+    fn map_state(&self, symmetry: usize, state: &State) -> State {
+        State { coins: self.map_move(symmetry, state, &state.coins), ..*state }
+    }
+
+    fn map_move(&self, symmetry: usize, _: &State, taken: &u64) -> u64 {
+        self.lattice.grid.image_of_set(symmetry, *taken)
+    }
+}
+
+impl Ranked for TacTix {
+    fn slice_lengths(&self) -> Vec<u64> {
+        self.subsets.indices().into_iter().collect()
+    }
+
+    #[inline]
+    fn rank(&self, state: &State) -> Rank {
+        Rank { slice: 0, index: self.subsets.least(state.coins.into()) as u64 }
+    }
+
+    #[inline]
+    fn unrank(&self, rank: Rank) -> Option<State> {
+        Some(State::first_to_move(rank.index)).filter(|state| self.rank(state) == rank)
+    }
+
+    fn expand(&self, state: &State, states: &mut Vec<State>) {
+        let images = self.subsets.distinct_images(state.coins.into());
+        states.extend(images.into_iter().map(|coins| State::first_to_move(coins as u64)));
+    }
+}

@@ -1,0 +1,129 @@
+//! `mcts` for Sprouts: a tree search on couples, which shares its budget with an exact search.
+//!
+//! Random play says little about a game of parity, so whatever can be solved is. Solved lands leave
+//! the tree for a nim-heap, playouts stop where they become exact, and proofs close nodes.
+
+mod exact;
+mod graph;
+mod playout;
+mod purse;
+#[cfg(test)]
+mod tests;
+
+use exact::{Couple, Exact};
+use graph::{Graph, ROOT};
+use parlour_rules::{Budget, Engine, Meter, Result, Rng, Turn};
+use purse::Purse;
+
+use super::layout::Layout;
+use super::link::Link;
+use super::solver::Convention;
+use super::{Sprouts, State, key};
+
+/// The exact search gets so many iterations for each of the tree's, while it has something to do.
+const EXACT_SHARE: u64 = 7;
+const SHORTEST_SLICE: u64 = 128;
+const LONGEST_SLICE: u64 = 16_384;
+
+pub(super) struct Mcts<R: Convention> {
+    budget: Budget,
+    graphs: Vec<Graph<R>>,
+    iterations: u64,
+}
+
+impl<R: Convention> Mcts<R> {
+    pub(super) fn new(budget: Budget) -> Self {
+        Self { budget, graphs: Vec::new(), iterations: 0 }
+    }
+}
+
+impl<R: Convention> Engine<Sprouts> for Mcts<R> {
+    fn new_game(&mut self) {
+        self.graphs.clear();
+    }
+
+    fn choose(&mut self, _game: &Sprouts, state: &State, turn: &mut Turn<'_>) -> Result<Link> {
+        let found = self.budget.run(state.turn, turn, &mut self.graphs, |graph, rng, meter| {
+            search(graph, &state.layout, rng, meter);
+            (meter.done().max(1), best_move(graph, &state.layout, rng))
+        });
+        self.iterations = found.iter().map(|(iterations, _)| iterations).sum();
+        let best = found.into_iter().map(|(_, best)| best).max_by(|a, b| a.0.total_cmp(&b.0));
+        Ok(best.expect("there is a thread").1)
+    }
+
+    fn iterations(&self) -> Option<u64> {
+        Some(self.iterations)
+    }
+}
+
+/// Searches until the budget ends, a winning move is found, or there is proved to be none.
+fn search<R: Convention>(
+    graph: &mut Graph<R>,
+    root: &Layout,
+    rng: &mut Rng,
+    meter: &mut Meter<'_>,
+) {
+    let purse = &mut Purse::new(meter);
+    graph.plant(root, purse);
+    for round in 0.. {
+        let target = match graph.proof(ROOT) {
+            None => ROOT,
+            // All is lost, but there must be moves to choose from.
+            Some(true) => return graph.iterate(rng, purse),
+            Some(false) => {
+                graph.list(ROOT, rng, purse);
+                let mut open = graph.node(ROOT).children.clone();
+                if open.iter().any(|&child| graph.proof(child) == Some(true)) {
+                    return;
+                }
+                // The exact search has seen the move that wins under another key.
+                open.retain(|&child| graph.node(child).is_won.is_none());
+                open.get(round % open.len().max(1)).copied().unwrap_or(ROOT)
+            }
+        };
+        if purse.is_empty() {
+            return;
+        }
+        let before = purse.iterations();
+        let slice = (purse.work_done() / 4).min(purse.work_left() / 2);
+        let is_advanced = graph.advance(target, slice.clamp(SHORTEST_SLICE, LONGEST_SLICE), purse);
+        if is_advanced && graph.proof(target).is_some() {
+            continue;
+        }
+        let count = if is_advanced { (purse.iterations() - before) / EXACT_SHARE } else { 16 };
+        for _ in 0..count.max(1) {
+            if purse.buy_iteration() {
+                graph.iterate(rng, purse);
+            }
+        }
+    }
+}
+
+/// The move to play, and its merit: the higher, the better.
+fn best_move<R: Convention>(graph: &mut Graph<R>, root: &Layout, rng: &mut Rng) -> (f64, Link) {
+    let is_lost = graph.proof(ROOT) == Some(true);
+    let is_in_reach = Exact::<R>::is_in_reach(graph.couple(ROOT));
+    let mut best = (f64::MIN, playout::grouped_move(root, rng));
+    for place in 0..graph.root_moves.len() {
+        let child = graph.node(ROOT).children[place];
+        let (proof, couple, node) = (graph.proof(child), graph.couple(child), graph.node(child));
+        let merit = match proof {
+            Some(true) => f64::INFINITY,
+            // A move that is nearly proved wins more often than one that playouts like.
+            None if !is_lost && is_in_reach => 1.0 / f64::from(graph.exact.doubt(couple)),
+            None if !is_lost => 1.0 + f64::from(node.visits) + f64::from(node.wins),
+            _ => -1.0 / room_for_mistakes(couple),
+        };
+        let merit = merit * (1.0 + 1e-9 * rng.below(1_000) as f64);
+        if merit > best.0 {
+            best = (merit, graph.root_moves[place]);
+        }
+    }
+    best
+}
+
+/// The larger the unsolved lands, the likelier it is that the opponent cannot solve them either.
+fn room_for_mistakes(couple: Couple) -> f64 {
+    1.0 + key::lands(couple.parts).map(|land| key::lives(land).pow(2)).sum::<usize>() as f64
+}

@@ -1,0 +1,230 @@
+//! The search over couples, as a solver for labelled positions.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use parlour_catalog::{Binding, Pace};
+use parlour_rules::{
+    Error, ErrorKind, Evaluation, Game, Knowledge, Limits, NimberProof, Oracle, Result, Score,
+    Solver, Value, list_moves,
+};
+use parlour_solve::{Impartial, NimberSearch};
+
+use super::lands::Lands;
+use super::link::Link;
+use super::mcts::Mcts;
+use super::misere::{FINISHED, Misere};
+use super::{Sprouts, State, key, position_writer};
+
+/// A land with more lives than 40 spots is out of one machine's reach, unless it is a lucky one.
+const HOPELESS_LIVES: usize = 120;
+const HOPELESS_TIME: Duration = Duration::from_secs(10);
+/// A table has distances, but the search is a thousand times faster. This holds the start of 5 spots.
+const WORTHWHILE_TABLE: u64 = 40 << 20;
+/// The most work between two looks at the limits, in the search for a winning move.
+const LONGEST_TRY: u64 = 100_000;
+
+pub(super) fn bind(game: Sprouts) -> Binding<Sprouts> {
+    let pace = match game.spots {
+        ..=7 => Pace::Instant,
+        8..=11 => Pace::Seconds,
+        _ => Pace::Unknown,
+    };
+    let misere = game.misere;
+    let binding = Binding::new(game).max_table_bytes(WORTHWHILE_TABLE);
+    match misere {
+        false => binding.search(Couples::<Lands>::default(), pace).mcts(Mcts::<Lands>::new),
+        true => binding.search(Couples::<Misere>::default(), pace).mcts(Mcts::<Misere>::new),
+    }
+}
+
+/// Normal or misere play, as the search sees it.
+pub(super) trait Convention: Impartial {
+    const HAS_NIMBERS: bool;
+
+    /// The sum that stands for the position with this key.
+    fn sum(&mut self, key: &[u8]) -> Vec<u8>;
+
+    /// The options that it has listed for itself, beside those that a search counts.
+    fn own_work(&self) -> u64 {
+        0
+    }
+
+    /// Does that work, which cannot be stopped, only on lands of up to so many lives. Its parts then
+    /// suit neither the store nor the checker.
+    fn keep_own_work_to(&mut self, _lives: usize) {}
+}
+
+impl Convention for Lands {
+    const HAS_NIMBERS: bool = true;
+
+    fn sum(&mut self, key: &[u8]) -> Vec<u8> {
+        key.to_vec()
+    }
+}
+
+impl Convention for Misere {
+    const HAS_NIMBERS: bool = false;
+
+    fn sum(&mut self, key: &[u8]) -> Vec<u8> {
+        self.part(key)
+    }
+
+    fn own_work(&self) -> u64 {
+        self.work_on_heaps()
+    }
+
+    fn keep_own_work_to(&mut self, lives: usize) {
+        self.seek_heaps_up_to(lives);
+    }
+}
+
+/// All its oracles share one table, which the limits of the first one size.
+#[derive(Default)]
+struct Couples<R>(Arc<Mutex<Pool<R>>>);
+
+/// A search for each thread that may ask at once.
+#[derive(Default)]
+struct Pool<R> {
+    first: Option<NimberSearch<R>>,
+    idle: Vec<NimberSearch<R>>,
+}
+
+fn lock<R>(pool: &Mutex<Pool<R>>) -> MutexGuard<'_, Pool<R>> {
+    pool.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl<R: Convention> Solver<Sprouts> for Couples<R> {
+    fn name(&self) -> &'static str {
+        "couples"
+    }
+
+    fn knows(&self, _game: &Sprouts, knowledge: Knowledge) -> bool {
+        knowledge == Knowledge::Value || knowledge == Knowledge::Nimber && R::HAS_NIMBERS
+    }
+
+    fn solve(
+        &self,
+        game: &Arc<Sprouts>,
+        root: &State,
+        limits: &Limits,
+    ) -> Result<Arc<dyn Oracle<Sprouts>>> {
+        self.solve_for(game, root, Knowledge::Value, limits)
+    }
+
+    fn solve_for(
+        &self,
+        game: &Arc<Sprouts>,
+        root: &State,
+        knowledge: Knowledge,
+        limits: &Limits,
+    ) -> Result<Arc<dyn Oracle<Sprouts>>> {
+        let is_hopeless = R::parts(&game.class(root)).any(|part| key::lives(part) > HOPELESS_LIVES);
+        let gives_up = is_hopeless && limits.time_left().is_none();
+        let limits =
+            if gives_up { limits.clone().with_time(HOPELESS_TIME) } else { limits.clone() };
+        Ok(Arc::new(Searcher {
+            game: game.clone(),
+            pool: self.0.clone(),
+            knowledge,
+            limits,
+            gives_up,
+        }))
+    }
+}
+
+struct Searcher<R> {
+    game: Arc<Sprouts>,
+    pool: Arc<Mutex<Pool<R>>>,
+    knowledge: Knowledge,
+    limits: Limits,
+    /// Whether the time limit is ours, not the user's.
+    gives_up: bool,
+}
+
+impl<R: Convention> Searcher<R> {
+    fn with_search<T>(&self, work: impl FnOnce(&mut NimberSearch<R>) -> Result<T>) -> Result<T> {
+        let mut search = {
+            let Pool { first, idle } = &mut *lock(&self.pool);
+            let create = || NimberSearch::with_store(self.limits.memory(), self.limits.cache());
+            idle.pop().unwrap_or_else(|| first.get_or_insert_with(create).share())
+        };
+        let result = work(&mut search);
+        lock(&self.pool).idle.push(search);
+        let is_late = self.gives_up && self.limits.time_left() == Some(Duration::ZERO);
+        result.map_err(|error| match error.kind() {
+            ErrorKind::Undecided if is_late => Error::undecided(format_args!(
+                "no proof within {} s; a time limit allows longer",
+                HOPELESS_TIME.as_secs()
+            )),
+            _ => error,
+        })
+    }
+
+    fn sum(&self, search: &mut NimberSearch<R>, state: &State) -> Vec<u8> {
+        search.rules().sum(&self.game.class(state))
+    }
+
+    /// The search has mostly seen the move win already, but perhaps under another key.
+    fn winning_move(&self, search: &mut NimberSearch<R>, state: &State) -> Result<Option<Link>> {
+        let mut moves = Vec::new();
+        list_moves(&*self.game, state, &mut moves)?;
+        let mut work = 0;
+        while !moves.is_empty() {
+            for link in std::mem::take(&mut moves) {
+                self.limits.check()?;
+                let sum = self.sum(search, &self.game.child(state, &link));
+                match search.has_nimber_within(&sum, 0, work) {
+                    Some(true) => return Ok(Some(link)),
+                    Some(false) => {}
+                    None => moves.push(link),
+                }
+            }
+            work = (2 * work + 100).min(LONGEST_TRY);
+        }
+        Ok(None)
+    }
+}
+
+impl<R: Convention> Oracle<Sprouts> for Searcher<R> {
+    fn evaluate(&self, state: &State) -> Result<Evaluation> {
+        self.with_search(|search| {
+            let sum = self.sum(search, state);
+            if self.knowledge == Knowledge::Nimber {
+                let nimber = search.nimber(&sum, &self.limits)?;
+                return Ok(Evaluation::of_nimber(&*self.game, state, nimber.into()));
+            }
+            let is_lost = search.has_nimber(&sum, 0, &self.limits)?;
+            let value = if is_lost { Value::Loss } else { Value::Win };
+            Ok(Evaluation::new(value, self.game.outcome(state).map(|_| 0)))
+        })
+    }
+
+    fn move_achieving(&self, state: &State, at_least: Score) -> Result<Option<Link>> {
+        if at_least != Score::WIN || self.evaluate(state)?.value != Value::Win {
+            return Ok(None);
+        }
+        self.with_search(|search| self.winning_move(search, state))
+    }
+
+    fn nimber_proof(&self, asked: &[(&State, Knowledge)]) -> Result<Option<NimberProof>> {
+        let parts = self.with_search(|search| {
+            let sums: Vec<_> = asked.iter().map(|(state, _)| self.sum(search, state)).collect();
+            let mut proof = search.proof(&self.limits);
+            for (sum, (_, knowledge)) in sums.iter().zip(asked) {
+                match knowledge {
+                    Knowledge::Nimber => proof.add_nimber(sum).map(drop)?,
+                    _ => proof.add_outcome(sum)?,
+                }
+            }
+            proof.finish()
+        })?;
+        let written =
+            parts.into_iter().filter(|(part, _)| part != FINISHED).map(|(part, nimber)| {
+                let mut text = String::new();
+                position_writer::write(&key::layout(&part), &mut text);
+                (text, nimber.into())
+            });
+        Ok(Some(written.collect()))
+    }
+}

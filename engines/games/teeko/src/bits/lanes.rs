@@ -1,0 +1,121 @@
+//! 256 bits at a time, with whatever vector instructions the machine has.
+
+use std::array::from_fn;
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+
+/// Columns in a block.
+pub(super) const WIDTH: usize = 256;
+
+/// The instruction set for which a piece of code is compiled.
+#[derive(Clone, Copy)]
+pub(crate) struct Instructions {
+    /// True only if the processor was asked and has it.
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
+    avx2: bool,
+}
+
+impl Instructions {
+    /// What every machine of the target has.
+    pub(crate) const PORTABLE: Self = Self { avx2: false };
+
+    pub(crate) fn best() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("avx2") {
+            return Self { avx2: true };
+        }
+        Self::PORTABLE
+    }
+
+    /// Runs `work`, which must be `#[inline(always)]` to be compiled for these instructions.
+    #[inline(always)]
+    pub(super) fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        #[cfg(target_arch = "x86_64")]
+        if self.avx2 {
+            #[target_feature(enable = "avx2")]
+            fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
+                work()
+            }
+            #[allow(unsafe_code)]
+            // SAFETY: `avx2` is true only after `best` has found AVX2 on this processor.
+            return unsafe { with_avx2(work) };
+        }
+        work()
+    }
+}
+
+/// One row of a block: a bit for each of 256 columns.
+#[derive(Clone, Copy, Default, PartialEq)]
+#[repr(align(32))]
+pub(super) struct Lanes(pub(super) [u64; 4]);
+
+impl Lanes {
+    pub(super) fn from_columns(has: impl Fn(usize) -> bool) -> Self {
+        Self(from_fn(|lane| {
+            (0..64).fold(0, |word, bit| word | u64::from(has(64 * lane + bit)) << bit)
+        }))
+    }
+
+    #[inline(always)]
+    pub(super) fn is_empty(self) -> bool {
+        self.0[0] | self.0[1] | self.0[2] | self.0[3] == 0
+    }
+}
+
+macro_rules! lanewise {
+    ($($trait:ident $method:ident $operator:tt),*) => {$(
+        impl $trait for Lanes {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, Self(b): Self) -> Self {
+                let a = self.0;
+                Self([a[0] $operator b[0], a[1] $operator b[1], a[2] $operator b[2], a[3] $operator b[3]])
+            }
+        }
+    )*};
+}
+
+lanewise!(BitAnd bitand &, BitOr bitor |, BitXor bitxor ^);
+
+impl Not for Lanes {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        self ^ Self([u64::MAX; 4])
+    }
+}
+
+/// Exchanges bit `SPAN` of the row's number with the same bit of the column's, in each lane.
+#[inline(always)]
+fn exchange<const SPAN: usize, const ROWS: usize>(rows: &mut [Lanes; ROWS]) {
+    // The columns whose number has that bit clear: 0x5555..., 0x3333..., 0x0f0f..., and so on.
+    let low_columns = u64::MAX / ((1 << SPAN) + 1);
+    for pair in 0..ROWS / 2 {
+        let low = pair / SPAN * 2 * SPAN + pair % SPAN;
+        let (mut a, mut b) = (rows[low], rows[low + SPAN]);
+        for lane in 0..4 {
+            let difference = (a.0[lane] >> SPAN ^ b.0[lane]) & low_columns;
+            a.0[lane] ^= difference << SPAN;
+            b.0[lane] ^= difference;
+        }
+        (rows[low], rows[low + SPAN]) = (a, b);
+    }
+}
+
+/// Transposes each 8x8 square of bits: byte k of row j gets bit j of byte k of every row.
+#[inline(always)]
+pub(super) fn transpose_bytes<const ROWS: usize>(rows: &mut [Lanes; ROWS]) {
+    exchange::<1, ROWS>(rows);
+    exchange::<2, ROWS>(rows);
+    exchange::<4, ROWS>(rows);
+}
+
+/// Transposes the 64x64 square of bits in each lane.
+#[inline(always)]
+pub(super) fn transpose_words(rows: &mut [Lanes; 64]) {
+    transpose_bytes(rows);
+    exchange::<8, 64>(rows);
+    exchange::<16, 64>(rows);
+    exchange::<32, 64>(rows);
+}

@@ -1,0 +1,83 @@
+//! A user's list of words.
+
+use std::collections::BTreeSet;
+
+use parlour_files::content_lines;
+use parlour_rules::text::quoted;
+use parlour_rules::{Error, Result};
+use unicode_normalization::UnicodeNormalization;
+
+use super::{LONGEST, MOST_SYMBOLS, Row, row_of};
+
+pub(super) struct WordList {
+    pub(super) length: usize,
+    /// A to Z, and any other letters or digits of the words.
+    pub(super) symbols: Vec<char>,
+    /// In rising order, and none twice.
+    pub(super) rows: Vec<Row>,
+}
+
+/// In capitals, with one character for a letter and its accent.
+pub(super) fn standard(word: &str) -> String {
+    let capital = |letter: char| {
+        let mut upper = letter.to_uppercase();
+        if upper.len() == 1 { upper.next().unwrap_or(letter) } else { letter }
+    };
+    word.nfc().map(capital).collect()
+}
+
+/// With a `wanted` length, other words are passed over. Without one, all must be equally long.
+pub(super) fn read(text: &str, wanted: Option<usize>) -> Result<WordList> {
+    let mut words = Vec::new();
+    for (number, line) in content_lines(text) {
+        let cells = line.split(|c: char| c.is_whitespace() || ",;\"".contains(c));
+        words.extend(cells.filter(|cell| !cell.is_empty()).map(|cell| (number, standard(cell))));
+    }
+    drop_counts(&mut words);
+    let length_of = |word: &str| word.chars().count();
+    let length = wanted.or(words.last().map(|(_, word)| length_of(word))).unwrap_or(0);
+    let is_title = |word: &str| ["WORD", "WORDS"].contains(&word) && length_of(word) != length;
+    if words.first().is_some_and(|(_, word)| is_title(word)) {
+        words.remove(0);
+    }
+    let is_fit = |word: &str| length_of(word) == length && word.chars().all(char::is_alphanumeric);
+    if wanted.is_some() {
+        words.retain(|(_, word)| is_fit(word));
+    }
+    if let Some((number, word)) = words.iter().find(|(_, word)| !is_fit(word)) {
+        return Err(Error::input(format_args!(
+            "line {number}: {} is not a word of {length} letters, as the last one is; give length=N to pass over such words",
+            quoted(word)
+        )));
+    }
+    if words.is_empty() {
+        let which = wanted.map(|length| format!(" of {length} letters")).unwrap_or_default();
+        return Err(Error::input(format_args!("the file has no word{which}")));
+    }
+    let letters = words.iter().flat_map(|(_, word)| word.chars());
+    let symbols: Vec<_> = letters.chain('A'..='Z').collect::<BTreeSet<_>>().into_iter().collect();
+    if length > LONGEST || symbols.len() > MOST_SYMBOLS {
+        return Err(Error::input(format_args!(
+            "words have at most {LONGEST} letters, from an alphabet of at most {MOST_SYMBOLS}"
+        )));
+    }
+    let number = |letter| symbols.partition_point(|&own| own < letter) as u8;
+    let rows: BTreeSet<_> =
+        words.iter().map(|(_, word)| row_of(word.chars().map(number))).collect();
+    Ok(WordList { length, rows: rows.into_iter().collect(), symbols })
+}
+
+/// Where words have numbers beside them, such as frequencies, drops those and their titles.
+fn drop_counts(words: &mut Vec<(usize, String)>) {
+    let is_count = |(_, word): &(usize, String)| {
+        word.parse::<f64>().is_ok() && word.contains(char::is_numeric)
+    };
+    let lines: Vec<_> = words.chunk_by(|a, b| a.0 == b.0).collect();
+    let is_mixed =
+        |line: &&[(usize, String)]| line.iter().any(is_count) && !line.iter().all(is_count);
+    if lines.len() > 1 && lines[1..].iter().all(is_mixed) {
+        let titles = if lines[0].len() > 1 && !is_mixed(&lines[0]) { lines[0].len() } else { 0 };
+        words.drain(..titles);
+        words.retain(|word| !is_count(word));
+    }
+}

@@ -1,0 +1,26 @@
+//! What a puzzle and a game of hidden information are.
+//!
+//! There are three kinds of thing to solve: a [`SecretPuzzle`], a [`PathPuzzle`] and a [`Matrix`].
+//! A [`HiddenGame`] is for tournaments, and its [`HiddenEngine`]s see only their own side's view.
+//! A [`Puzzle`] is what a spec names: one of the three kinds, a hidden game, or both.
+
+mod entries;
+mod hidden;
+mod matrix;
+mod path;
+mod puzzle;
+mod query_list;
+mod score_sheet;
+mod secret;
+mod settings;
+mod situation;
+
+pub use entries::{HiddenEngineEntry, PuzzleEntry};
+pub use hidden::{HiddenEngine, HiddenGame};
+pub use matrix::{Fraction, Matrix, parse_fraction};
+pub use path::{PathPuzzle, START, Step, Visit};
+pub use puzzle::{Kind, Puzzle};
+pub use query_list::{LANES, Lanes, QueryList};
+pub use secret::{Aim, Canonical, Measure, Query, SecretPuzzle, Tree, TreeSolver};
+pub use settings::{Files, Settings};
+pub use situation::{Situation, capacities, is_named, split};

@@ -1,0 +1,258 @@
+//! From a file to what the checkers accept of it, for games and puzzles alike.
+
+use std::fmt::{self, Display};
+use std::path::PathBuf;
+
+use parlour_catalog::{BoundGame, Subject};
+use parlour_check::LineEnd;
+use parlour_claims::{check_text_table, describe};
+use parlour_files::binary::{FileReader, Purpose};
+use parlour_files::has_extension;
+use parlour_puzzle_check::{Certificate, read_strategy};
+use parlour_puzzle_rules::{Files, Puzzle};
+use parlour_rules::text::{printable, quoted};
+use parlour_rules::{Error, ErrorKind, Limits, Result, Score};
+use serde::Serialize;
+use serde_json::json;
+
+use crate::{Parlour, Start};
+
+/// What to [`check`](Parlour::check).
+///
+/// ```
+/// # use parlour_api as parlour;
+/// # let folder = tempfile::tempdir()?;
+/// # let (parlour, file) = (parlour::Parlour::default(), folder.path().join("nim.table"));
+/// parlour.table(&parlour::TableRequest::new("nim:heaps=2-3", &file))?;
+/// let mut request = parlour::CheckRequest::new(file);
+/// request.game = Some("nim:heaps=2-3,misere=true".into());
+/// assert_eq!(parlour.check(&request).unwrap_err().kind(), parlour::rules::ErrorKind::Failed);
+/// # Ok::<(), parlour_api::rules::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct CheckRequest {
+    /// A certificate, a binary table, a whole table as CSV or JSON, or a puzzle's strategy as CSV.
+    pub file: PathBuf,
+    /// Refuses the file unless it is for this game and position. A CSV file needs this.
+    pub game: Option<String>,
+    /// Refuses the file unless it is for this position.
+    pub start: Start,
+}
+
+/// What a checker has accepted. It serialises as the JSON of `parlour check`.
+///
+/// ```
+/// # use parlour_api as parlour;
+/// # let folder = tempfile::tempdir()?;
+/// # let (parlour, file) = (parlour::Parlour::default(), folder.path().join("hanoi.json"));
+/// parlour.table(&parlour::TableRequest::new("hanoi:discs=2", &file))?;
+/// let checked = parlour.check(&parlour::CheckRequest::new(file))?;
+/// assert_eq!((checked.game.as_str(), checked.facts), ("hanoi:discs=2,places=3", 9));
+/// # Ok::<(), parlour_api::rules::Error>(())
+/// ```
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Checked {
+    /// The file.
+    pub file: String,
+    /// Always true, as a refusal is an error.
+    accepted: bool,
+    /// The spec, with every key.
+    pub game: String,
+    /// The position that the proof is about.
+    pub position: String,
+    /// What is proved, in words.
+    pub statement: String,
+    /// The same in numbers, whose names differ between games and puzzles.
+    #[serde(flatten)]
+    numbers: serde_json::Value,
+    /// How many facts the checker went through.
+    pub facts: u64,
+    /// What it took on trust.
+    pub lemmas: Vec<&'static str>,
+}
+
+impl Display for Checked {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [statement, game, position] =
+            [&self.statement, &self.game, &self.position].map(|text| printable(text));
+        let lemmas = if self.lemmas.is_empty() { "nothing".into() } else { self.lemmas.join("; ") };
+        writeln!(formatter, "accepted: {statement}\ngame:     {game}\nposition: {position}")?;
+        write!(formatter, "checked:  {} facts\ntrusted:  {lemmas}", self.facts)
+    }
+}
+
+impl Parlour {
+    /// Checks a table or a certificate, without any solver.
+    ///
+    /// ```
+    /// # use parlour_api as parlour;
+    /// # let folder = tempfile::tempdir()?;
+    /// # let (parlour, file) = (parlour::Parlour::default(), folder.path().join("hex.cert"));
+    /// let mut request = parlour::SolveRequest::new("hex:size=3");
+    /// request.certificate = Some(file.clone());
+    /// parlour.solve(&request)?;
+    /// let checked = parlour.check(&parlour::CheckRequest::new(file))?;
+    /// assert_eq!(checked.statement, "the side to move wins in exactly 5 plies");
+    /// # Ok::<(), parlour_api::rules::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// `Failed` if the checker refuses the file; `Undecided` if the limits run out; or if it cannot be read.
+    pub fn check(&self, request: &CheckRequest) -> Result<Checked> {
+        self.begin(format_args!("checking {}", request.file.display()));
+        let is_for_puzzle = request.game.as_ref().is_some_and(|spec| self.catalog.is_puzzle(spec));
+        self.on_own_threads(|| match is_for_puzzle || Certificate::is_at(&request.file) {
+            true => request.of_puzzle(self, &self.timed_limits()),
+            false => request.of_game(self, &self.timed_limits()),
+        })
+    }
+}
+
+impl CheckRequest {
+    /// Asks for whatever `file` claims to be checked.
+    ///
+    /// ```
+    /// # use parlour_api as parlour;
+    /// assert_eq!(parlour::CheckRequest::new("advanced-teeko.cert").game, None);
+    /// ```
+    pub fn new(file: impl Into<PathBuf>) -> Self {
+        Self { file: file.into(), ..Self::default() }
+    }
+
+    fn here(&self, error: Error) -> Error {
+        error.at(self.file.display())
+    }
+
+    fn require_position(&self, proved: &str, expected: &str) -> Result<()> {
+        let cause =
+            || format!("the proof is for the position {}, not {expected}", printable(proved));
+        if proved == expected { Ok(()) } else { Err(self.here(Error::failed(cause()))) }
+    }
+
+    fn of_game(&self, parlour: &Parlour, limits: &Limits) -> Result<Checked> {
+        let given = self.game.as_deref().map(|spec| self.start.resolve(parlour, spec));
+        let (wanted, mut expected) = given.transpose()?.unzip();
+        let named = |spec: &str| parlour.catalog.game(spec).map_err(|error| self.here(error));
+        let is_text = has_extension(&self.file, "csv") || has_extension(&self.file, "json");
+        let checked = match FileReader::open(&self.file) {
+            Err(error) if is_text && error.kind() == ErrorKind::Input => check_text_table(
+                &parlour.catalog,
+                &self.file,
+                wanted.as_ref().map(BoundGame::any),
+                limits,
+            )?,
+            file => {
+                let file = file?;
+                let game = wanted.map_or_else(|| named(&file.header().game), Ok)?;
+                parlour_check::check(&file, game.any(), limits)?
+            }
+        };
+        let (header, root) = (&checked.header, &checked.header.claims[0]);
+        let proved = named(&header.game)?.any().parse_position(&root.position)?;
+        if expected.is_none() && self.start.is_given() {
+            expected = Some(self.start.resolve(parlour, &header.game)?.1);
+        }
+        expected
+            .iter()
+            .try_for_each(|expected| self.require_position(&proved.text(), &expected.text()))?;
+        let numbers = json!({
+            "purpose": header.purpose, "value": root.value().map(|value| value.name()),
+            "plies": root.exact().and_then(Score::plies), "nimber": root.nimber, "margin": root.margin,
+        });
+        let (file, statement) = (self.file.to_string_lossy().into(), statement(&checked));
+        let (game, position) = (header.game.clone(), root.position.clone());
+        let (facts, lemmas) = (checked.facts, checked.lemmas);
+        Ok(Checked { file, accepted: true, game, position, statement, numbers, facts, lemmas })
+    }
+
+    fn of_puzzle(&self, parlour: &Parlour, limits: &Limits) -> Result<Checked> {
+        let strategy_for = self.game.as_ref().filter(|_| !Certificate::is_at(&self.file));
+        let (puzzle, certificate) = match strategy_for {
+            Some(spec) => {
+                let puzzle = parlour.catalog.puzzle(spec, &Files::default())?;
+                let position = self.start.request()?.standard_root(&puzzle)?;
+                let proof = read_strategy(&puzzle, &position, &self.file, limits)?;
+                (puzzle.clone(), Certificate::new(&puzzle, position, vec![proof]))
+            }
+            None => self.read_certificate(parlour)?,
+        };
+        let checked = parlour_puzzle_check::check(&puzzle, &certificate, limits)
+            .map_err(|error| self.here(error))?;
+        // A certificate may prove that a strategy fails, but a strategy's own file says that it works.
+        if let Some(failing) =
+            strategy_for.and(checked.findings.iter().find(|one| one.fault.is_some()))
+        {
+            return Err(self.here(Error::failed(&failing.statement)));
+        }
+        let Certificate { game, position, secret, .. } = certificate;
+        let mut parts =
+            Vec::from_iter(secret.map(|secret| format!("the secret {secret} gives these replies")));
+        parts.extend(checked.findings.iter().map(|one| one.statement.clone()));
+        let statement =
+            if parts.is_empty() { "it claims nothing".into() } else { parts.join("; ") };
+        let first = checked.findings.first().cloned().unwrap_or_default();
+        let value = first.value.map(|value| value.to_string());
+        let numbers = json!({ "steps": first.steps, "total": first.total, "value": value });
+        let (file, facts, lemmas) =
+            (self.file.to_string_lossy().into(), checked.facts, checked.lemmas);
+        Ok(Checked { file, accepted: true, game, position, statement, numbers, facts, lemmas })
+    }
+
+    fn read_certificate(&self, parlour: &Parlour) -> Result<(Puzzle, Certificate)> {
+        let (certificate, catalog) = (Certificate::read(&self.file)?, &parlour.catalog);
+        let puzzle = catalog.puzzle(&certificate.game, &Files::Held(certificate.files.clone()));
+        let puzzle = puzzle.map_err(|error| {
+            self.here(if catalog.is_puzzle(&certificate.game) {
+                Error::failed(error)
+            } else {
+                error
+            })
+        })?;
+        if let Some(spec) = &self.game
+            && !matches!(catalog.subject(spec)?, Subject::Puzzle(wanted) if wanted.is_same(&puzzle))
+        {
+            let cause = format!("the proof is for {}, not {}", quoted(puzzle.spec()), quoted(spec));
+            return Err(self.here(Error::failed(cause)));
+        }
+        if self.game.is_some() || self.start.is_given() {
+            self.require_position(
+                &certificate.position,
+                &self.start.request()?.standard_root(&puzzle)?,
+            )?;
+        }
+        Ok((puzzle, certificate))
+    }
+}
+
+fn statement(checked: &parlour_check::Checked) -> String {
+    let (header, root) = (&checked.header, &checked.header.claims[0]);
+    let mut parts = vec![describe(root, None)];
+    let is_bound =
+        root.exact().is_none() && root.lower.or(root.upper).and_then(Score::plies) > Some(0);
+    match header.purpose {
+        Purpose::Table => {
+            let measure = if root.margin.is_some() { "margin" } else { "distance" };
+            parts.push(format!("every position of the table has its true value and {measure}"))
+        }
+        Purpose::Strategy => parts.push("by the strategy in the file, whatever the replies".into()),
+        _ => parts.extend(is_bound.then(|| {
+            "that is a bound: that nothing is faster was at most searched, not checked".into()
+        })),
+    }
+    parts.extend(header.every_move.then(|| "the value after every move".into()));
+    parts.extend(header.period.map(|(start, length)| {
+        format!("the Grundy values have period {length} from heap {start}")
+    }));
+    parts.extend(checked.line_end.map(|end| {
+        let end = match end {
+            LineEnd::Over(value) => format!("ends in a {value} for the side that began it"),
+            LineEnd::Repeats => "repeats a position".into(),
+            _ => "does not end the game".into(),
+        };
+        format!("a line of {} legal moves, which {end}", header.line.len() - 1)
+    }));
+    parts.retain(|part| !part.is_empty());
+    if parts.is_empty() { "it claims nothing about its position".into() } else { parts.join("; ") }
+}

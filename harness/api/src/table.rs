@@ -1,0 +1,265 @@
+//! From a spec to a strategy table, for games and puzzles alike.
+
+use std::fmt::{self, Display};
+use std::path::{Path, PathBuf};
+
+use bytesize::ByteSize;
+use parlour_catalog::{BoundGame, TableOptions, TableSize};
+use parlour_files::{has_extension, write_atomically};
+use parlour_puzzle_rules::Puzzle;
+use parlour_puzzle_solve::{Request, outline, write_table};
+use parlour_report::drawing::Figure;
+use parlour_report::pages::{write_explorer, write_outline};
+use parlour_report::pictures;
+use parlour_rules::text::{counted, printable};
+use parlour_rules::{Error, Knowledge, Limits, Position, Result};
+use serde::Serialize;
+
+use crate::start::Root;
+use crate::{Parlour, Start, outline_picture};
+
+/// A table larger than this is announced before it is written.
+const HUGE_BYTES: u64 = 100_000_000;
+const MOST_PICTURED_MOVES: usize = 400;
+
+/// Which [`table`](Parlour::table) to write.
+///
+/// ```
+/// # use parlour_api as parlour;
+/// # let folder = tempfile::tempdir()?;
+/// let mut request = parlour::TableRequest::new("tictactoe", folder.path().join("openings.md"));
+/// (request.options.depth, request.options.symmetry) = (Some(1), true);
+/// assert_eq!(parlour::Parlour::default().table(&request)?.rows, Some(4));
+/// # Ok::<(), parlour_api::rules::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct TableRequest {
+    /// The spec of a game or a puzzle, or a record that names its game.
+    pub game: String,
+    /// The file. Its extension picks the form: csv, json, md, dot, table (binary), html (an explorer), txt
+    /// (for a puzzle), or a picture as svg or png.
+    pub out: PathBuf,
+    /// The table's root.
+    pub start: Start,
+    /// Which positions it lists.
+    pub options: TableOptions,
+    /// What a picture shows.
+    pub picture: Picture,
+    /// The solver's name; by default the first that fits.
+    pub solver: Option<String>,
+}
+
+/// What the picture of a game's table shows.
+///
+/// ```
+/// # use parlour_api as parlour;
+/// # let folder = tempfile::tempdir()?;
+/// let mut request = parlour::TableRequest::new("nim", folder.path().join("distances.svg"));
+/// request.picture = parlour::Picture::Distances;
+/// assert_eq!(parlour::Parlour::default().table(&request)?.rows, None);
+/// # Ok::<(), parlour_api::rules::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Picture {
+    /// The value of each move, on the board.
+    #[default]
+    Moves,
+    /// A histogram of the table's distances.
+    Distances,
+}
+
+/// What [`Parlour::table`] wrote.
+///
+/// ```
+/// # use parlour_api as parlour;
+/// # let folder = tempfile::tempdir()?;
+/// let request = parlour::TableRequest::new("hanoi:discs=2", folder.path().join("hanoi.csv"));
+/// let table = parlour::Parlour::default().table(&request)?;
+/// assert_eq!((table.rows, table.exact), (Some(9), Some(true)));
+/// # Ok::<(), parlour_api::rules::Error>(())
+/// ```
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct WrittenTable {
+    /// The spec, with every key.
+    pub game: String,
+    /// The file.
+    pub file: String,
+    /// `None` for a picture.
+    pub rows: Option<u64>,
+    /// For a puzzle, whether its strategy is known to be a best one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub exact: Option<bool>,
+    /// Why it is not.
+    #[serde(skip)]
+    remark: Option<String>,
+}
+
+impl Display for WrittenTable {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let nouns = if self.exact.is_some() { ["row", "rows"] } else { ["position", "positions"] };
+        let content = self.rows.map_or("a picture".into(), |rows| counted(rows, nouns));
+        write!(formatter, "wrote {content} to {}", self.file)?;
+        self.remark.iter().try_for_each(|remark| write!(formatter, "; {remark}"))
+    }
+}
+
+pub(crate) fn is_picture(path: &Path) -> bool {
+    has_extension(path, "svg") || has_extension(path, "png")
+}
+
+impl Parlour {
+    /// Writes a strategy table: each position with its value, its distance and its best moves.
+    ///
+    /// ```
+    /// # use parlour_api as parlour;
+    /// # let folder = tempfile::tempdir()?;
+    /// let request = parlour::TableRequest::new("nim:heaps=1-2", folder.path().join("nim.csv"));
+    /// assert_eq!(parlour::Parlour::default().table(&request)?.rows, Some(6));
+    /// assert!(std::fs::read_to_string(&request.out)?.contains("1-2,win,3,3,2:1"));
+    /// # Ok::<(), parlour_api::rules::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the request is wrong or the file cannot be written; `Undecided` if the limits run out. An older
+    /// file then stays.
+    pub fn table(&self, request: &TableRequest) -> Result<WrittenTable> {
+        self.on_own_threads(|| {
+            let root = request.start.root(self, &request.game)?;
+            root.spare_inputs(&request.out)?;
+            let (game, limits) = (root.spec(), &self.timed_limits());
+            self.begin(format_args!("tabulating {}", printable(&game)));
+            let (rows, remark) = match &root {
+                Root::Puzzle(puzzle, from) => request.of_puzzle(puzzle, from.clone(), limits)?,
+                Root::Game(game, root) if is_picture(&request.out) => request
+                    .draw(game, root, limits)?
+                    .save_as(&request.out)
+                    .map(|()| (None, None))?,
+                Root::Game(game, root) => (Some(request.of_game(self, game, root, limits)?), None),
+            };
+            let exact = matches!(root, Root::Puzzle(..)).then_some(remark.is_none());
+            Ok(WrittenTable {
+                game,
+                file: request.out.to_string_lossy().into(),
+                rows,
+                exact,
+                remark,
+            })
+        })
+    }
+}
+
+impl TableRequest {
+    /// Asks for the whole table of `game`.
+    ///
+    /// ```
+    /// # use parlour_api as parlour;
+    /// assert_eq!(parlour::TableRequest::new("nim", "nim.csv").options.depth, None);
+    /// ```
+    pub fn new(game: impl Into<String>, out: impl Into<PathBuf>) -> Self {
+        Self { game: game.into(), out: out.into(), ..Self::default() }
+    }
+
+    fn of_game(
+        &self,
+        parlour: &Parlour,
+        game: &BoundGame,
+        root: &Position,
+        limits: &Limits,
+    ) -> Result<u64> {
+        let Self { out, options, .. } = self;
+        let is_page = has_extension(out, "html");
+        if !is_page {
+            BoundGame::check_table_path(out)
+                .map_err(|error| Error::input(format_args!("{error}, html, svg, png")))?;
+        }
+        let oracle = match self.solver.as_deref() {
+            // A search can value the first few plies of a game that is too large for a table.
+            None if options.depth.is_some() => game.oracle_knowing(root, Knowledge::Value, limits),
+            None => game.oracle(root, None, limits).map_err(|error| match error.lacks_memory() {
+                true => Error::undecided(format_args!("{error}; with --depth N a search may do")),
+                false => error,
+            }),
+            named => game.oracle(root, named, limits),
+        }?;
+        if is_page {
+            return write_atomically(out, |out| {
+                write_explorer(out, game.any(), root, &oracle, *options, limits)
+            });
+        }
+        let announce = |TableSize { rows, bytes, .. }| {
+            if bytes > HUGE_BYTES {
+                let (size, advice) = (
+                    ByteSize(bytes).display().si(),
+                    "--depth, --symmetry or --strategy gives fewer",
+                );
+                parlour.note(format_args!("writing {rows} positions, about {size}; {advice}"));
+            }
+        };
+        game.write_table(&oracle, root, *options, out, &announce, limits)
+    }
+
+    fn draw(&self, game: &BoundGame, root: &Position, limits: &Limits) -> Result<Figure> {
+        let options = self.options;
+        let oracle = |knowledge| match self.solver.as_deref() {
+            None => game.oracle_knowing(root, knowledge, limits),
+            named => game.oracle(root, named, limits),
+        };
+        if self.picture == Picture::Distances {
+            let counts = game.histogram(&oracle(Knowledge::Distance)?, root, options, limits)?;
+            let unit = if options.symmetry { "classes of positions" } else { "positions" };
+            return Ok(pictures::distance_histogram(&game.any().spec(), unit, &counts));
+        }
+        let moves = root.moves()?;
+        if moves.len() > MOST_PICTURED_MOVES {
+            return Err(Error::input(format_args!(
+                "a picture holds at most {MOST_PICTURED_MOVES} moves, and there are {}",
+                moves.len()
+            )));
+        }
+        let oracle = oracle(Knowledge::Value)?;
+        let valued = moves
+            .into_iter()
+            .zip(root.children()?)
+            .map(|(text, child)| Ok((text, oracle.evaluate_move(root, &child)?)));
+        Ok(pictures::move_values(
+            &game.any().spec(),
+            root.turn(),
+            &root.cells(),
+            &valued.collect::<Result<Vec<_>>>()?,
+        ))
+    }
+
+    /// Returns the rows, and a remark if the strategy is not known to be a best one.
+    fn of_puzzle(
+        &self,
+        puzzle: &Puzzle,
+        from: Request,
+        limits: &Limits,
+    ) -> Result<(Option<u64>, Option<String>)> {
+        let (TableOptions { depth, symmetry, strategy, .. }, out) = (self.options, &self.out);
+        if symmetry || self.picture != Picture::Moves {
+            return Err(Error::input("a puzzle takes no --symmetry or --picture"));
+        }
+        let from = Request { solver: self.solver.clone(), ..from };
+        let request = parlour_puzzle_solve::TableRequest { from, depth, strategy };
+        if !is_picture(out) && !has_extension(out, "html") {
+            return write_table(puzzle, &request, out, limits)
+                .map(|(rows, remark)| (Some(rows as u64), remark));
+        }
+        let (outline, remark) = outline(puzzle, &request, limits)?;
+        if is_picture(out) {
+            outline_picture::draw(puzzle.spec(), remark.as_deref(), &outline).save_as(out)?;
+            return Ok((None, remark));
+        }
+        let lines = Vec::from_iter(
+            outline.branches.iter().map(|branch| (branch.depth, branch.to_string())),
+        );
+        let rows = write_atomically(out, |out| {
+            write_outline(out, puzzle.spec(), remark.as_deref(), &lines)
+        })?;
+        Ok((Some(rows as u64), remark))
+    }
+}

@@ -1,0 +1,117 @@
+//! A tournament as a Slurm job array, with a job after it that merges the shards.
+
+mod queue;
+mod scripts;
+mod state;
+
+use std::ffi::OsString;
+use std::fmt::{
+    Display, {self},
+};
+use std::path::{Path, PathBuf};
+
+use parlour_rules::text::printable;
+use parlour_rules::{Error, Result};
+use scripts::{FOLDER, Scripts};
+use serde::Serialize;
+use state::State;
+
+use crate::{Parlour, TournamentRequest};
+
+#[derive(Serialize)]
+pub struct Submitted {
+    out: String,
+    shards: u64,
+    /// The shards of the new array.
+    submitted: Vec<u64>,
+    /// Those that an earlier array is still to finish.
+    queued: Vec<u64>,
+    array_job: Option<u64>,
+    /// The job that will write the results, if they are not there yet.
+    merge_job: Option<u64>,
+}
+
+/// Submits what is neither played nor in the queue. `options` are for `sbatch`.
+pub fn submit(
+    parlour: &Parlour,
+    request: &TournamentRequest,
+    shards: Option<u64>,
+    options: &[OsString],
+) -> Result<Submitted> {
+    let (tournament, folder) = parlour.on_own_threads(|| {
+        parlour.prepare(request).map(|(tournament, _, folder)| (tournament, folder))
+    })?;
+    queue::check_options(options)?;
+    let out = std::path::absolute(&folder).map_err(|error| Error::from(error).at("--out"))?;
+    let mut state = State::open(&out.join(FOLDER), shards)?;
+    // The queue comes first: a task that ends between the two looks is then not taken for lost.
+    let tasks = queue::tasks_of(&state.jobs)?;
+    state.jobs.retain(|job| tasks.iter().any(|task| task.job == job.id));
+    let survey = tournament.survey(&out, state.shards, parlour.limits.stop())?;
+    let scripts = Scripts::new(request, &out, state.shards, parlour)?;
+
+    let unfinished = survey.unfinished.iter().map(|shard| shard.index());
+    let (queued, submitted): (Vec<_>, Vec<_>) =
+        unfinished.partition(|&index| tasks.iter().any(|task| task.index == Some(index)));
+    let mut array_job = None;
+    if !submitted.is_empty() {
+        let mut own = vec![format!("--array={}", ranges(&submitted))];
+        own.extend(parlour.threads.map(|threads| format!("--cpus-per-task={threads}")));
+        array_job = Some(state.add(queue::sbatch(parlour, &scripts.shards()?, options, &own)?)?);
+    }
+    let mut merge_job = tasks.iter().filter(|task| task.index.is_none()).map(|task| task.job).max();
+    let lacks_results = !survey.to_merge.is_empty() || !has_current_report(&out);
+    if array_job.is_some() || merge_job.is_none() && lacks_results {
+        // With afterok it would wait for ever behind a task that failed.
+        let earlier: String = state.jobs.iter().map(|job| format!(":{}", job.id)).collect();
+        let own = Vec::from_iter(
+            (!earlier.is_empty()).then(|| format!("--dependency=afterany{earlier}")),
+        );
+        let job = queue::sbatch(parlour, &scripts.merge(&survey.to_merge)?, options, &own);
+        let place =
+            array_job.map_or("the merge".into(), |job| format!("the merge after job {job}"));
+        merge_job = Some(state.add(job.map_err(|error| error.at(place))?)?);
+    }
+    let out = folder.to_string_lossy().into();
+    Ok(Submitted { out, shards: state.shards, submitted, queued, array_job, merge_job })
+}
+
+/// The page is the last file that a merge writes.
+fn has_current_report(out: &Path) -> bool {
+    let time = |name| out.join(name).metadata().and_then(|file| file.modified()).ok();
+    time("report.html") >= time(parlour_arena::journal::FILE_NAME)
+}
+
+/// Rising numbers as Slurm lists them: `1-3,7`.
+fn ranges(numbers: &[u64]) -> String {
+    let range = |run: &[u64]| match run {
+        [first, .., last] => format!("{first}-{last}"),
+        _ => run[0].to_string(),
+    };
+    Vec::from_iter(numbers.chunk_by(|one, next| one + 1 == *next).map(range)).join(",")
+}
+
+impl Display for Submitted {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (out, shards) = (printable(&self.out), self.shards);
+        if let Some(job) = self.array_job {
+            writeln!(
+                formatter,
+                "Job {job} plays these of the {shards} shards: {}",
+                ranges(&self.submitted)
+            )?;
+        }
+        if !self.queued.is_empty() {
+            writeln!(formatter, "In the queue already: {}", ranges(&self.queued))?;
+        }
+        match self.merge_job {
+            Some(job) => write!(
+                formatter,
+                "Job {job} will write the results into {out}; the logs are in {}.\n\
+                 If a job fails, the same command submits what is missing.",
+                PathBuf::from(&*out).join(FOLDER).display()
+            ),
+            None => write!(formatter, "Nothing is missing. The results are in {out}"),
+        }
+    }
+}

@@ -1,0 +1,4 @@
+//! The library, as a program that is not `parlour` uses it.
+
+mod embedding;
+mod puzzles;

@@ -1,0 +1,27 @@
+//! One case of a claim, about a game or a puzzle.
+
+use parlour_catalog::{Catalog, Subject};
+use parlour_rules::Result;
+
+use crate::Claim;
+use crate::game_case::GameCase;
+use crate::puzzle_case::PuzzleCase;
+use crate::template::Bindings;
+
+pub(crate) enum Case {
+    Game(Box<GameCase>),
+    Puzzle(Box<PuzzleCase>),
+}
+
+impl Claim {
+    pub(crate) fn case(&self, catalog: &Catalog, bindings: &Bindings) -> Result<Case> {
+        let subject =
+            self.spec(bindings).and_then(|spec| catalog.reading_from(&self.folder).subject(&spec));
+        Ok(match subject.map_err(|error| error.at(&self.game.place))? {
+            Subject::Game(game) => Case::Game(self.game_case(catalog, game, bindings)?.into()),
+            Subject::Puzzle(puzzle) => {
+                Case::Puzzle(PuzzleCase::new(self, puzzle, bindings)?.into())
+            }
+        })
+    }
+}

@@ -1,0 +1,246 @@
+//! Proving what a claim turns on, and reading the verdict from what the checker accepts.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use num_traits::Zero;
+use parlour_puzzle_check::{
+    Certificate, Fault, Finding, Goal, Proof, check, path_root, read_strategy,
+};
+use parlour_puzzle_rules::{Fraction, Kind, Measure, PathPuzzle, SecretPuzzle, Situation};
+use parlour_puzzle_solve::proofs::{
+    equilibrium_proof, find_tree, path_proof, queries, texts, with_pending,
+};
+use parlour_puzzle_solve::{Method, Request, Survey, equilibrium, shortest};
+use parlour_rules::{Error, Limits, Result};
+
+use super::{PuzzleCase, Strategy};
+use crate::Counterexample;
+use crate::verdict::Decision;
+
+/// What a proof is for.
+enum Role {
+    Steps,
+    Total,
+    /// What the puzzle comes to after this move.
+    Move(String),
+    Strategy,
+    Value,
+}
+
+#[derive(Default)]
+struct Evidence {
+    proofs: Vec<(Role, Proof)>,
+    /// A shortest solution, to show if the claim is false.
+    line: Vec<(String, String)>,
+}
+
+fn agree<T: PartialEq>(claimed: &Option<T>, found: &Option<T>) -> bool {
+    claimed.is_none() || claimed == found
+}
+
+/// Whether the least of something is `claimed`, where `found` is that least or else a bound on it.
+fn is_least(claimed: Option<u64>, found: Option<u64>, is_exact: bool) -> Option<bool> {
+    let is_beaten = claimed.is_none_or(|claimed| found < Some(claimed));
+    if is_exact { Some(claimed == found) } else { is_beaten.then_some(false) }
+}
+
+impl PuzzleCase {
+    /// Decides the claim, and saves the certificate at `path`.
+    ///
+    /// # Errors
+    /// `Undecided` if the limits run out, or only a bound can be had that leaves it open; `Failed`
+    /// if the checker refuses a proof.
+    pub(crate) fn decide(&self, path: &Path, limits: &Limits) -> Result<Decision> {
+        let (kind, mut evidence, patient) =
+            (self.puzzle.kind()?, Evidence::default(), &Request::default().limits(limits));
+        let (mut position, mut replies) = (self.position.clone(), None);
+        match (kind, &self.strategy) {
+            (Kind::Secret(rules), _) => {
+                let situation = self.situation(kind)?;
+                self.prove_trees(&**rules, &situation, &mut evidence, patient)?;
+                (position, replies) = (situation.text(&**rules), Some(situation.replies));
+            }
+            (Kind::Path(rules), None) => self.prove_paths(&**rules, &mut evidence, patient)?,
+            (Kind::Path(_), Some(_)) => {}
+            (Kind::Matrix(matrix), _) => evidence
+                .proofs
+                .push((Role::Value, equilibrium_proof(&equilibrium(matrix, patient)?))),
+        }
+        evidence.proofs.extend(match &self.strategy {
+            Some(Strategy::File(file)) => {
+                Some((Role::Strategy, read_strategy(&self.puzzle, &position, file, limits)?))
+            }
+            Some(Strategy::Mix(mix)) => {
+                Some((Role::Strategy, Proof::Mix { is_second: self.is_second, mix: texts(mix) }))
+            }
+            _ => None,
+        });
+
+        let (roles, proofs): (Vec<_>, _) = evidence.proofs.into_iter().unzip();
+        let mut certificate = Certificate::new(&self.puzzle, position.clone(), proofs);
+        certificate.secret.clone_from(&self.secret);
+        certificate.write(path)?;
+        let certificate = Certificate::read(path)?;
+        let checked = check(&self.puzzle, &certificate, limits)?;
+
+        let mut parts: Vec<_> = self
+            .secret
+            .iter()
+            .map(|secret| format!("the secret {secret} gives {position}"))
+            .collect();
+        let (mut verdicts, mut moves) = (vec![Some(agree(&self.replies, &replies))], Vec::new());
+        for ((role, proof), finding) in roles.iter().zip(&certificate.proofs).zip(&checked.findings)
+        {
+            let is_exact = !matches!(proof, Proof::Tree { goal: Goal::Works, .. });
+            match role {
+                Role::Move(text) => {
+                    moves.push((text, self.cost(kind, finding).filter(|_| is_exact), is_exact))
+                }
+                _ => {
+                    parts.push(finding.statement.clone());
+                    verdicts.extend(self.judge(role, finding, is_exact));
+                }
+            }
+        }
+        if self.asks_best_moves() {
+            let least = moves.iter().filter_map(|(_, cost, _)| *cost).min();
+            let best: BTreeSet<_> = moves
+                .iter()
+                .filter(|(_, cost, _)| cost.is_some() && *cost == least)
+                .map(|(text, ..)| *text)
+                .collect();
+            let holds =
+                self.best_moves.as_ref().is_none_or(|claimed| best == claimed.iter().collect())
+                    && agree(&self.best_move_count, &Some(best.len()));
+            verdicts.push(moves.iter().all(|(.., is_exact)| *is_exact).then_some(holds));
+            let list = best.into_iter().cloned().collect::<Vec<_>>().join(" ");
+            parts.push(format!("best moves: {}", if list.is_empty() { "none" } else { &list }));
+        }
+
+        let (text, holds) = (parts.join("; "), !verdicts.contains(&Some(false)));
+        if holds && verdicts.contains(&None) {
+            return Err(Error::undecided(format_args!("only a bound is within reach: {text}")));
+        }
+        let solution = (!evidence.line.is_empty()).then(|| Fault::new(evidence.line, text.clone()));
+        let fault = checked.findings.iter().find_map(|finding| finding.fault.clone());
+        let counterexample = fault
+            .or(solution)
+            .filter(|_| !holds)
+            .map(|fault| Counterexample::of_puzzle(certificate.game, position, fault));
+        Ok(Decision { holds, text, facts: checked.facts, lemmas: checked.lemmas, counterexample })
+    }
+
+    fn asks_best_moves(&self) -> bool {
+        self.best_moves.is_some() || self.best_move_count.is_some()
+    }
+
+    fn cost(&self, kind: &Kind, finding: &Finding) -> Option<u64> {
+        match kind {
+            Kind::Secret(rules) if rules.aim().minimise == Measure::Total => finding.total,
+            _ => finding.steps,
+        }
+    }
+
+    /// For each part of the claim that `finding` bears on: whether it holds, if that is known.
+    fn judge(&self, role: &Role, finding: &Finding, is_exact: bool) -> Vec<Option<bool>> {
+        let is_within =
+            self.within.is_none_or(|most| finding.steps.is_some_and(|steps| steps <= most));
+        match role {
+            Role::Steps => vec![
+                self.steps.map_or(Some(true), |claimed| is_least(claimed, finding.steps, is_exact)),
+                Some(is_within).filter(|&holds| holds || is_exact),
+                Some(
+                    agree(&self.solutions, &finding.solutions)
+                        && agree(&self.reachable, &finding.reachable),
+                ),
+            ],
+            Role::Total => vec![is_least(self.total, finding.total, is_exact)],
+            Role::Value => vec![Some(agree(&self.value, &finding.value))],
+            Role::Strategy if matches!(self.strategy, Some(Strategy::Mix(_))) => {
+                // With no number to meet, the claim is that the mix is optimal.
+                let loss =
+                    self.exploitability.clone().or(self.guarantee.is_none().then(Fraction::zero));
+                vec![Some(
+                    agree(&loss, &finding.exploitability) && agree(&self.guarantee, &finding.value),
+                )]
+            }
+            Role::Strategy => {
+                let has_numbers =
+                    agree(&self.steps, &Some(finding.steps)) && agree(&self.total, &finding.total);
+                vec![Some(finding.steps.is_some() && has_numbers && is_within)]
+            }
+            Role::Move(_) => Vec::new(),
+        }
+    }
+
+    fn prove_trees(
+        &self,
+        rules: &dyn SecretPuzzle,
+        situation: &Situation,
+        evidence: &mut Evidence,
+        limits: &Limits,
+    ) -> Result<()> {
+        let mut prove = |role: Role, from: &Situation, measure, method| -> Result<()> {
+            let after = if let Role::Move(text) = &role { Some(text.clone()) } else { None };
+            let found = find_tree(rules, from, (measure, method), limits)?;
+            evidence.proofs.push((role, found.proof(rules, &from.secrets, measure, after)));
+            Ok(())
+        };
+        match self.strategy {
+            Some(Strategy::Knuth) => {
+                return prove(Role::Strategy, situation, Measure::Worst, Method::Knuth);
+            }
+            Some(_) => return Ok(()),
+            None => {}
+        }
+        if self.steps.is_some() || self.within.is_some() {
+            prove(Role::Steps, situation, Measure::Worst, Method::Either)?;
+        }
+        if self.total.is_some() {
+            prove(Role::Total, situation, Measure::Total, Method::Either)?;
+        }
+        for query in if self.asks_best_moves() { queries(rules, situation)? } else { Vec::new() } {
+            limits.check()?;
+            prove(
+                Role::Move(rules.query_text(&query)),
+                &with_pending(situation, query),
+                rules.aim().minimise,
+                Method::Exact,
+            )?;
+        }
+        Ok(())
+    }
+
+    fn prove_paths(
+        &self,
+        rules: &dyn PathPuzzle,
+        evidence: &mut Evidence,
+        limits: &Limits,
+    ) -> Result<()> {
+        let root = path_root(rules, &self.position)?;
+        let found = shortest(
+            rules,
+            &root,
+            if self.reachable.is_some() { Survey::Yes } else { Survey::No },
+            limits,
+        )?;
+        evidence.proofs.push((Role::Steps, path_proof(&found, None, self.reachable.is_some())));
+        let line = found.solution.iter().flatten();
+        evidence.line =
+            line.map(|(step, after)| (step.text.clone(), rules.position_text(after))).collect();
+        for (step, child) in rules
+            .options(&root)
+            .into_iter()
+            .filter(|_| self.asks_best_moves() && !rules.is_goal(&root))
+        {
+            let proof = path_proof(
+                &shortest(rules, &child, Survey::No, limits)?,
+                Some(step.text.clone()),
+                false,
+            );
+            evidence.proofs.push((Role::Move(step.text), proof));
+        }
+        Ok(())
+    }
+}

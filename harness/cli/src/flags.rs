@@ -1,0 +1,72 @@
+//! The flags that several commands share.
+
+use clap::{Args, ValueEnum};
+use parlour_api::Start;
+use parlour_api::rules::Player;
+use parlour_api::tools::Prior;
+
+#[derive(Args)]
+pub(crate) struct PositionArgs {
+    /// The position, in the game's notation, or a record [default: the start]
+    #[arg(long, value_name = "P", allow_hyphen_values = true)]
+    position: Option<String>,
+    /// A record: a file such as SGF, a link, or a tournament's folder
+    #[arg(long, value_name = "RECORD", conflicts_with = "position")]
+    record: Option<String>,
+    /// Of several games in the record, this one, from 1
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    number: Option<u64>,
+    /// Stop after this many moves of the record
+    #[arg(long, value_name = "N")]
+    ply: Option<usize>,
+    /// Then play these moves, separated by spaces
+    #[arg(long, value_name = "\"M M\"", allow_hyphen_values = true)]
+    moves: Option<String>,
+}
+
+impl PositionArgs {
+    /// `argument` is a record that stands after the game.
+    pub(crate) fn start(self, argument: Option<String>) -> Start {
+        let mut start = Start::default();
+        (start.position, start.record, start.argument) = (self.position, self.record, argument);
+        (start.number, start.ply, start.moves) = (self.number, self.ply, self.moves);
+        start
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct RecordArgs {
+    /// The game, such as hex; leave it out if the record says which it is
+    #[arg(value_name = "GAME|RECORD")]
+    game: String,
+    /// A file such as SGF, a link, a file with a line of moves for each game, or a tournament's folder
+    #[arg(value_name = "RECORD")]
+    source: Option<String>,
+    #[command(flatten)]
+    line: PositionArgs,
+}
+
+impl RecordArgs {
+    pub(crate) fn game_and_start(self) -> (String, Start) {
+        (self.game, self.line.start(self.source))
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct RatingArgs {
+    /// Drawn games credited to each engine; 0 gives the plain maximum-likelihood fit
+    #[arg(long, value_name = "N", default_value_t, allow_negative_numbers = true)]
+    pub(crate) prior: Prior,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum Side {
+    First,
+    Second,
+}
+
+impl From<Side> for Player {
+    fn from(side: Side) -> Self {
+        Self::BOTH[side as usize]
+    }
+}
