@@ -2,8 +2,8 @@
 # Regenerates results/published from its claims.
 # Usage: publish.sh            rewrite everything, with the release build
 #        publish.sh --check PARLOUR
-#                              change nothing; fail unless the quick claims hold and the strategies,
-#                              tables and certificates are what this build makes or accepts
+#                              change nothing; fail unless all but the longest claims hold and the strategies,
+#                              tables, certificates and tournament are what this build makes or accepts
 set -euo pipefail
 cd "$(dirname "$0")/.."
 published=$PWD/results/published
@@ -12,7 +12,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 export PARLOUR_CACHE=$work/cache
 
-write_strategies_and_tables() {
+write_repeatable_results() {
     python3 "$scripts/holt_strategies.py" "$1/strategies"
     "$parlour" table teeko:patterns=58 --strategy --symmetry --out "$1/strategies/advanced-teeko.csv"
     "$parlour" table strand --strategy --out "$1/strategies/strand-patience.csv"
@@ -21,15 +21,19 @@ write_strategies_and_tables() {
     "$parlour" table daisy --symmetry --out "$1/tables/daisy.csv"
     "$parlour" table daisy:misere=true --symmetry --out "$1/tables/daisy-misere.csv"
     "$parlour" table teeko:patterns=58 --depth 2 --symmetry --out "$1/tables/advanced-teeko-openings.csv"
+    "$parlour" tournament --out "$work/run" >/dev/null
+    mkdir -p "$1/five-games"
+    cp "$work"/run/{standings.csv,crosstable.csv,grading.csv,plots/ratings.svg,plots/mistakes-teeko.svg} "$1/five-games"
 }
 
 if [[ ${1:-} == --check ]]; then
     parlour=$2
-    write_strategies_and_tables "$work"
+    write_repeatable_results "$work"
     diff -r "$work/strategies" "$published/strategies"
     diff -r "$work/tables" "$published/tables"
+    diff -r "$work/five-games" "$published/five-games"
     "$parlour" check "$published/advanced-teeko.cert" --game teeko:patterns=58
-    "$parlour" verify "$published"/claims/{boards,daisy,hex,nim,sprouts}.toml --out "$work" | tail -n 2
+    "$parlour" verify "$published"/claims/{boards,daisy,hex,nim,sprouts,teeko}.toml --out "$work" | tail -n 2
     "$parlour" verify "$published"/claims/{codes,dudeney,holt-puzzles,morra,weighing}.toml --out "$work" | tail -n 2
 
     # A reader written from the format's documentation alone must agree with ours.
@@ -42,7 +46,7 @@ fi
 
 cargo build --release --bin parlour
 parlour=$PWD/target/release/parlour
-write_strategies_and_tables "$published"
+write_repeatable_results "$published"
 "$parlour" solve teeko:patterns=58 --certificate "$published/advanced-teeko.cert"
 for size in {1..7}; do
     "$parlour" table "hex:size=$size" --out "$published/pictures/hex-$size-openings.svg"
@@ -52,9 +56,6 @@ done
 "$parlour" table weighing --out "$published/pictures/twelve-stones.svg"
 "$parlour" table nim --out "$published/explorers/nim.html"
 "$parlour" table weighing --out "$published/explorers/twelve-stones.html"
-"$parlour" tournament --out "$work/five-games"
-mkdir -p "$published/five-games"
-cp "$work"/five-games/{standings.csv,crosstable.csv,grading.csv,plots/ratings.svg,plots/mistakes-teeko.svg} "$published/five-games"
 "$parlour" grundy 0.77 --out "$published/pictures/kayles.svg"
 "$parlour" verify "$published/claims" --out "$work"
 cp "$work/summary.md" "$published/verdicts.md"

@@ -17,4 +17,4 @@ pub use bound_game::BoundGame;
 pub use catalog::{Catalog, Subject};
 pub use entries::{EngineEntry, GameEntry};
 pub use solver_choice::Pace;
-pub use tables::{TableOptions, TableSize};
+pub use tables::{TableOptions, TableSize, check_text_table};

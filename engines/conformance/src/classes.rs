@@ -6,7 +6,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use parlour_rules::{Game, Result};
+use parlour_rules::Result;
 
 use crate::erased::{Rules, State};
 use crate::sampling::{for_each_state, require};

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use parlour_rules::{Game, Result, Transition, Value};
+use parlour_rules::{Result, Transition, Value};
 
 use crate::erased::{Rules, State};
 use crate::sampling::require;

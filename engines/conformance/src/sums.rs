@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use parlour_rules::{Game, Result, Value, mex};
+use parlour_rules::{Result, Value, mex};
 
 use crate::erased::{Rules, State};
 use crate::sampling::require;

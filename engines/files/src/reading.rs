@@ -85,7 +85,7 @@ fn without_comment(line: &str) -> &str {
 
 /// The text of a line that a program or a person has sent.
 pub fn line_text(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
-    UTF_8.decode_with_bom_removal(bytes).0
+    String::from_utf8_lossy(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes))
 }
 
 /// The next line of `input` without its control characters, or `None` at the end.

@@ -9,7 +9,7 @@ use parlour_rules::{
     first_of_each_key, list_or_sample_moves,
 };
 
-use crate::tally::{Findings, Tally, conclude, half_points};
+use crate::tally::{Findings, RootParallel, Tally, half_points};
 
 /// A full graph stops growing; its leaves go on getting playouts.
 const MOST_EDGES: usize = 3_000_000;
@@ -20,33 +20,27 @@ const ROOT: usize = 0;
 
 /// The generic `mcts` player. It stops early once the root is proved.
 pub struct Mcts<G: Game> {
-    budget: Budget,
     endgames: Option<Arc<dyn Oracle<G>>>,
-    graphs: Vec<Graph<G>>,
-    iterations: u64,
+    threads: RootParallel<Graph<G>>,
 }
 
 impl<G: Game> Mcts<G> {
     /// A player that searches within `budget`, and takes the value of what `endgames` covers from there.
     pub fn new(budget: Budget, endgames: Option<Arc<dyn Oracle<G>>>) -> Self {
-        Self { budget, endgames, graphs: Vec::new(), iterations: 0 }
+        Self { endgames, threads: RootParallel::new(budget) }
     }
 }
 
 impl<G: Game> Engine<G> for Mcts<G> {
     fn choose(&mut self, game: &G, state: &G::State, turn: &mut Turn<'_>) -> Result<G::Move> {
-        let findings =
-            self.budget.run(game.turn(state), turn, &mut self.graphs, |graph, rng, meter| {
-                graph.endgames.clone_from(&self.endgames);
-                graph.search(game, state, rng, meter)
-            });
-        let chosen;
-        (self.iterations, chosen) = conclude(findings);
-        Ok(chosen)
+        Ok(self.threads.choose(game.turn(state), turn, |graph, rng, meter| {
+            graph.endgames.clone_from(&self.endgames);
+            graph.search(game, state, rng, meter)
+        }))
     }
 
     fn iterations(&self) -> Option<u64> {
-        Some(self.iterations)
+        Some(self.threads.iterations)
     }
 }
 
@@ -88,15 +82,8 @@ struct Graph<G: Game> {
 
 impl<G: Game> Default for Graph<G> {
     fn default() -> Self {
-        Self {
-            endgames: None,
-            classes: KeyIndex::default(),
-            nodes: Vec::new(),
-            expansions: Vec::new(),
-            edges: Vec::new(),
-            path: Vec::new(),
-            scratch: Vec::new(),
-        }
+        let (endgames, classes, nodes, expansions, edges, path, scratch) = Default::default();
+        Self { endgames, classes, nodes, expansions, edges, path, scratch }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use parlour_rules::{Evaluation, Value};
+use parlour_rules::{Budget, Evaluation, Meter, Player, Rng, Turn, Value};
 
 /// A loss, a draw and a win score 0, 1 and 2, which keeps sums exact.
 #[inline]
@@ -24,10 +24,33 @@ pub(crate) struct Findings<M> {
     pub(crate) tallies: Vec<Tally<M>>,
 }
 
-/// Pools the threads' findings. Returns the iterations in all and the move to play: the fastest
-/// proved win, else the most visited move that is not proved lost, else the slowest loss.
-pub(crate) fn conclude<M: PartialEq>(findings: Vec<Findings<M>>) -> (u64, M) {
-    let iterations = findings.iter().map(|found| found.iterations).sum();
+/// The threads of a player, each with a tree `T` of its own.
+pub(crate) struct RootParallel<T> {
+    budget: Budget,
+    trees: Vec<T>,
+    pub(crate) iterations: u64,
+}
+
+impl<T: Default + Send> RootParallel<T> {
+    pub(crate) fn new(budget: Budget) -> Self {
+        Self { budget, trees: Vec::new(), iterations: 0 }
+    }
+
+    pub(crate) fn choose<M: PartialEq + Send>(
+        &mut self,
+        mover: Player,
+        turn: &mut Turn<'_>,
+        search: impl Fn(&mut T, &mut Rng, &mut Meter<'_>) -> Findings<M> + Sync,
+    ) -> M {
+        let findings = self.budget.run(mover, turn, &mut self.trees, search);
+        self.iterations = findings.iter().map(|found| found.iterations).sum();
+        conclude(findings)
+    }
+}
+
+/// Pools the threads' findings, and picks the fastest proved win, else the most visited move that is not
+/// proved lost, else the slowest loss.
+fn conclude<M: PartialEq>(findings: Vec<Findings<M>>) -> M {
     let mut threads = findings.into_iter().map(|found| found.tallies);
     let mut pooled = threads.next().unwrap_or_default();
     for tally in threads.flatten() {
@@ -40,8 +63,7 @@ pub(crate) fn conclude<M: PartialEq>(findings: Vec<Findings<M>>) -> (u64, M) {
             None => pooled.push(tally),
         }
     }
-    let best = pooled.into_iter().max_by(compare).expect("the first iteration tries a move");
-    (iterations, best.chosen)
+    pooled.into_iter().max_by(compare).expect("the first iteration tries a move").chosen
 }
 
 fn compare<M>(one: &Tally<M>, other: &Tally<M>) -> Ordering {

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use parlour_rules::{Budget, Engine, Game, Meter, Player, Result, Rng, Turn, list_or_sample_moves};
 
-use crate::tally::{Findings, Tally, conclude, half_points};
+use crate::tally::{Findings, RootParallel, Tally, half_points};
 
 /// A full tree stops growing; its leaves go on getting playouts.
 const MOST_EDGES: usize = 12_000_000;
@@ -18,33 +18,26 @@ const NO_CHILD: u32 = 0;
 
 /// The UCT player. Threads search trees of their own and pool the counts at the root.
 pub struct Uct<G: Game> {
-    budget: Budget,
     exploration: f32,
-    trees: Vec<Tree<G>>,
-    iterations: u64,
+    threads: RootParallel<Tree<G>>,
 }
 
 impl<G: Game> Uct<G> {
     /// `exploration` is the constant c in mean + c sqrt(ln N / n), for results from 0 to 1.
     pub fn new(budget: Budget, exploration: f32) -> Self {
-        Self { budget, exploration, trees: Vec::new(), iterations: 0 }
+        Self { exploration, threads: RootParallel::new(budget) }
     }
 }
 
 impl<G: Game> Engine<G> for Uct<G> {
     fn choose(&mut self, game: &G, state: &G::State, turn: &mut Turn<'_>) -> Result<G::Move> {
-        let exploration = self.exploration;
-        let findings =
-            self.budget.run(game.turn(state), turn, &mut self.trees, |tree, rng, meter| {
-                tree.search(game, state, exploration, rng, meter)
-            });
-        let chosen;
-        (self.iterations, chosen) = conclude(findings);
-        Ok(chosen)
+        Ok(self.threads.choose(game.turn(state), turn, |tree, rng, meter| {
+            tree.search(game, state, self.exploration, rng, meter)
+        }))
     }
 
     fn iterations(&self) -> Option<u64> {
-        Some(self.iterations)
+        Some(self.threads.iterations)
     }
 }
 
@@ -88,14 +81,8 @@ struct Tree<G: Game> {
 
 impl<G: Game> Default for Tree<G> {
     fn default() -> Self {
-        Self {
-            nodes: Vec::new(),
-            edges: Vec::new(),
-            means: Vec::new(),
-            spreads: Vec::new(),
-            path: Vec::new(),
-            scratch: Vec::new(),
-        }
+        let (nodes, edges, means, spreads, path, scratch) = Default::default();
+        Self { nodes, edges, means, spreads, path, scratch }
     }
 }
 

@@ -3,9 +3,9 @@
 use std::fmt::{self, Display};
 use std::path::PathBuf;
 
-use parlour_catalog::{BoundGame, Subject};
+use parlour_catalog::{BoundGame, Subject, check_text_table};
 use parlour_check::LineEnd;
-use parlour_claims::{check_text_table, describe};
+use parlour_claims::describe;
 use parlour_files::binary::{FileReader, Purpose};
 use parlour_files::has_extension;
 use parlour_puzzle_check::{Certificate, read_strategy};

@@ -42,6 +42,7 @@ pub struct Start {
 }
 
 /// A position of a game or of a puzzle.
+#[expect(clippy::large_enum_variant, reason = "only a file of positions makes many")]
 pub(crate) enum Root {
     Game(BoundGame, Position),
     Puzzle(Puzzle, Request),

@@ -1,5 +1,6 @@
 //! Strategy tables as files: CSV, JSON, Markdown and DOT for people and their tools, or binary.
 
+mod checking;
 mod formats;
 mod selection;
 mod text;
@@ -7,6 +8,7 @@ mod text;
 use std::collections::BTreeMap;
 use std::path::Path;
 
+pub use checking::check_text_table;
 use formats::TextFormat;
 use parlour_files::write_atomically;
 use parlour_rules::{AnyOracle, Error, Limits, Position, Result, Score, unknown_name};

@@ -4,7 +4,7 @@ use parlour_rules::{Player, Rank, Ranked, Symmetric};
 
 use super::sets::{family, reduce};
 use super::squares::{PIECES, SYMMETRIES, around, cells};
-use super::{State, Teeko};
+use crate::game::{State, Teeko};
 
 /// How many sets the mover may have when `placed` pieces are on the board.
 #[inline]

@@ -1,13 +1,14 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use parlour_rules::{Evaluation, Limits, Oracle, Rank, Solver};
+use parlour_rules::{Evaluation, Game, Limits, Oracle, Player, Rank, Ranked, Solver};
 use parlour_solve::RankedRetrograde;
 use rayon::prelude::*;
 
-use super::bits::{Instructions, Table};
+use super::bits::{Instructions, ScoreTable};
 use super::sets::family;
-use super::*;
+use crate::game::Teeko;
+use crate::squares::{PIECES, Patterns};
 
 fn teeko(patterns: Patterns, centre: bool, opponents_drops: u8) -> Teeko {
     Teeko { patterns, centre, opponents_drops }
@@ -24,13 +25,13 @@ fn the_patterns_number_44_and_58() {
 #[test]
 fn vector_code_equals_its_portable_twin() {
     let game = teeko(Patterns::Advanced, true, 0b1100);
-    let solve = |instructions| Table::solve(game, instructions, &Limits::default()).unwrap();
+    let solve = |instructions| ScoreTable::solve(game, instructions, &Limits::default()).unwrap();
     assert!(solve(Instructions::best()) == solve(Instructions::PORTABLE));
 }
 
 #[test]
 #[ignore = "slow: solves Teeko four times with the generic solver"]
-fn exhaustive_the_bit_parallel_solver_equals_the_generic_one_on_every_state() {
+fn the_bit_parallel_solver_equals_the_generic_one_on_every_state() {
     let games = [
         teeko(Patterns::Standard, true, 0),
         teeko(Patterns::Advanced, true, 0),
@@ -40,7 +41,7 @@ fn exhaustive_the_bit_parallel_solver_equals_the_generic_one_on_every_state() {
     for game in games {
         let generic =
             RankedRetrograde.solve(&Arc::new(game), &game.start(), &Limits::default()).unwrap();
-        let special = Table::solve(game, Instructions::best(), &Limits::default()).unwrap();
+        let special = ScoreTable::solve(game, Instructions::best(), &Limits::default()).unwrap();
         for (slice, length) in game.slice_lengths().into_iter().enumerate() {
             (0..length)
                 .into_par_iter()
@@ -61,7 +62,7 @@ type Histogram = BTreeMap<[String; 4], u64>;
 
 /// Raw boards by pieces, side to move, value and distance.
 fn histogram(game: Teeko) -> Histogram {
-    let table = Table::solve(game, Instructions::best(), &Limits::default()).unwrap();
+    let table = ScoreTable::solve(game, Instructions::best(), &Limits::default()).unwrap();
     let (mut counts, mut equals) = (HashMap::<_, u64>::new(), Vec::new());
     for (slice, length) in game.slice_lengths().into_iter().enumerate() {
         for state in (0..length).filter_map(|index| game.unrank(Rank { slice, index })) {

@@ -162,7 +162,7 @@ fn a_certificate_passed_off_as_a_table_or_a_strategy() {
 
 #[test]
 #[ignore = "slow: checks the sliding phase of Teeko twice"]
-fn exhaustive_one_code_changed_in_teekos_table() {
+fn one_code_changed_in_teekos_table() {
     let draft = table("teeko", "a1 a2 c1 c2 e1 e2 a5 e5");
     draft.assert_refused_after("does not follow", |forged| {
         let codes = &mut forged.other_blocks[100].1[1..];

@@ -8,17 +8,12 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use parlour_rules::{Budget, Engine, Game, Oracle, Result, Turn};
+pub use scores::{DEEPEST_SEARCH, Heuristic};
 use search::{Findings, Search, Task};
 use table::key_of;
 
-/// [`AlphaBeta`] recurses once a ply, and goes no deeper than this.
-pub const DEEPEST_SEARCH: u32 = 200;
 /// Positions a move, with no count, time, clock or depth.
 const USUAL_POSITIONS: u64 = 100_000;
-
-/// A guess at what an unfinished state is worth to the side to move, in hundredths of a piece or a
-/// point. In a game that is won on points it includes the lead.
-pub type Heuristic<G> = fn(&G, &<G as Game>::State) -> i32;
 
 /// The `alphabeta` player. An iteration is one position. Threads share out the root's moves, and of
 /// moves that are worth the same it plays any.

@@ -1,6 +1,6 @@
 //! One scale for guesses, final margins, and wins by their distance from the root.
 
-use parlour_rules::{Evaluation, Value};
+use parlour_rules::{Evaluation, Game, Value};
 
 pub(super) const INFINITE: i32 = 1 << 30;
 const WIN_AT_THE_ROOT: i32 = 1 << 29;
@@ -43,3 +43,10 @@ pub(super) fn distance(score: i32) -> Option<u32> {
 pub(super) fn nearer(score: i32, plies: i32) -> i32 {
     distance(score).map_or(score, |_| score + score.signum() * plies)
 }
+
+/// The search recurses once a ply, and goes no deeper than this.
+pub const DEEPEST_SEARCH: u32 = 200;
+
+/// A guess at what an unfinished state is worth to the side to move, in hundredths of a piece or a
+/// point. In a game that is won on points it includes the lead.
+pub type Heuristic<G> = fn(&G, &<G as Game>::State) -> i32;

@@ -8,7 +8,7 @@ use super::Heuristic;
 use super::scores::{
     INFINITE, {self},
 };
-use super::table::{Entry, TO_THE_END, Table, key_of};
+use super::table::{Entry, TO_THE_END, TranspositionTable, key_of};
 
 /// A position with more moves than this gets a random sample of them.
 const WIDEST_NODE: usize = 2048;
@@ -67,13 +67,13 @@ impl<M> Default for Frame<M> {
 
 /// What a thread keeps between moves, for its memory alone.
 pub(super) struct Search<G: Game> {
-    table: Table,
+    table: TranspositionTable,
     frames: Vec<Frame<G::Move>>,
 }
 
 impl<G: Game> Default for Search<G> {
     fn default() -> Self {
-        Self { table: Table::default(), frames: Vec::new() }
+        Self { table: TranspositionTable::default(), frames: Vec::new() }
     }
 }
 

@@ -26,12 +26,12 @@ pub(super) struct Entry {
 
 /// It grows with the search, so that a short one pays for little. A new entry replaces the old.
 #[derive(Default)]
-pub(super) struct Table {
+pub(super) struct TranspositionTable {
     slots: Vec<[u64; 2]>,
     stores: usize,
 }
 
-impl Table {
+impl TranspositionTable {
     pub(super) fn clear(&mut self) {
         self.slots.clear();
         self.slots.resize(FIRST_ENTRIES, [0; 2]);

@@ -122,3 +122,14 @@ fn a_store_of_nimbers_is_read_whole() {
         assert_eq!(run_in(folder.path(), &solve).exits(0).json()["value"], "loss");
     }
 }
+
+#[test]
+fn a_stopped_built_in_tournament_resumes() {
+    let (folder, journal) =
+        (tempfile::tempdir().unwrap(), include_str!("../fixtures/five-games-1/journal.jsonl"));
+    fs::write(folder.path().join("journal.jsonl"), journal).unwrap();
+    let resumed = run_in(folder.path(), &["tournament", "--out", ".", "--rounds", "1"]).exits(0);
+    assert!(resumed.stdout.contains("Games kept from an earlier run: 20."), "{}", resumed.stdout);
+    assert!(read(folder.path(), "journal.jsonl").starts_with(journal));
+    assert_eq!(read(folder.path(), "games.csv").lines().count(), 1 + 140);
+}

@@ -10,6 +10,7 @@ mod fixtures;
 mod manual;
 mod outside;
 mod play;
+mod public_items;
 mod puzzle_plug_ins;
 mod puzzles;
 mod rate;

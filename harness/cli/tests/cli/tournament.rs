@@ -55,7 +55,7 @@ fn a_match_takes_the_keys_of_a_file() {
 
 #[test]
 #[ignore = "slow: plays the whole built-in tournament"]
-fn exhaustive_the_built_in_tournament_covers_five_games() {
+fn the_built_in_tournament_covers_five_games() {
     let arena = Arena::new(&[]);
     run_in(&arena.path(""), &["tournament", "--out", "out"]).exits(0);
     let mut games = arena.column("game");

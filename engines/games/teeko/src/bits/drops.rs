@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::lanes::{Instructions, WIDTH};
 use super::scores::{LOST_NOW, Layer, NO_POSITION, Row, before_move};
-use crate::Teeko;
+use crate::game::Teeko;
 use crate::sets::{family, number_of};
 use crate::squares::{BOARD, PIECES, SYMMETRIES, Set, cells};
 

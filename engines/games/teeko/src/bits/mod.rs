@@ -18,7 +18,7 @@ use parlour_rules::{Evaluation, Limits, Oracle, Result, Solver};
 use scores::Layer;
 
 use super::sets::reduce;
-use super::{State, Teeko};
+use crate::game::{State, Teeko};
 
 /// The most that the bit planes and the scores take together.
 const PEAK_BYTES: f64 = 72.0 * 1024.0 * 1024.0;
@@ -37,12 +37,12 @@ impl Solver<Teeko> for BitParallel {
         limits: &Limits,
     ) -> Result<Arc<dyn Oracle<Teeko>>> {
         limits.check_memory(PEAK_BYTES, "Teeko's table needs")?;
-        Ok(Arc::new(Table::solve(**teeko, Instructions::best(), limits)?))
+        Ok(Arc::new(ScoreTable::solve(**teeko, Instructions::best(), limits)?))
     }
 }
 
 #[derive(PartialEq)]
-pub(super) struct Table {
+pub(super) struct ScoreTable {
     /// A row for each set of the waiter, a column for each class of the mover.
     slides: Layer,
     /// By pieces placed: a row for each set of the mover, a column for each class of the waiter.
@@ -50,7 +50,7 @@ pub(super) struct Table {
     teeko: Teeko,
 }
 
-impl Table {
+impl ScoreTable {
     pub(super) fn solve(teeko: Teeko, instructions: Instructions, limits: &Limits) -> Result<Self> {
         let slides = slides::solve(teeko.patterns, instructions, limits)?;
         let drops = drops::solve(&teeko, &slides, instructions);
@@ -58,7 +58,7 @@ impl Table {
     }
 }
 
-impl Oracle<Teeko> for Table {
+impl Oracle<Teeko> for ScoreTable {
     #[inline]
     fn evaluate(&self, state: &State) -> Result<Evaluation> {
         let ([movers, waiters], placed) = (state.sides(), usize::from(state.placed));

@@ -3,7 +3,6 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
-use parlour_catalog::Catalog;
 use parlour_check::{Checked, check_facts};
 use parlour_files::binary::{Fact, Header, Purpose};
 use parlour_files::{Sheet, integer, read_text, whole_number};
@@ -11,6 +10,8 @@ use parlour_rules::{
     AnyGame, Error, Evaluation, Gain, Limits, Position, Result, Score, Value, unknown_name,
 };
 use serde::Deserialize;
+
+use crate::Catalog;
 
 #[derive(Deserialize)]
 struct JsonTable {
