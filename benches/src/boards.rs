@@ -2,8 +2,8 @@
 
 use anyhow::{Context, Result, ensure};
 
-use crate::Setup;
 use crate::process::{measure, median};
+use crate::setup::Setup;
 use crate::verdict::{at_most, figure};
 
 const RUNS: usize = 3;
@@ -23,10 +23,8 @@ pub(crate) fn uct(setup: &Setup) -> Result<()> {
         println!("  {ours}");
         let engine = format!("uct:iterations={}", 10 * simulations);
         let rate = || {
-            let run = measure(
-                &mut setup
-                    .parlour(&["bench", ours, "--engine", &engine, "--time", "1ms", "--json"]),
-            )?;
+            let run =
+                setup.measure(&["bench", ours, "--engine", &engine, "--time", "1ms", "--json"])?;
             Ok(run.json()?["iterations"].as_f64().context("no count")? / run.wall_seconds)
         };
         crate::open_spiel::race_uct(setup, &rate, (theirs, simulations), 10.0)?;
@@ -37,15 +35,11 @@ pub(crate) fn uct(setup: &Setup) -> Result<()> {
 /// The times include writing the cache.
 pub(crate) fn whole_tables(setup: &Setup) -> Result<()> {
     for (spec, value, target) in [("tactix:size=5", "win", 5.0), ("boxes:size=3x3", "loss", 2.0)] {
-        let solve =
-            |_| measure(&mut setup.parlour(&["solve", spec, "--solver", "retrograde", "--json"]));
+        let solve = |_| setup.measure(&["solve", spec, "--solver", "retrograde", "--json"]);
         let runs = (0..RUNS).map(solve).collect::<Result<Vec<_>>>()?;
         ensure!(runs[0].json()?["value"] == value, "wrong answer: {}", runs[0].stdout);
-        at_most(
-            &format!("{spec}: wall seconds, median"),
-            median(runs.iter().map(|run| run.wall_seconds)),
-            target,
-        );
+        let seconds = median(runs.iter().map(|run| run.wall_seconds));
+        at_most(&format!("{spec}: wall seconds, median"), seconds, target);
         figure("CPU seconds, median", median(runs.iter().map(|run| run.cpu_seconds)));
         figure("peak MiB", runs[0].peak_mib);
     }
@@ -56,22 +50,16 @@ pub(crate) fn whole_tables(setup: &Setup) -> Result<()> {
 pub(crate) fn morris_endgames(setup: &Setup) -> Result<()> {
     let folder = tempfile::tempdir()?;
     let table = folder.path().join("five.table");
-    let solved = measure(
-        setup
-            .parlour(&["table", "morris", "--position", FIVE_MEN_A_SIDE, "--json", "--out"])
-            .arg(&table),
-    )?;
+    let solve = ["table", "morris", "--position", FIVE_MEN_A_SIDE, "--json", "--out"];
+    let solved = measure(setup.parlour(&solve).arg(&table))?;
     figure("positions", solved.json()?["rows"].as_f64().context("no rows")?);
     at_most("wall seconds to solve and write", solved.wall_seconds, 300.0);
     figure("CPU seconds", solved.cpu_seconds);
     at_most("peak MiB", solved.peak_mib, 4096.0);
     figure("MB on disk", table.metadata()?.len() as f64 / 1e6);
     let checked = measure(setup.parlour(&["check", "--json"]).arg(&table))?;
-    ensure!(
-        checked.json()?["facts"] == solved.json()?["rows"],
-        "not all checked: {}",
-        checked.stdout
-    );
+    let is_whole = checked.json()?["facts"] == solved.json()?["rows"];
+    ensure!(is_whole, "not all checked: {}", checked.stdout);
     figure("wall seconds to check", checked.wall_seconds);
     figure("peak MiB", checked.peak_mib);
     Ok(())

@@ -7,8 +7,8 @@ use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
 use crate::process::measure;
+use crate::setup::{Setup, repository};
 use crate::verdict::{at_least, figure, no_peer};
-use crate::{Setup, repository};
 
 /// One-stone openings that neither side is sure to win.
 const LEVEL_OPENINGS: &str = "a2\na3\na4\nc2\n";
@@ -34,10 +34,8 @@ fn pairs(folder: &Path) -> Result<(Vec<f64>, [usize; 2])> {
     // Our own forfeits do count, as losses.
     let counted =
         rows.chunks(2).filter(|pair| !pair.iter().any(|row| is_forfeit(row) && we_won(row)));
-    Ok((
-        counted.map(|pair| pair.iter().filter(|row| we_won(row)).count() as f64).collect(),
-        forfeits,
-    ))
+    let wins = counted.map(|pair| pair.iter().filter(|row| we_won(row)).count() as f64);
+    Ok((wins.collect(), forfeits))
 }
 
 fn report(folder: &Path, target: Option<f64>) -> Result<()> {
@@ -54,10 +52,8 @@ fn report(folder: &Path, target: Option<f64>) -> Result<()> {
         None => figure("per cent won", 100.0 * score),
     }
     figure("95% interval over pairs, plus or minus", 196.0 * (variance / count).sqrt());
-    figure(
-        "per cent of pairs split",
-        100.0 * pairs.iter().filter(|&&wins| wins == 1.0).count() as f64 / count,
-    );
+    let split = pairs.iter().filter(|&&wins| wins == 1.0).count();
+    figure("per cent of pairs split", 100.0 * split as f64 / count);
     Ok(())
 }
 
@@ -126,12 +122,8 @@ pub(crate) fn features(setup: &Setup) -> Result<()> {
             "games = ['{FEATURE_GAME}']\nrounds = 500\n{control}\nsprt = {{ elo0 = 0, elo1 = 50 }}\n\
              [[engine]]\nspec = 'mcts'\n[[engine]]\nspec = 'hexmcts:without={feature}'\n"
         );
-        let summary = play(
-            setup,
-            &setup.match_folder(&format!("without-{feature}")),
-            &tournament,
-            &openings,
-        )?;
+        let folder = &setup.match_folder(&format!("without-{feature}"));
+        let summary = play(setup, folder, &tournament, &openings)?;
         let duel = &summary["games"][0]["match"];
         let number = |key: &str| duel[key].as_f64().unwrap_or(f64::INFINITY);
         println!(

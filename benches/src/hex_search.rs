@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
-use crate::Setup;
 use crate::process::{measure, median};
+use crate::setup::Setup;
 use crate::verdict::{at_least, figure};
 
 const RUNS: usize = 7;

@@ -5,14 +5,14 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 
 use crate::process::measure;
+use crate::setup::{Setup, repository};
 use crate::verdict::{at_most, figure, no_peer};
-use crate::{Setup, repository};
 
 const SIDE: usize = 7;
 
 /// Each cell of the board, and whether it is a winning opening.
 fn reference() -> Result<Vec<(String, bool)>> {
-    let path = repository().join("engines/games/tests/data/hex_openings.csv");
+    let path = repository().join("engines/games/reference/hex_openings.csv");
     let row = |line: &str| {
         let (cell, wins) = line.strip_prefix(&format!("{SIDE},"))?.split_once(',')?;
         Some((cell.to_owned(), wins == "true"))

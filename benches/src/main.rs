@@ -8,6 +8,7 @@ mod open_spiel;
 mod process;
 mod proofs;
 mod puzzles;
+mod setup;
 mod sprouts;
 mod sprouts_play;
 mod teeko;
@@ -19,6 +20,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
+use setup::{Setup, repository};
 
 type Benchmark = fn(&Setup) -> Result<()>;
 
@@ -51,67 +53,6 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("two-threads", tournaments::two_threads),
     ("million-games", tournaments::million_games),
 ];
-
-/// Measures Parlour against its targets. A peer that is not given is left out.
-#[derive(Parser)]
-struct Setup {
-    /// Run only the benchmarks whose names contain one of these
-    filters: Vec<String>,
-    /// The binary to measure [default: build the release binary]
-    #[arg(long)]
-    parlour: Option<PathBuf>,
-    /// A Python that has the package open_spiel
-    #[arg(long)]
-    python: Option<PathBuf>,
-    /// A Teeko solver to race, run with the one argument 44
-    #[arg(long)]
-    teeko_peer: Option<PathBuf>,
-    /// An installed spots-solver, of SPOTS
-    #[arg(long)]
-    spots: Option<PathBuf>,
-    /// The start at which sprouts-ladder ends, if its hour does not end first
-    #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..=62))]
-    most_spots: u32,
-    /// An installed fastchess
-    #[arg(long, requires = "uci_engine")]
-    fastchess: Option<PathBuf>,
-    /// A chess engine for fastchess to run
-    #[arg(long)]
-    uci_engine: Option<PathBuf>,
-    /// An installed MoHex
-    #[arg(long)]
-    mohex: Option<PathBuf>,
-    /// Keep long matches in this folder, so that one that was stopped goes on where it was
-    #[arg(long)]
-    matches: Option<PathBuf>,
-    /// Passed by cargo
-    #[arg(long, hide = true)]
-    bench: bool,
-}
-
-impl Setup {
-    /// The binary with these arguments.
-    fn parlour(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(self.parlour.as_deref().unwrap_or("parlour".as_ref()));
-        command.args(arguments);
-        command
-    }
-
-    fn match_folder(&self, name: &str) -> PathBuf {
-        self.matches.clone().unwrap_or_default().join(name)
-    }
-
-    /// One of the project's scripts, run by the Python that has OpenSpiel.
-    fn open_spiel(&self, script: &str, arguments: &[&str]) -> Option<Command> {
-        let mut command = Command::new(self.python.as_ref()?);
-        command.arg(repository().join("scripts").join(script)).args(arguments);
-        Some(command)
-    }
-}
-
-fn repository() -> PathBuf {
-    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("..")
-}
 
 fn build_release_binary() -> Result<PathBuf> {
     let mut cargo = Command::new(env!("CARGO"));

@@ -2,8 +2,8 @@
 
 use anyhow::{Context, Result};
 
-use crate::Setup;
 use crate::process::{measure, median};
+use crate::setup::Setup;
 use crate::verdict::{at_least, figure, no_peer};
 
 const RUNS: usize = 3;
@@ -19,14 +19,10 @@ pub(crate) fn race_uct(
     let (mut ours, mut peers) = (Vec::new(), Vec::new());
     for _ in 0..RUNS {
         ours.push(our_rate()?);
-        if let Some(mut peer) =
-            setup.open_spiel("time_open_spiel_mcts.py", &[game, &simulations.to_string()])
-        {
-            peers.push(
-                measure(&mut peer)?.json()?["simulations_per_second"]
-                    .as_f64()
-                    .context("no rate")?,
-            );
+        let arguments = [game, &simulations.to_string()];
+        if let Some(mut peer) = setup.open_spiel("time_open_spiel_mcts.py", &arguments) {
+            let answer = measure(&mut peer)?.json()?;
+            peers.push(answer["simulations_per_second"].as_f64().context("no rate")?);
         }
     }
     let rate = median(ours);

@@ -42,13 +42,8 @@ pub(crate) fn measure_with_cache(
     let ended = child.wait4()?;
     let wall_seconds = started.elapsed().as_secs_f64();
     let cpu_seconds = (ended.rusage.utime + ended.rusage.stime).as_secs_f64();
-    let measured = Measured {
-        wall_seconds,
-        cpu_seconds,
-        peak_mib: ended.rusage.maxrss as f64 / f64::from(1 << 20),
-        stdout,
-    };
-    Ok((measured, ended.status))
+    let peak_mib = ended.rusage.maxrss as f64 / f64::from(1 << 20);
+    Ok((Measured { wall_seconds, cpu_seconds, peak_mib, stdout }, ended.status))
 }
 
 /// The middle one of some figures; of an even number, the higher.

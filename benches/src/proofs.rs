@@ -1,7 +1,7 @@
 use anyhow::{Result, ensure};
 
-use crate::Setup;
 use crate::process::{measure, median};
+use crate::setup::Setup;
 use crate::verdict::{at_most, figure};
 
 const RUNS: usize = 5;
@@ -22,11 +22,8 @@ pub(crate) fn teeko_variants(setup: &Setup) -> Result<()> {
     for (patterns, drops) in
         [44, 58].into_iter().flat_map(|patterns| DROPS.map(|drops| (patterns, drops)))
     {
-        let run = measure(&mut setup.parlour(&[
-            "solve",
-            &format!("teeko:patterns={patterns},drops={drops}"),
-            "--json",
-        ]))?;
+        let spec = format!("teeko:patterns={patterns},drops={drops}");
+        let run = setup.measure(&["solve", &spec, "--json"])?;
         seconds += run.wall_seconds;
         wins += u32::from(run.json()?["value"] == "win");
     }
@@ -38,10 +35,8 @@ pub(crate) fn teeko_variants(setup: &Setup) -> Result<()> {
 pub(crate) fn teeko_table(setup: &Setup) -> Result<()> {
     let folder = tempfile::tempdir()?;
     let path = folder.path().join("teeko.table");
-    figure(
-        "wall seconds to solve and write",
-        measure(setup.parlour(&["table", "teeko", "--out"]).arg(&path))?.wall_seconds,
-    );
+    let solved = measure(setup.parlour(&["table", "teeko", "--out"]).arg(&path))?;
+    figure("wall seconds to solve and write", solved.wall_seconds);
     at_most("MB", path.metadata()?.len() as f64 / 1e6, 10.0);
     let check = measure(setup.parlour(&["check"]).arg(&path))?;
     at_most("wall seconds to check", check.wall_seconds, 60.0);
@@ -54,18 +49,13 @@ pub(crate) fn advanced_teeko(setup: &Setup) -> Result<()> {
     let folder = tempfile::tempdir()?;
     let run = |arguments: &[&str]| measure(setup.parlour(arguments).current_dir(&folder));
     let time_to_check = |file: &str| -> Result<f64> {
-        Ok(median(
-            (0..RUNS)
-                .map(|_| Ok(run(&["check", file])?.wall_seconds))
-                .collect::<Result<Vec<_>>>()?,
-        ))
+        let seconds = (0..RUNS).map(|_| Ok(run(&["check", file])?.wall_seconds));
+        Ok(median(seconds.collect::<Result<Vec<_>>>()?))
     };
     run(&["solve", "teeko:patterns=58", "--certificate", "win.cert"])?;
     at_most("wall seconds to check the win, median", time_to_check("win.cert")?, 1.0);
-    std::fs::write(
-        folder.path().join("c.toml"),
-        "[[claim]]\ngame = 'teeko:patterns=58'\nplies = 13",
-    )?;
+    let claim = "[[claim]]\ngame = 'teeko:patterns=58'\nplies = 13";
+    std::fs::write(folder.path().join("c.toml"), claim)?;
     let verdict = run(&["verify", "c.toml", "--json"])?.json()?;
     let exact = verdict["certificates"][0].as_str().unwrap_or_default();
     at_most("the same with the exact distance", time_to_check(exact)?, 1.0);
@@ -73,7 +63,7 @@ pub(crate) fn advanced_teeko(setup: &Setup) -> Result<()> {
 }
 
 pub(crate) fn grundy_values(setup: &Setup) -> Result<()> {
-    let run = measure(&mut setup.parlour(&["grundy", "0.16", "--count", "1000000", "--json"]))?;
+    let run = setup.measure(&["grundy", "0.16", "--count", "1000000", "--json"])?;
     ensure!(run.json()?["period"] == 149_459, "wrong answer: {}", run.stdout);
     at_most("wall seconds for a million of 0.16", run.wall_seconds, 5.0);
     Ok(())

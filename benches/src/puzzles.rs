@@ -1,7 +1,7 @@
 use anyhow::{Result, ensure};
 
-use crate::Setup;
 use crate::process::{measure, median};
+use crate::setup::Setup;
 use crate::verdict::at_most;
 
 const RUNS: usize = 3;

@@ -3,8 +3,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
-use crate::Setup;
 use crate::process::{measure, measure_with_cache};
+use crate::setup::Setup;
 use crate::verdict::{at_least, at_most, figure, no_peer};
 
 /// Each with the search that SPOTS is to use. Its best-first one is the faster on 12 and 13 spots.
@@ -28,7 +28,7 @@ pub(crate) fn race(setup: &Setup) -> Result<()> {
     let folder = tempfile::tempdir()?;
     for (spots, algorithm) in RACED {
         let spec = format!("sprouts:spots={spots}");
-        let run = measure(&mut setup.parlour(&["solve", &spec, "--threads", "1", "--json"]))?;
+        let run = setup.measure(&["solve", &spec, "--threads", "1", "--json"])?;
         ensure!(run.json()?["value"] == published_value(spots, false), "wrong: {}", run.stdout);
         figure(&format!("CPU seconds for {spots} spots"), run.cpu_seconds);
         (ours, peak) = (ours + run.cpu_seconds, peak.max(run.peak_mib));

@@ -2,8 +2,8 @@
 
 use anyhow::{Context, Result};
 
-use crate::Setup;
 use crate::process::measure;
+use crate::setup::Setup;
 use crate::verdict::{at_least, figure};
 
 const LARGEST_WITH_TARGET: u32 = 9;
@@ -41,13 +41,11 @@ fn ladder(setup: &Setup, engine: &str, rounds: u32, target: Option<f64>) -> Resu
 fn score(setup: &Setup, engine: &str, spots: u32, rounds: u32) -> Result<f64> {
     let folder = tempfile::tempdir()?;
     let file = folder.path().join("duel.toml");
-    std::fs::write(
-        &file,
-        format!(
-            "seed = 1\ngames = ['sprouts:spots={spots}']\nrounds = {rounds}\ngrade = false\n\
-             [[engine]]\nname = 'player'\nspec = '{engine}'\n[[engine]]\nspec = 'perfect'\n"
-        ),
-    )?;
+    let tournament = format!(
+        "seed = 1\ngames = ['sprouts:spots={spots}']\nrounds = {rounds}\ngrade = false\n\
+         [[engine]]\nname = 'player'\nspec = '{engine}'\n[[engine]]\nspec = 'perfect'\n"
+    );
+    std::fs::write(&file, tournament)?;
     let out = folder.path().join("run");
     measure(setup.parlour(&["tournament", "--threads", "1"]).arg(file).arg("--out").arg(&out))?;
     let mut wins = 0;

@@ -2,8 +2,8 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 
-use crate::Setup;
 use crate::process::{Measured, measure, median};
+use crate::setup::Setup;
 use crate::verdict::{at_most, figure, no_peer};
 
 const RUNS: usize = 15;

@@ -1,8 +1,6 @@
 //! The harness: its games a second, its cost with outside engines, and how it scales.
 
-use std::fs::{
-    File, {self},
-};
+use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -10,8 +8,8 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::Setup;
 use crate::process::{Measured, measure, median};
+use crate::setup::Setup;
 use crate::verdict::{at_least, at_most, figure, no_peer};
 
 const RUNS: usize = 3;
@@ -108,11 +106,8 @@ pub(crate) fn outside_engines(setup: &Setup) -> Result<()> {
         let games = fs::read_to_string(folder.path().join("games.csv"))?;
         ensure!(games.matches(",rules,").count() == 1000, "some games were forfeited");
         let plies = sum(games.lines().filter_map(|row| row.split(',').nth(6)));
-        at_most(
-            &format!("microseconds of harness CPU a ply, {protocol}"),
-            1e6 * seconds / plies,
-            30.0,
-        );
+        let what = format!("microseconds of harness CPU a ply, {protocol}");
+        at_most(&what, 1e6 * seconds / plies, 30.0);
     }
 
     let Some((fastchess, engine)) = setup.fastchess.as_ref().zip(setup.uci_engine.as_ref()) else {

@@ -31,7 +31,7 @@ pub(crate) fn read(
         number += 1;
         let mut record = record_of(game);
         record.number = Some(number);
-        record.event = Some(journal.setup().name.clone());
+        record.event = Some(journal.setup.name.clone());
         record.place = format!("{} game {number}", path.display());
         visit(Ok(record))
     })

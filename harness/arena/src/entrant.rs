@@ -6,8 +6,8 @@ use std::time::Duration;
 use parlour_rules::text::quoted;
 use parlour_rules::{AnyEngine, AnyGame, Clock, Error, Position, Reply, Rng, Spec, Stop, Turn};
 
+use crate::coarse_clock::CoarseClock;
 use crate::journal::{Reason, TimeControl};
-use crate::watch::Watch;
 
 /// Why there is no answer.
 #[derive(Debug)]
@@ -59,7 +59,7 @@ pub(crate) trait Entrant: Send {
     fn choose(&mut self, request: Request<'_>, text: &mut String) -> Attempt<(Reply, Duration)>;
 
     /// Whether there is a way to tell it of `time`. This is known once a game has begun.
-    fn hears(&self, _time: TimeControl) -> bool {
+    fn supports(&self, _time: TimeControl) -> bool {
         true
     }
 
@@ -74,7 +74,7 @@ pub(crate) trait Entrant: Send {
     }
 
     /// Tells it to leave, without waiting.
-    fn dismiss(&mut self) {}
+    fn quit(&mut self) {}
 }
 
 /// Whether a built-in engine's `spec` says how long to search. A count of nodes leaves that alone.
@@ -86,28 +86,28 @@ pub(crate) fn has_budget(spec: &str) -> bool {
 pub(crate) struct BuiltIn {
     engine: Box<dyn AnyEngine>,
     has_budget: bool,
-    watch: Watch,
+    clock: CoarseClock,
 }
 
 impl BuiltIn {
     pub(crate) fn new(engine: Box<dyn AnyEngine>, spec: &str) -> Self {
-        Self { engine, has_budget: has_budget(spec), watch: Watch::new() }
+        Self { engine, has_budget: has_budget(spec), clock: CoarseClock::new() }
     }
 }
 
 impl Entrant for BuiltIn {
     fn begin(&mut self, _: &AnyGame, _: TimeControl, _: u32, _: &Stop) -> Attempt<()> {
-        surviving(|| self.engine.new_game())
+        catching_panics(|| self.engine.new_game())
     }
 
     fn choose(&mut self, request: Request<'_>, text: &mut String) -> Attempt<(Reply, Duration)> {
         let timed = matches!(request.time, TimeControl::MoveTime(_) | TimeControl::Clock { .. });
-        let started = self.watch.read(timed);
-        let worked_before = self.watch.worked();
+        let started = self.clock.read(timed);
+        let worked_before = self.clock.worked();
         let rng_before = (request.retries > 0).then(|| request.rng.clone());
         let mut turn = Turn::new(request.rng, request.stop);
         (turn.history, turn.repetitions) = (request.history, request.repetitions);
-        turn.deadline = started.checked_add(request.limit + Watch::ERROR);
+        turn.deadline = started.checked_add(request.limit + CoarseClock::ERROR);
         match request.time {
             TimeControl::MoveTime(time) => turn.clock = Clock::PerMove(time),
             TimeControl::Clock { increment, .. } => {
@@ -117,12 +117,12 @@ impl Entrant for BuiltIn {
             TimeControl::Nodes(count) if !self.has_budget => turn.iterations = Some(count),
             _ => {}
         }
-        let reply = surviving(|| self.engine.choose(request.position, &mut turn, text))?;
-        let spent = self.watch.read(timed) - started;
+        let reply = catching_panics(|| self.engine.choose(request.position, &mut turn, text))?;
+        let spent = self.clock.read(timed) - started;
         // The move of a search that was cut short must not be played.
         request.stop.check()?;
         if spent >= request.limit {
-            let worked = self.watch.worked().saturating_sub(worked_before);
+            let worked = self.clock.worked().saturating_sub(worked_before);
             let starved = worked < request.limit.min(spent - spent / 10);
             let Some(rng) = rng_before.filter(|_| starved) else {
                 return Err(too_slow("a move", request.limit));
@@ -136,7 +136,7 @@ impl Entrant for BuiltIn {
 }
 
 /// A plug-in's panic is its own crash, not the run's.
-fn surviving<T>(work: impl FnOnce() -> T) -> Attempt<T> {
+fn catching_panics<T>(work: impl FnOnce() -> T) -> Attempt<T> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str);
         let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or_default();

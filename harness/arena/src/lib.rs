@@ -5,7 +5,9 @@
 //! engine to other tools, and [`examine`] tries an outside one against its protocol.
 
 mod board;
+mod coarse_clock;
 mod entrant;
+mod file_name;
 mod host;
 pub mod journal;
 mod merge;
@@ -18,13 +20,12 @@ mod serve;
 mod shard;
 mod tournament;
 mod warnings;
-mod watch;
 
 pub use host::{Host, RecordedOpenings};
 pub use merge::{Merged, merge};
 pub use outside::{Finding, Grade, examine, guard_if_asked};
 pub use plan::Plan;
-pub use run::{Event, RunOptions, Survey};
+pub use run::{Event, RunOptions, ShardProgress};
 pub use serve::serve;
 pub use shard::Shard;
 pub use tournament::Tournament;

@@ -15,7 +15,6 @@ const WRITE_BYTES: usize = 1 << 20;
 
 /// What [`merge`] did.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Merged {
     /// The games that more than one shard had. Each counts once, as the first of them played it.
     pub repeated: u64,
@@ -23,14 +22,14 @@ pub struct Merged {
     pub lock: JournalWriter,
 }
 
-/// Numbers of games, as the ends of stretches by their starts.
+/// Numbers of games, as the ends of ranges by their starts.
 #[derive(Default)]
-struct Covered(BTreeMap<u64, u64>);
+struct RangeSet(BTreeMap<u64, u64>);
 
-impl Covered {
+impl RangeSet {
     fn of(journal: &Journal) -> Self {
         let mut covered = Self::default();
-        journal.stretches().for_each(|games| covered.add(games));
+        journal.ranges().for_each(|games| covered.add(games));
         covered
     }
 
@@ -68,7 +67,7 @@ pub fn merge(folders: &[PathBuf], out: &Path, stop: &Stop) -> Result<Merged> {
     let shards = folders.iter().map(|folder| Journal::open(folder)).collect::<Result<Vec<_>>>()?;
     let first = shards.first().ok_or_else(|| Error::input("there is nothing to merge"))?;
     let check_setup = |journal: &Journal, folder: &Path| {
-        let Some((what, there, here)) = difference("its setup", first.setup(), journal.setup())
+        let Some((what, there, here)) = difference("its setup", &first.setup, &journal.setup)
         else {
             return Ok(());
         };
@@ -82,21 +81,21 @@ pub fn merge(folders: &[PathBuf], out: &Path, stop: &Stop) -> Result<Merged> {
     let held = path.exists().then(|| JournalWriter::open(out)).transpose()?;
     let earlier = if held.is_some() { Journal::read(&path)? } else { None };
     let mut covered = match &earlier {
-        None => Covered::default(),
+        None => RangeSet::default(),
         Some(earlier) => match check_setup(earlier, out) {
-            Ok(()) => Covered::of(earlier),
+            Ok(()) => RangeSet::of(earlier),
             Err(mismatch) => renumbered(earlier, &shards, stop)?.ok_or(mismatch)?,
         },
     };
-    let mut all = Covered::default();
-    shards.iter().flat_map(Journal::stretches).for_each(|games| all.add(games));
+    let mut all = RangeSet::default();
+    shards.iter().flat_map(Journal::ranges).for_each(|games| all.add(games));
     let repeated = shards.iter().map(Journal::played).sum::<u64>() - all.count();
     covered.0.iter().for_each(|(&start, &end)| all.add(start..end));
     check_whole(first, &all)?;
 
     let mut lock = held.map_or_else(|| JournalWriter::open(out), Ok)?;
-    if earlier.is_none_or(|earlier| earlier.setup() != first.setup()) {
-        lock.append_setup(first.setup())?;
+    if earlier.is_none_or(|earlier| earlier.setup != first.setup) {
+        lock.append_setup(&first.setup)?;
     }
     for shard in &shards {
         let mut lines = Vec::new();
@@ -105,25 +104,24 @@ pub fn merge(folders: &[PathBuf], out: &Path, stop: &Stop) -> Result<Merged> {
             if covered.next_gap(fixture.number) == fixture.number {
                 encode_game(record, &mut lines);
             }
-            if lines.len() < WRITE_BYTES {
-                Ok(())
-            } else {
-                lock.append(&std::mem::take(&mut lines))
+            if lines.len() >= WRITE_BYTES {
+                lock.append(&std::mem::take(&mut lines))?;
             }
+            Ok(())
         })?;
         lock.append(&lines)?;
-        shard.stretches().for_each(|games| covered.add(games));
+        shard.ranges().for_each(|games| covered.add(games));
     }
     lock.syncer()?()?;
     Ok(Merged { repeated, lock })
 }
 
 /// The games of `earlier` by their numbers in the shards' schedule, if that only extends its own.
-fn renumbered(earlier: &Journal, shards: &[Journal], stop: &Stop) -> Result<Option<Covered>> {
-    let (mut covered, mut openings) = (Covered::default(), HashMap::new());
-    let mut extends = agree(earlier.setup(), shards[0].setup()).is_ok();
+fn renumbered(earlier: &Journal, shards: &[Journal], stop: &Stop) -> Result<Option<RangeSet>> {
+    let (mut covered, mut openings) = (RangeSet::default(), HashMap::new());
+    let mut extends = agree(&earlier.setup, &shards[0].setup).is_ok();
     earlier.visit(|_, record| {
-        match shards[0].schedule().find(record) {
+        match shards[0].schedule.find(record) {
             Some(Fixture { number, game, round, .. }) => {
                 covered.add(number..number + 1);
                 openings.entry((game, round)).or_insert_with(|| record.opening().to_owned());
@@ -143,8 +141,8 @@ fn renumbered(earlier: &Journal, shards: &[Journal], stop: &Stop) -> Result<Opti
     Ok(extends.then_some(covered))
 }
 
-fn check_whole(journal: &Journal, covered: &Covered) -> Result<()> {
-    let (schedule, setup) = (journal.schedule(), journal.setup());
+fn check_whole(journal: &Journal, covered: &RangeSet) -> Result<()> {
+    let (schedule, setup) = (&journal.schedule, &journal.setup);
     let Some(fixture) = schedule.fixture(covered.next_gap(0)) else { return Ok(()) };
     let [first, second] = fixture.seats.map(|engine| quoted(&setup.engines[engine].name));
     Err(Error::input(format_args!(

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use parlour_rules::{
-    AnyOracle, ErrorKind, Outcome, Player, Position, Reply, Result, Rng, Status, Stop, Value,
+    AnyOracle, Outcome, Player, Position, Reply, Result, Rng, Status, Stop, Value, if_decided,
 };
 
 use crate::Tournament;
@@ -42,14 +42,14 @@ impl Referee<'_> {
         seats: [&mut dyn Entrant; 2],
     ) -> Result<GameRecord> {
         let setup = &self.tournament.setup;
-        let (rules, venue) = (&setup.games[fixture.game], &self.tournament.venues[fixture.game]);
+        let (rules, prepared) = (&setup.games[fixture.game], &self.tournament.games[fixture.game]);
         let engines = fixture.seats.map(|engine| &setup.engines[engine]);
         let names = engines.map(|engine| engine.name.as_str());
         let identity = [&rules.spec, names[0], names[1], &fixture.round.to_string()];
         let mut rng = Rng::from_identity(setup.seed, &identity);
 
-        let opening = venue.opening(setup.seed, fixture.round);
-        let mut first_position = venue.game.start();
+        let opening = prepared.opening(setup.seed, fixture.round);
+        let mut first_position = prepared.game.start();
         first_position.play_line(&opening)?;
         let (opening_plies, opening_bytes) =
             (opening.split_whitespace().count() as u32, opening.len());
@@ -67,29 +67,25 @@ impl Referee<'_> {
             game.asked = player;
             // 31 bits and never 0, which suits every engine's integer.
             let (seat, seed) = (player.index(), 1 + rng.below(i32::MAX as usize) as u32);
-            game.seats[seat].begin(&venue.game, engines[seat].time, seed, self.stop)
+            game.seats[seat].begin(&prepared.game, engines[seat].time, seed, self.stop)
         });
-        let mut draws = Draws::new(rules, venue.oracle.as_ref());
-        let (outcome, reason, fault) =
-            match begun.and_then(|()| self.play_out(&mut game, &mut draws)) {
-                Ok((outcome, reason)) => (outcome, reason, None),
-                Err(Failure::Forfeit(reason, message)) => {
-                    let last_lines = game.seats[game.asked.index()].last_lines();
-                    (Outcome::win(!game.asked), reason, Some(Fault { message, last_lines }))
-                }
-                Err(Failure::Abort(error)) => {
-                    return Err(
-                        error.at(&self.tournament.engine_places[fixture.seats[game.asked.index()]])
-                    );
-                }
-            };
-        let oracle = venue.oracle.as_ref().filter(|_| rules.graded);
-        let grading = match oracle
-            .map(|oracle| grade(oracle, first_position, &game.moves[opening_bytes..]))
-        {
-            Some(Err(error)) if error.kind() != ErrorKind::Undecided => return Err(error),
-            grading => grading.and_then(Result::ok),
+        let mut adjudicator = Adjudicator::new(rules, prepared.oracle.as_ref());
+        let ended = begun.and_then(|()| self.play_out(&mut game, &mut adjudicator));
+        let (outcome, reason, fault) = match ended {
+            Ok((outcome, reason)) => (outcome, reason, None),
+            Err(Failure::Forfeit(reason, message)) => {
+                let last_lines = game.seats[game.asked.index()].last_lines();
+                (Outcome::win(!game.asked), reason, Some(Fault { message, last_lines }))
+            }
+            Err(Failure::Abort(error)) => {
+                let engine = fixture.seats[game.asked.index()];
+                return Err(error.at(&self.tournament.engine_places[engine]));
+            }
         };
+        let oracle = prepared.oracle.as_ref().filter(|_| rules.graded);
+        let graded =
+            |oracle| if_decided(grade(oracle, first_position, &game.moves[opening_bytes..]));
+        let grading = oracle.map_or(Ok(None), graded)?;
         let record = GameRecord::new(&rules.spec, fixture.round, names, outcome.into());
         let Game { plies, moves, position, .. } = game;
         let lead = match reason {
@@ -101,14 +97,18 @@ impl Referee<'_> {
         Ok(GameRecord { margin, reason, plies, opening_plies, moves, fault, grading, ..record })
     }
 
-    fn play_out(&self, game: &mut Game<'_>, draws: &mut Draws<'_>) -> Attempt<(Outcome, Reason)> {
+    fn play_out(
+        &self,
+        game: &mut Game<'_>,
+        adjudicator: &mut Adjudicator<'_>,
+    ) -> Attempt<(Outcome, Reason)> {
         let mut text = String::new();
         loop {
             game.asked = match game.position.status() {
                 Status::Over(outcome) => return Ok((outcome, Reason::Rules)),
                 Status::ToMove(mover) => mover,
             };
-            if let Some(reason) = draws.judge(&game.position, game.plies)? {
+            if let Some(reason) = adjudicator.judge(&game.position, game.plies)? {
                 let lead = game.position.lead_if_stopped().unwrap_or(0);
                 return Ok((Value::of_lead(lead).outcome(game.asked), reason));
             }
@@ -118,13 +118,13 @@ impl Referee<'_> {
                 position: &game.position,
                 history: &game.moves,
                 time: own.control,
-                clocks: match own.face() {
+                clocks: match own.reading() {
                     // A side without a clock is shown as level with the mover.
-                    Some(face) => game.clocks.map(|clock| clock.face().unwrap_or(face)),
+                    Some(reading) => game.clocks.map(|clock| clock.reading().unwrap_or(reading)),
                     None => Default::default(),
                 },
                 limit: own.credit.min(self.tournament.setup.timeout),
-                repetitions: draws.rules.repetitions,
+                repetitions: adjudicator.rules.repetitions,
                 retries: self.retries,
                 rng: &mut game.rngs[seat],
                 stop: self.stop,
@@ -160,7 +160,7 @@ impl Timekeeper {
     }
 
     /// The time left and the increment, if this is a running clock.
-    fn face(&self) -> Option<(Duration, Duration)> {
+    fn reading(&self) -> Option<(Duration, Duration)> {
         let TimeControl::Clock { increment, .. } = self.control else { return None };
         Some((self.credit.saturating_sub(self.margin).max(Duration::from_millis(1)), increment))
     }
@@ -173,7 +173,7 @@ impl Timekeeper {
 }
 
 /// The endings that are the referee's and not the game's: draws, unless the game is won on points.
-struct Draws<'a> {
+struct Adjudicator<'a> {
     rules: &'a GameSetup,
     oracle: Option<&'a AnyOracle>,
     seen: HashMap<[u8; 16], u32>,
@@ -181,7 +181,7 @@ struct Draws<'a> {
     distance: u64,
 }
 
-impl<'a> Draws<'a> {
+impl<'a> Adjudicator<'a> {
     fn new(rules: &'a GameSetup, oracle: Option<&'a AnyOracle>) -> Self {
         Self { rules, oracle, seen: HashMap::new(), distance: u64::MAX }
     }
@@ -201,12 +201,9 @@ impl<'a> Draws<'a> {
 
     fn win_is_nearer(&mut self, position: &Position) -> Result<bool> {
         let Some(oracle) = self.oracle.filter(|_| self.rules.finish_wins) else { return Ok(false) };
-        let distance = match oracle.evaluate(position) {
-            Ok(truth) => truth.plies.filter(|_| truth.value != Value::Draw),
-            Err(error) if error.kind() == ErrorKind::Undecided => None,
-            Err(error) => return Err(error),
-        };
-        let distance = distance.unwrap_or(u64::MAX);
+        let truth =
+            if_decided(oracle.evaluate(position))?.filter(|truth| truth.value != Value::Draw);
+        let distance = truth.and_then(|truth| truth.plies).unwrap_or(u64::MAX);
         Ok(distance < std::mem::replace(&mut self.distance, distance))
     }
 }

@@ -6,8 +6,8 @@ use std::str::FromStr;
 
 use parlour_rules::{Error, Result};
 
-/// A shard takes up to so many stretches from all over the schedule, as games differ in cost.
-const STRETCHES: u64 = 64;
+/// A shard takes up to so many ranges from all over the schedule, as games differ in cost.
+const RANGES: u64 = 64;
 
 /// Part `I/N`, with I from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,24 +41,24 @@ impl Shard {
     }
 
     /// Its games in a schedule of `total`. The two games of a pair stay together.
-    pub(crate) fn games(self, total: u64) -> Stretches {
-        let length = 2 * (total / 2).div_ceil(STRETCHES * self.count);
+    pub(crate) fn games(self, total: u64) -> GameRanges {
+        let length = 2 * (total / 2).div_ceil(RANGES * self.count);
         let starts =
-            (0..STRETCHES).map(|turn| (turn * self.count + self.index - 1).saturating_mul(length));
-        let stretches = starts.map(|start| start..start.saturating_add(length).min(total));
-        stretches.filter(|games| !games.is_empty()).collect()
+            (0..RANGES).map(|turn| (turn * self.count + self.index - 1).saturating_mul(length));
+        let ranges = starts.map(|start| start..start.saturating_add(length).min(total));
+        ranges.filter(|games| !games.is_empty()).collect()
     }
 }
 
 /// Numbers of games, in rising order.
-pub(crate) type Stretches = VecDeque<Range<u64>>;
+pub(crate) type GameRanges = VecDeque<Range<u64>>;
 
-pub(crate) fn count(games: &Stretches) -> u64 {
+pub(crate) fn count(games: &GameRanges) -> u64 {
     games.iter().map(|games| games.end - games.start).sum()
 }
 
 /// The games that are in both.
-pub(crate) fn common(one: &Stretches, other: &Stretches) -> Stretches {
+pub(crate) fn common(one: &GameRanges, other: &GameRanges) -> GameRanges {
     let within = |games: Range<u64>| {
         let near = other.range(other.partition_point(|other| other.end <= games.start)..);
         near.map(move |other| other.start.max(games.start)..other.end.min(games.end))
@@ -72,17 +72,13 @@ impl FromStr for Shard {
 
     fn from_str(text: &str) -> Result<Self> {
         let number = |text: &str| text.trim().parse().ok();
-        let shard = text
-            .split_once('/')
-            .and_then(|(index, count)| Some(Self { index: number(index)?, count: number(count)? }));
-        shard
-            .filter(|shard| (1..=shard.count).contains(&shard.index) && shard.count <= Self::MOST)
-            .ok_or_else(|| {
-                Error::input(format_args!(
-                    "expected I/N, with I from 1 to N and N at most {}",
-                    Self::MOST
-                ))
-            })
+        let parse = |(index, count)| Some(Self { index: number(index)?, count: number(count)? });
+        let is_valid =
+            |shard: &Self| (1..=shard.count).contains(&shard.index) && shard.count <= Self::MOST;
+        text.split_once('/').and_then(parse).filter(is_valid).ok_or_else(|| {
+            let most = Self::MOST;
+            Error::input(format_args!("expected I/N, with I from 1 to N and N at most {most}"))
+        })
     }
 }
 
@@ -101,7 +97,7 @@ mod tests {
     }
 
     #[test]
-    fn stretches_have_their_overlaps_in_common() {
+    fn ranges_have_their_overlaps_in_common() {
         let (one, other) = ([0..4, 6..7, 9..20].into(), [2..10, 12..14, 20..30].into());
         assert_eq!(common(&one, &other), [2..4, 6..7, 9..10, 12..14]);
         assert_eq!(common(&other, &one), common(&one, &other));

@@ -18,7 +18,7 @@ const DEFAULT_REPETITIONS: u32 = 3;
 /// The ply limit of a game that can go on for ever.
 const DEFAULT_PLY_LIMIT: u32 = 300;
 /// What the default watchdog allows beyond the longest time that any engine was given.
-const DEFAULT_PATIENCE: Duration = Duration::from_secs(30);
+const TIMEOUT_SLACK: Duration = Duration::from_secs(30);
 
 /// A tournament that is ready to [`run`](Self::run): its games are built and solved, its built-in
 /// engines accepted and its openings checked.
@@ -26,19 +26,19 @@ pub struct Tournament {
     pub(crate) setup: Setup,
     pub(crate) schedule: Schedule,
     /// In the order of [`Setup::games`].
-    pub(crate) venues: Vec<Venue>,
+    pub(crate) games: Vec<PreparedGame>,
     /// Where each engine's spec or command stands in the file.
     pub(crate) engine_places: Vec<String>,
     /// The labels of the games at which no two engines meet. They are not in the setup.
     pub(crate) skipped: Vec<String>,
     /// Whether some built-in engine searches to the depth of its time control.
-    pub(crate) heeds_depth: bool,
+    pub(crate) uses_depth: bool,
     pub(crate) folder: PathBuf,
     pub(crate) log: bool,
 }
 
 /// All that it takes to play one of the games.
-pub(crate) struct Venue {
+pub(crate) struct PreparedGame {
     pub(crate) game: AnyGame,
     pub(crate) oracle: Option<AnyOracle>,
     pub(crate) openings: Option<Openings>,
@@ -52,30 +52,30 @@ impl Tournament {
     /// # Errors
     /// If a spec or an opening is wrong, an engine cannot play one of its games, or no two meet.
     pub fn new(plan: Plan, host: &dyn Host, stop: &Stop) -> Result<Self> {
-        // Solving comes last, so that a slip of the pen is reported at once.
-        let mut games: Vec<(AnyGame, GameSetup, Option<RecordedOpenings>)> = Vec::new();
+        // Solving comes last, so that a typo is reported at once.
+        let mut found: Vec<(AnyGame, GameSetup, Option<RecordedOpenings>)> = Vec::new();
         for entry in &plan.games {
             let here = |error: Error| error.at(&entry.spec.place);
             let game = host.game(&entry.spec.value).map_err(here)?;
             let recorded = recorded_openings(entry, &plan, host)?;
             let game = recorded.as_ref().map_or(Ok(game), |recorded| host.game(&recorded.spec))?;
             let setup = game_setup(entry, &game, &plan, host)?;
-            if games.iter().any(|(_, earlier, _)| earlier.spec == setup.spec) {
+            if found.iter().any(|(_, earlier, _)| earlier.spec == setup.spec) {
                 return Err(here(Error::input(format_args!("{} is listed twice", setup.spec))));
             }
-            games.push((game, setup, recorded));
+            found.push((game, setup, recorded));
         }
-        let (mut venues, mut setups, mut skipped) = (Vec::new(), Vec::new(), Vec::new());
-        for (entry, (game, mut setup, recorded)) in plan.games.iter().zip(games) {
+        let (mut games, mut setups, mut skipped) = (Vec::new(), Vec::new(), Vec::new());
+        for (entry, (game, mut setup, recorded)) in plan.games.iter().zip(found) {
             if !has_a_pair(&setup, &plan) {
                 skipped.push(setup.label);
                 continue;
             }
-            let venue = Venue::new(entry, game, recorded, &setup, &plan, host, stop)?;
-            setup.graded = venue.oracle.is_some() && entry.grade != Some(false);
-            setup.opening_keys = entry.openings.iter().flat_map(|plan| plan.value.keys()).collect();
-            setup.openings = venue.openings.as_ref().map(Openings::describe);
-            venues.push(venue);
+            let prepared = PreparedGame::new(entry, game, recorded, &setup, &plan, host, stop)?;
+            setup.graded = prepared.oracle.is_some() && entry.grade != Some(false);
+            setup.opening_keys.extend(entry.openings.iter().flat_map(|plan| plan.value.keys()));
+            setup.openings = prepared.openings.as_ref().map(Openings::describe);
+            games.push(prepared);
             setups.push(setup);
         }
         if setups.is_empty() {
@@ -84,7 +84,7 @@ impl Tournament {
             return Err(Error::input(error).at(&plan.games[0].spec.place));
         }
 
-        let listed = venues.iter().filter_map(|venue| venue.openings.as_ref()?.count()).max();
+        let listed = games.iter().filter_map(|prepared| prepared.openings.as_ref()?.count()).max();
         let rounds = match plan.format {
             Format::Sprt(_) => DEFAULT_SPRT_ROUNDS,
             _ => listed.unwrap_or(DEFAULT_ROUNDS),
@@ -92,31 +92,31 @@ impl Tournament {
         let (engines, engine_places): (Vec<_>, _) =
             plan.engines.into_iter().map(|engine| (engine.setup, engine.place)).unzip();
         let longest = engines.iter().map(longest_think).max().unwrap_or_default();
-        let heeds_depth = engines.iter().any(|engine| with_depth(engine, host).is_some());
+        let uses_depth = engines.iter().any(|engine| with_depth(engine, host).is_some());
         let setup = Setup {
             program: env!("CARGO_PKG_VERSION").into(),
             name: plan.name,
             seed: plan.seed,
             format: plan.format,
             rounds: plan.rounds.unwrap_or(rounds),
-            timeout: plan.timeout.unwrap_or(longest + DEFAULT_PATIENCE),
+            timeout: plan.timeout.unwrap_or(longest + TIMEOUT_SLACK),
             time_margin: plan.time_margin,
             games: setups,
             engines,
         };
         let schedule = Schedule::new(&setup)?;
         let Plan { folder, log, .. } = plan;
-        Ok(Self { setup, schedule, venues, engine_places, skipped, heeds_depth, folder, log })
+        Ok(Self { setup, schedule, games, engine_places, skipped, uses_depth, folder, log })
     }
 
     /// The solution of the game with this full [`spec`](GameSetup::spec), if the run has one.
     pub fn oracle(&self, spec: &str) -> Option<&AnyOracle> {
         let place = self.setup.games.iter().position(|game| game.spec == spec)?;
-        self.venues[place].oracle.as_ref()
+        self.games[place].oracle.as_ref()
     }
 }
 
-impl Venue {
+impl PreparedGame {
     /// The moves that every game of `round` begins with.
     pub(crate) fn opening(&self, seed: u64, round: u64) -> String {
         self.openings.as_ref().map(|all| all.of_round(&self.game, seed, round)).unwrap_or_default()

@@ -8,12 +8,12 @@ use crate::journal::{EngineSetup, TimeControl};
 
 /// All that can be seen before any program is started.
 pub(crate) fn of_plan(tournament: &Tournament) -> Vec<String> {
-    let Tournament { setup, venues, skipped, .. } = tournament;
+    let Tournament { setup, games, skipped, .. } = tournament;
     let skip =
         |label: &String| format!("no two engines meet at {}, so it is skipped", quoted(label));
     let mut warnings: Vec<_> = skipped.iter().map(skip).collect();
-    for (game, venue) in setup.games.iter().zip(venues) {
-        let longest = venue.openings.as_ref().map_or(0, |openings| openings.longest());
+    for (game, prepared) in setup.games.iter().zip(games) {
+        let longest = prepared.openings.as_ref().map_or(0, |openings| openings.longest());
         if longest >= game.ply_limit as usize {
             warnings.push(format!(
                 "ply_limit is {} at {}, so an opening of that length is drawn without a move",
@@ -28,7 +28,7 @@ pub(crate) fn of_plan(tournament: &Tournament) -> Vec<String> {
     }
     let by_depth = || setup.engines.iter().filter(|one| matches!(one.time, TimeControl::Depth(_)));
     if by_depth().count() > 0
-        && !tournament.heeds_depth
+        && !tournament.uses_depth
         && by_depth().all(|engine| engine.program.is_none())
     {
         warnings.push("depth applies to no engine: it is for outside programs, and for engines with a depth key that is not set".into());
@@ -40,7 +40,7 @@ pub(crate) fn of_plan(tournament: &Tournament) -> Vec<String> {
 }
 
 /// For a program that has no command to take its time control.
-pub(crate) fn unheard(engine: &EngineSetup) -> String {
+pub(crate) fn unsupported_time(engine: &EngineSetup) -> String {
     format!(
         "{} has no GTP command by which to be told of {}; see that its `init` or command sets its budget",
         quoted(&engine.name),

@@ -1,9 +1,7 @@
 //! The CSV files of a run.
 
 use std::fs::File;
-use std::io::{
-    Read, Write, {self},
-};
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use parlour_arena::journal::{GameRecord, GameResult, Grading};
@@ -19,9 +17,9 @@ use crate::tally::{Record, losing_move};
 pub(crate) const GAME_COLUMNS: &str = "game,round,first,second,result,reason,plies,moves";
 
 /// A CSV file in the making.
-struct Sheet<W: Write>(csv::Writer<W>);
+struct CsvWriter<W: Write>(csv::Writer<W>);
 
-impl<W: Write> Sheet<W> {
+impl<W: Write> CsvWriter<W> {
     fn new(mut out: W, header: &str) -> Result<Self> {
         writeln!(out, "{header}")?;
         Ok(Self(csv::WriterBuilder::new().has_headers(false).from_writer(out)))
@@ -38,13 +36,13 @@ impl<W: Write> Sheet<W> {
 }
 
 /// `games.csv`, which is written while the journal is read.
-pub(crate) struct Games<W: Write>(Sheet<W>);
+pub(crate) struct Games<W: Write>(CsvWriter<W>);
 
 impl<W: Write> Games<W> {
     pub(crate) fn new(out: W) -> Result<Self> {
         let header =
             format!("{GAME_COLUMNS},opening_plies,opening_value,losing_ply,losing_move,margin");
-        Sheet::new(out, &header).map(Self)
+        CsvWriter::new(out, &header).map(Self)
     }
 
     pub(crate) fn add(&mut self, label: &str, record: &GameRecord) -> Result<()> {
@@ -63,15 +61,15 @@ impl<W: Write> Games<W> {
     }
 }
 
-fn write_sheet(
+fn write_csv(
     path: &Path,
     header: &str,
-    fill: impl FnOnce(&mut Sheet<&mut dyn Write>) -> Result<()>,
+    fill: impl FnOnce(&mut CsvWriter<&mut dyn Write>) -> Result<()>,
 ) -> Result<()> {
     write_atomically(path, |out| {
-        let mut sheet = Sheet::new(out as &mut dyn Write, header)?;
-        fill(&mut sheet)?;
-        sheet.finish()
+        let mut csv = CsvWriter::new(out as &mut dyn Write, header)?;
+        fill(&mut csv)?;
+        csv.finish()
     })
 }
 
@@ -120,7 +118,7 @@ fn is_users_list(path: &Path) -> bool {
 
 fn write_standings(path: &Path, all: &[(&str, &Standings)]) -> Result<()> {
     let header = "game,rank,engine,games,wins,draws,losses,score,elo,low,high,forfeits,part,first_move_elo,mean_margin";
-    write_sheet(path, header, |sheet| {
+    write_csv(path, header, |csv| {
         for (game, standings) in all {
             let first_move = match &standings.first_moves[..] {
                 [only] => elo(only.advantage.elo),
@@ -129,15 +127,8 @@ fn write_standings(path: &Path, all: &[(&str, &Standings)]) -> Result<()> {
             for row in &standings.rows {
                 let rating = [row.rating.elo, row.rating.low, row.rating.high].map(elo);
                 let who = (text(game), row.rank, text(&row.engine));
-                sheet.row((
-                    who,
-                    results(row.record),
-                    rating,
-                    row.forfeits,
-                    row.part,
-                    &first_move,
-                    fraction(row.mean_margin),
-                ))?;
+                let rest = (row.forfeits, row.part, &first_move, fraction(row.mean_margin));
+                csv.row((who, results(row.record), rating, rest))?;
             }
         }
         Ok(())
@@ -145,11 +136,11 @@ fn write_standings(path: &Path, all: &[(&str, &Standings)]) -> Result<()> {
 }
 
 fn write_crosstable(path: &Path, all: &[(&str, &Standings)]) -> Result<()> {
-    write_sheet(path, "game,engine,opponent,games,wins,draws,losses,score", |sheet| {
+    write_csv(path, "game,engine,opponent,games,wins,draws,losses,score", |csv| {
         for (game, standings) in all {
             for (&(engine, opponent), &record) in &standings.crosstable {
                 let names = [engine, opponent].map(|place| text(&standings.rows[place].engine));
-                sheet.row((text(game), names, results(record)))?;
+                csv.row((text(game), names, results(record)))?;
             }
         }
         Ok(())
@@ -158,11 +149,11 @@ fn write_crosstable(path: &Path, all: &[(&str, &Standings)]) -> Result<()> {
 
 fn write_openings(path: &Path, summary: &Summary) -> Result<()> {
     let header = "game,opening,true_value,games,first_wins,draws,second_wins,first_score";
-    write_sheet(path, header, |sheet| {
+    write_csv(path, header, |csv| {
         for game in &summary.games {
             for opening in &game.openings {
                 let (moves, value) = (text(&opening.moves), opening.value.map(GameResult::name));
-                sheet.row((text(&game.game), moves, value, results(opening.first_mover)))?;
+                csv.row((text(&game.game), moves, value, results(opening.first_mover)))?;
             }
         }
         Ok(())
@@ -172,18 +163,14 @@ fn write_openings(path: &Path, summary: &Summary) -> Result<()> {
 fn write_grading(path: &Path, summary: &Summary) -> Result<()> {
     let header = "game,engine,moves,mistake_share,moves_in_won,wins_thrown,moves_in_drawn,\
                   draws_thrown,won_positions,converted,converted_share,points_lost";
-    write_sheet(path, header, |sheet| {
+    write_csv(path, header, |csv| {
         for game in &summary.games {
             for row in game.grading.iter().flat_map(|grading| &grading.engines) {
-                sheet.row((
+                csv.row((
                     (text(&game.game), text(&row.engine), row.moves, fraction(row.mistake_share)),
                     (row.moves_in_won, row.wins_thrown, row.moves_in_drawn, row.draws_thrown),
-                    (
-                        row.won_positions,
-                        row.converted,
-                        fraction(row.converted_share),
-                        row.points_lost,
-                    ),
+                    (row.won_positions, row.converted, fraction(row.converted_share)),
+                    row.points_lost,
                 ))?;
             }
         }
@@ -192,15 +179,15 @@ fn write_grading(path: &Path, summary: &Summary) -> Result<()> {
 }
 
 fn write_mistakes(path: &Path, summary: &Summary) -> Result<()> {
-    write_sheet(path, "game,engine,measure,distance,moves,mistakes,mistake_share", |sheet| {
+    write_csv(path, "game,engine,measure,distance,moves,mistakes,mistake_share", |csv| {
         for game in &summary.games {
             let Some(grading) = &game.grading else { continue };
             let measure = if grading.true_distances { "best-play" } else { "as-played" };
             for row in &grading.engines {
-                for (distance, slips) in &row.by_distance {
+                for (distance, count) in &row.by_distance {
                     let who = (text(&game.game), text(&row.engine), measure);
-                    let share = fraction(share(slips.mistakes, slips.moves));
-                    sheet.row((who, distance, slips.moves, slips.mistakes, share))?;
+                    let share = fraction(share(count.mistakes, count.moves));
+                    csv.row((who, distance, count.moves, count.mistakes, share))?;
                 }
             }
         }

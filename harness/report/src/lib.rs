@@ -12,12 +12,12 @@ pub mod drawing;
 mod numbers;
 mod options;
 pub mod pages;
-pub use options::Options;
 pub mod panels;
 pub mod pictures;
 mod plots;
 mod rate;
 mod sections;
+mod sorting;
 mod standings;
 mod summary;
 mod table;
@@ -25,7 +25,8 @@ mod tally;
 
 use std::path::Path;
 
-use parlour_arena::journal::{Fixture, GameRecord, Journal};
+pub use options::Options;
+use parlour_arena::journal::Journal;
 use parlour_files::{write_atomically, write_json};
 use parlour_rules::{AnyGame, Result};
 pub use rate::{Columns, Ratings, rate};
@@ -56,13 +57,17 @@ pub fn write(
     rules: &dyn Fn(&str) -> Option<AnyGame>,
 ) -> Result<Summary> {
     let journal = Journal::open(folder)?;
-    let mut sample = pages::Sample::new(journal.setup());
+    let mut sample = pages::Sample::new(&journal.setup);
     let mut summary = write_atomically(&folder.join("games.csv"), |out| {
         let mut games = csv_files::Games::new(out)?;
-        let summary = read(&journal, options, |fixture, record| {
+        let mut tally = Tally::new(&journal.setup);
+        journal.visit(|fixture, record| {
+            options.stop.check()?;
+            tally.add(fixture, record);
             sample.offer(fixture, record);
-            games.add(&journal.setup().games[fixture.game].label, record)
+            games.add(&journal.setup.games[fixture.game].label, record)
         })?;
+        let summary = Summary::new(&journal, tally, options.prior)?;
         games.finish().map(|()| summary)
     })?;
     summary.warnings = csv_files::write_tables(folder, &summary)?.into_iter().collect();
@@ -72,32 +77,9 @@ pub fn write(
         options.stop.check()?;
         plot.figure.save(&folder.join("plots").join(&plot.name))
     })?;
-    let replays = pages::Replays::new(sample, journal.setup(), rules, &options.stop)?;
+    let replays = pages::Replays::new(sample, &journal.setup, rules, &options.stop)?;
     write_atomically(&folder.join("report.html"), |out| {
         pages::write_report(out, &summary, &plots, &replays)
     })?;
     Ok(summary)
-}
-
-/// The summary of the run in `folder`, without writing anything.
-///
-/// # Errors
-/// If the journal is missing or damaged, or the work is stopped.
-pub fn summarise(folder: &Path, options: &Options) -> Result<Summary> {
-    read(&Journal::open(folder)?, options, |_, _| Ok(()))
-}
-
-/// One pass over the games, which `each` sees too.
-fn read(
-    journal: &Journal,
-    options: &Options,
-    mut each: impl FnMut(Fixture, &GameRecord) -> Result<()>,
-) -> Result<Summary> {
-    let mut tally = Tally::new(journal.setup());
-    journal.visit(|fixture, record| {
-        options.stop.check()?;
-        tally.add(fixture, record);
-        each(fixture, record)
-    })?;
-    Summary::new(journal, tally, options.prior)
 }

@@ -1,16 +1,13 @@
 //! Pictures of what solvers know.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::f64::consts::TAU;
 
 use parlour_rules::{Cell, CellShape, Evaluation, Player, Score, Value};
 
-use crate::drawing::palette::{
-    BLUE, Colour, FAINT, INK, MUTED, PAPER, VERMILION, {self},
-};
-use crate::drawing::{Align, Axis, Chart, Figure, Point, TextStyle};
+use crate::drawing::palette::{self, BLUE, Colour, FAINT, INK, MUTED, PAPER, VERMILION};
+use crate::drawing::{Align, Axis, Chart, Figure, Point, TextStyle, WIDTH};
 
-const WIDTH: f64 = 640.0;
 const SIDE_ROOM: f64 = 20.0;
 const LARGEST_CELL: f64 = 64.0;
 const TILES_ACROSS: usize = 8;
@@ -83,13 +80,13 @@ pub fn move_values(
     figure
 }
 
-/// `worth` is `None` where there is no move.
+/// `evaluation` is `None` where there is no move.
 fn draw_cell(
     figure: &mut Figure,
     cell: &Cell,
     (x, y): Point,
     size: f64,
-    worth: Option<Evaluation>,
+    evaluation: Option<Evaluation>,
 ) {
     let (corners, turn) =
         if cell.shape == CellShape::Hexagon { (6, TAU / 12.0) } else { (4, TAU / 8.0) };
@@ -99,23 +96,20 @@ fn draw_cell(
         .map(corner)
         .map(|angle| (x + radius * angle.cos(), y + radius * angle.sin()))
         .collect();
-    let fill = worth.map_or(PAPER, |evaluation| colour_of(evaluation.value));
+    let fill = evaluation.map_or(PAPER, |evaluation| colour_of(evaluation.value));
     figure.polygon(&outline, fill);
     figure.line(&outline, 0.5, MUTED);
     let style = TextStyle::new(Align::Middle).coloured(fill.contrasting());
-    if let (Some(player), None) = (cell.piece, worth) {
+    if let (Some(player), None) = (cell.piece, evaluation) {
         let colour = [INK, FAINT][player.index()];
         figure.disc((x, y), 0.34 * size, INK);
         figure.disc((x, y), 0.32 * size, colour);
-        return figure.text(
-            (x, y),
-            ["x", "o"][player.index()],
-            style.sized(0.3 * size).coloured(colour.contrasting()),
-        );
+        let style = style.sized(0.3 * size).coloured(colour.contrasting());
+        return figure.text((x, y), ["x", "o"][player.index()], style);
     }
     let small = style.sized(0.18 * size);
     figure.text((x, y - 0.2 * size), &small.fitted(&cell.name, 0.9 * size), small);
-    if let Some(evaluation) = worth {
+    if let Some(evaluation) = evaluation {
         let label = short_label(evaluation);
         let large = style.sized(0.27 * size);
         figure.text((x, y + 0.1 * size), &large.fitted(&label, 0.9 * size), large);
@@ -132,12 +126,8 @@ pub fn grundy_sequence(code: &str, values: &[u16], period: Option<(u64, u64)>) -
         Figure::titled(WIDTH, &format!("Grundy values of the octal game {code}"), &caption);
     let (heaps, top) =
         (values.len() as f64, f64::from(values.iter().copied().max().unwrap_or(0)) + 1.0);
-    let mut chart = Chart::add(
-        &mut figure,
-        240.0,
-        Axis::whole(-1.0..heaps, "Heap"),
-        Axis::whole(-0.5..top, "Grundy value"),
-    );
+    let (x, y) = (Axis::whole(-1.0..heaps, "Heap"), Axis::whole(-0.5..top, "Grundy value"));
+    let mut chart = Chart::add(&mut figure, 240.0, x, y);
     if let Some((start, _)) = period {
         chart.rule((start as f64 - 0.5, -0.5), (start as f64 - 0.5, top));
     }
@@ -146,8 +136,8 @@ pub fn grundy_sequence(code: &str, values: &[u16], period: Option<(u64, u64)>) -
         (values.len().div_ceil(MOST_COLUMNS).max(1), (top / 120.0).ceil() as u16);
     let radius = (400.0 / heaps).clamp(1.0, 3.0);
     for (column, values) in values.chunks(heaps_a_column).enumerate() {
-        let rows: std::collections::BTreeSet<_> =
-            values.iter().map(|value| value - value % values_a_row).collect();
+        let mut rows = BTreeSet::new();
+        rows.extend(values.iter().map(|value| value - value % values_a_row));
         for value in rows {
             let centre = chart.at(((column * heaps_a_column) as f64, value.into()));
             chart.figure().disc(centre, radius, BLUE);
@@ -160,11 +150,8 @@ pub fn grundy_sequence(code: &str, values: &[u16], period: Option<(u64, u64)>) -
 /// counted.
 pub fn distance_histogram(game: &str, unit: &str, counts: &BTreeMap<Score, u64>) -> Figure {
     let total = |value| {
-        counts
-            .iter()
-            .filter(|(score, _)| score.value() == value)
-            .map(|(_, count)| count)
-            .sum::<u64>()
+        let chosen = counts.iter().filter(|(score, _)| score.value() == value);
+        chosen.map(|(_, count)| count).sum::<u64>()
     };
     let [won, lost, drawn] = [Value::Win, Value::Loss, Value::Draw].map(total);
     let caption = format!(
@@ -191,11 +178,8 @@ pub fn distance_histogram(game: &str, unit: &str, counts: &BTreeMap<Score, u64>)
             Value::Win => (-0.4, 0.0),
             _ => (0.0, 0.4),
         };
-        chart.bar(
-            plies + left..plies + right,
-            -0.3..count.log10(),
-            palette::SERIES[usize::from(value == Value::Loss)],
-        );
+        let colour = palette::SERIES[usize::from(value == Value::Loss)];
+        chart.bar(plies + left..plies + right, -0.3..count.log10(), colour);
     }
     let (style, top) = (TextStyle::new(Align::Start), figure.band(22.0));
     for (place, name) in ["Won", "Lost"].into_iter().enumerate() {

@@ -1,16 +1,15 @@
 //! A summary in words and tables. The terminal shows these; the page adds to them.
 
-use std::fmt::{
-    Display, {self},
-};
+use std::fmt::{self, Display};
 
-use parlour_arena::journal::{Hypothesis, SprtModel};
-use parlour_stats::Prior;
+use parlour_stats::{Hypothesis, Prior, SprtModel};
 
 use crate::numbers::{counted, elo_and_interval, elo_in_words, fixed, grouped, percent, share};
 use crate::standings::{Standing, Standings};
-use crate::summary::{Duel, EngineGrades, GameSummary, Grading, SequentialTest, Summary};
-use crate::table::{Block, Section, Table};
+use crate::summary::{
+    EngineGrades, GameSummary, Grading, HeadToHead, Lengths, SequentialTest, Summary,
+};
+use crate::table::{Block, Section, TextTable};
 
 impl Display for Summary {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -41,18 +40,13 @@ pub(crate) fn method(prior: Prior) -> String {
 
 pub(crate) fn game(game: &GameSummary) -> Section {
     let mut section = standings(&game.game, &game.standings);
-    let (record, plies) = (game.first_mover.record, &game.plies);
-    section.blocks.insert(
-        1,
-        Block::Line(format!(
-            "The first mover scored {}. Games took {} to {} plies, {} on average.",
-            percent(record.score()),
-            plies.least,
-            plies.most,
-            fixed(plies.mean, 1)
-        )),
+    let Lengths { least, mean, most, .. } = game.plies;
+    let (score, mean) = (percent(game.first_mover.record.score()), fixed(mean, 1));
+    let line = format!(
+        "The first mover scored {score}. Games took {least} to {most} plies, {mean} on average."
     );
-    section.blocks.extend(game.duel.iter().flat_map(duel));
+    section.blocks.insert(1, Block::Line(line));
+    section.blocks.extend(game.head_to_head.iter().flat_map(head_to_head));
     section.blocks.extend(game.grading.iter().flat_map(grading));
     section.blocks.extend((game.rescored > 0).then(|| {
         Block::Note(format!(
@@ -88,7 +82,7 @@ pub(crate) fn standings(title: &str, standings: &Standings) -> Section {
     let titles =
         "Part,#,Engine,Elo,95% interval,Score,Mean margin,Games,Wins,Draws,Losses,Forfeits"
             .split(',');
-    let table = Table::new(titles, &[2], standings.rows.iter().map(cells))
+    let table = TextTable::new(titles, &[2], standings.rows.iter().map(cells))
         .with_column_if(standings.has_parts(), "Part")
         .with_column_if(standings.rows.iter().any(|row| row.mean_margin.is_some()), "Mean margin")
         .with_column_if(standings.rows.iter().any(|row| row.forfeits > 0), "Forfeits");
@@ -103,18 +97,18 @@ pub(crate) fn standings(title: &str, standings: &Standings) -> Section {
     Section { title: format!("{title} ({})", counted(standings.games(), "game")), blocks }
 }
 
-fn duel(duel: &Duel) -> Vec<Block> {
-    let split = percent(share(duel.split_pairs, duel.pairs.iter().sum()));
+fn head_to_head(head_to_head: &HeadToHead) -> Vec<Block> {
+    let split = percent(share(head_to_head.split_pairs, head_to_head.pairs.iter().sum()));
     // It only rounds to certainty.
-    let los = percent(Some(duel.los.clamp(1e-9, 1.0 - 1e-9)));
-    let pairs = duel.pairs.map(|count| count.to_string()).join(", ");
+    let los = percent(Some(head_to_head.los.clamp(1e-9, 1.0 - 1e-9)));
+    let pairs = head_to_head.pairs.map(|count| count.to_string()).join(", ");
     vec![
-        Block::Heading(format!("{} against {}", duel.engine, duel.opponent)),
+        Block::Heading(format!("{} against {}", head_to_head.engine, head_to_head.opponent)),
         Block::Line(format!(
             "Elo difference by score, with no allowance for the first move: {}.",
-            elo_in_words(duel.lead)
+            elo_in_words(head_to_head.lead)
         )),
-        Block::Line(format!("Normalised Elo: {}.", elo_in_words(duel.normalised))),
+        Block::Line(format!("Normalised Elo: {}.", elo_in_words(head_to_head.normalised))),
         Block::Line(format!("Likelihood of superiority: {los}.")),
         Block::Line(format!("Pairs by points from 0 to 2: {pairs}. Split, a win each: {split}.")),
     ]
@@ -147,15 +141,10 @@ fn grading(grading: &Grading) -> [Block; 2] {
     ];
     let any_points = grading.engines.iter().any(|row| row.points_lost.is_some());
     let any_draws = grading.engines.iter().any(|row| row.moves_in_drawn > 0);
-    let table = Table::new(titles, &[0], grading.engines.iter().map(cells));
-    [
-        Block::Heading("Moves graded against perfect play".into()),
-        Block::Table(
-            table
-                .with_column_if(any_draws, "Draws thrown")
-                .with_column_if(any_points, "Points lost a move"),
-        ),
-    ]
+    let table = TextTable::new(titles, &[0], grading.engines.iter().map(cells))
+        .with_column_if(any_draws, "Draws thrown")
+        .with_column_if(any_points, "Points lost a move");
+    [Block::Heading("Moves graded against perfect play".into()), Block::Table(table)]
 }
 
 pub(crate) fn sequential_test(test: &SequentialTest) -> Section {

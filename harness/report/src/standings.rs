@@ -7,6 +7,7 @@ use parlour_stats::{AdvantageKind, Estimate, Pool, Prior};
 use serde::Serialize;
 
 use crate::numbers::{counted, elo_in_words, grouped};
+use crate::sorting::sorted_by;
 use crate::tally::{Meeting, Record};
 
 #[derive(Clone, Debug, Serialize)]
@@ -67,7 +68,9 @@ impl FirstMove {
             AdvantageKind::SecondAlwaysWins => {
                 format!("{elo}; the second mover always won, so {useless}")
             }
-            _ => "unknown; the seats were not varied enough, so the ratings take it to be 0".into(),
+            AdvantageKind::Unknown => {
+                "unknown; the seats were not varied enough, so the ratings take it to be 0".into()
+            }
         }
     }
 }
@@ -135,12 +138,12 @@ impl Standings {
 }
 
 /// Sorts `rows`, and numbers their parts and ranks from 1.
-fn ranked(mut rows: Vec<Standing>) -> Vec<Standing> {
+fn ranked(rows: Vec<Standing>) -> Vec<Standing> {
     // Rounded, so that equals stay equal. A part without finite ratings goes by score.
     let merit = |row: &Standing| {
         (row.rating.elo.or(row.record.score()).unwrap_or(0.0) * 1e4).round() as i64
     };
-    rows.sort_by_key(|row| (row.part, -merit(row)));
+    let mut rows = sorted_by(rows, |a, b| (a.part, -merit(a)).cmp(&(b.part, -merit(b))));
     for (part, members) in (1..).zip(rows.chunk_by_mut(|a, b| a.part == b.part)) {
         for place in 0..members.len() {
             let tied = place > 0 && merit(&members[place - 1]) == merit(&members[place]);

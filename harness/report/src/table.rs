@@ -1,9 +1,7 @@
 //! Tables and sections, as both the terminal and the page show them.
 
 use std::collections::BTreeMap;
-use std::fmt::{
-    Display, {self},
-};
+use std::fmt::{self, Display};
 
 use parlour_rules::text::printable;
 use unicode_width::UnicodeWidthStr;
@@ -17,22 +15,22 @@ pub(crate) struct Column {
     pub(crate) numeric: bool,
 }
 
-pub(crate) struct Table {
+pub(crate) struct TextTable {
     pub(crate) columns: Vec<Column>,
     pub(crate) rows: Vec<Vec<String>>,
     /// By row and column, the cells that lead to games on a page.
-    pub(crate) leads: BTreeMap<(usize, usize), Lead>,
+    pub(crate) links: BTreeMap<(usize, usize), GamesLink>,
 }
 
 /// The games of two engines, by their places in the tournament's lists.
-pub(crate) struct Lead {
+pub(crate) struct GamesLink {
     /// `None` for all.
     pub(crate) game: Option<usize>,
     pub(crate) engines: [usize; 2],
     pub(crate) played: u64,
 }
 
-impl Table {
+impl TextTable {
     /// A table whose columns are numeric, but for those at the places `textual`.
     pub(crate) fn new(
         titles: impl IntoIterator<Item = impl Into<String>>,
@@ -44,12 +42,12 @@ impl Table {
         Self {
             columns: titles.into_iter().map(Into::into).enumerate().map(column).collect(),
             rows: rows.into_iter().map(|row| row.into_iter().map(shown).collect()).collect(),
-            leads: BTreeMap::new(),
+            links: BTreeMap::new(),
         }
     }
 
-    pub(crate) fn lead(&self, row: &usize, column: &usize) -> Option<&Lead> {
-        self.leads.get(&(*row, *column))
+    pub(crate) fn link(&self, row: &usize, column: &usize) -> Option<&GamesLink> {
+        self.links.get(&(*row, *column))
     }
 
     /// Drops the column called `title`, unless it is `wanted`.
@@ -62,7 +60,7 @@ impl Table {
     }
 }
 
-impl Display for Table {
+impl Display for TextTable {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let titles: Vec<_> = self.columns.iter().map(|column| column.title.clone()).collect();
         let lines = || std::iter::once(&titles).chain(&self.rows);
@@ -88,7 +86,7 @@ pub(crate) enum Block {
     Line(String),
     /// Something that a reader must not miss.
     Note(String),
-    Table(Table),
+    Table(TextTable),
     /// A subheading.
     Heading(String),
     /// Text to copy.

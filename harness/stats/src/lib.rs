@@ -10,4 +10,4 @@ mod sprt;
 pub use counts::Counts;
 pub use elo::{Estimate, score_of_elo, share_interval};
 pub use pool::{Advantage, AdvantageKind, Fit, Pairing, Pool, Prior, Rating};
-pub use sprt::{Scale, Sprt, Verdict};
+pub use sprt::{Hypothesis, Sprt, SprtModel};

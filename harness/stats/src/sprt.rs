@@ -1,6 +1,7 @@
 //! The generalised sequential probability ratio test.
 
 use parlour_rules::{Error, Result};
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::counts::{Counts, moments, scores};
@@ -13,18 +14,19 @@ type ByResult = SmallVec<[f64; 5]>;
 const UNSEEN_COUNT: f64 = 0.001;
 
 /// What the bounds of a test measure.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Scale {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum SprtModel {
     /// Plain Elo: a bound fixes the expected score.
+    #[default]
     Logistic,
     /// Normalised Elo: a bound fixes the lead in standard deviations.
     Normalised,
 }
 
 /// The hypothesis that a test accepted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Hypothesis {
     /// The tested engine is `elo0` ahead, or less.
     H0,
     /// The tested engine is `elo1` ahead, or more.
@@ -34,15 +36,15 @@ pub enum Verdict {
 /// A sequential test of `elo0` against `elo1`.
 ///
 /// ```
-/// # use parlour_stats::{Counts, Scale, Sprt, Verdict};
-/// let test = Sprt::new(Scale::Logistic, 0.0, 20.0, 0.05, 0.05)?;
+/// # use parlour_stats::{Counts, Hypothesis, Sprt, SprtModel};
+/// let test = Sprt::new(SprtModel::Logistic, 0.0, 20.0, 0.05, 0.05)?;
 /// assert_eq!(test.verdict(&Counts::Pairs([2, 7, 20, 14, 7])), None);
-/// assert_eq!(test.verdict(&Counts::Pairs([40, 0, 380, 0, 80])), Some(Verdict::H1));
+/// assert_eq!(test.verdict(&Counts::Pairs([40, 0, 380, 0, 80])), Some(Hypothesis::H1));
 /// # Ok::<(), parlour_rules::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sprt {
-    scale: Scale,
+    model: SprtModel,
     elo0: f64,
     elo1: f64,
     alpha: f64,
@@ -58,7 +60,7 @@ impl Sprt {
     /// # Errors
     /// If the bounds are out of order or over [`Self::ELO_LIMIT`], or an error rate is not between 0
     /// and 0.5.
-    pub fn new(scale: Scale, elo0: f64, elo1: f64, alpha: f64, beta: f64) -> Result<Self> {
+    pub fn new(model: SprtModel, elo0: f64, elo1: f64, alpha: f64, beta: f64) -> Result<Self> {
         let limit = Self::ELO_LIMIT;
         if !(-limit <= elo0 && elo0 < elo1 && elo1 <= limit) {
             return Err(Error::input(format_args!(
@@ -72,7 +74,7 @@ impl Sprt {
                 )));
             }
         }
-        Ok(Self { scale, elo0, elo1, alpha, beta })
+        Ok(Self { model, elo0, elo1, alpha, beta })
     }
 
     /// The ratios at which the test accepts H0 and H1.
@@ -87,17 +89,17 @@ impl Sprt {
         }
         let seen: ByResult =
             counts.categories().iter().map(|&count| (count as f64).max(UNSEEN_COUNT)).collect();
-        let [null, alternative] = [self.elo0, self.elo1].map(|elo| match self.scale {
-            Scale::Logistic => likeliest_with_mean(&seen, score_of_elo(elo)),
-            Scale::Normalised => likeliest_with_lead(&seen, elo / counts.normalised_unit()),
+        let [null, alternative] = [self.elo0, self.elo1].map(|elo| match self.model {
+            SprtModel::Logistic => likeliest_with_mean(&seen, score_of_elo(elo)),
+            SprtModel::Normalised => likeliest_with_lead(&seen, elo / counts.normalised_unit()),
         });
         (0..seen.len()).map(|result| seen[result] * (alternative[result] / null[result]).ln()).sum()
     }
 
     /// The hypothesis to accept, or `None` to play on.
-    pub fn verdict(&self, counts: &Counts) -> Option<Verdict> {
+    pub fn verdict(&self, counts: &Counts) -> Option<Hypothesis> {
         let (llr, (lower, upper)) = (self.llr(counts), self.thresholds());
-        (llr <= lower).then_some(Verdict::H0).or((llr >= upper).then_some(Verdict::H1))
+        (llr <= lower).then_some(Hypothesis::H0).or((llr >= upper).then_some(Hypothesis::H1))
     }
 }
 

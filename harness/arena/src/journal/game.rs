@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 
 /// One finished game.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct GameRecord {
     /// The game's full [`spec`](super::GameSetup::spec).
     pub game: String,
@@ -62,10 +61,14 @@ impl GameRecord {
 
     /// The moves of the opening.
     pub fn opening(&self) -> &str {
-        let Some(last) = self.opening_plies.checked_sub(1) else { return "" };
-        let end = self.moves.match_indices(' ').nth(last as usize);
-        end.map_or(&self.moves, |(end, _)| &self.moves[..end])
+        first_moves(&self.moves, self.opening_plies as usize)
     }
+}
+
+/// The first `plies` of `moves`, which are separated by single spaces.
+pub fn first_moves(moves: &str, plies: usize) -> &str {
+    let Some(last) = plies.checked_sub(1) else { return "" };
+    moves.match_indices(' ').nth(last).map_or(moves, |(end, _)| &moves[..end])
 }
 
 /// An [`Outcome`] as records spell it.
@@ -151,7 +154,6 @@ impl Reason {
 
 /// How an engine forfeited a game. It is the engine's text, and may hold anything printable.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Fault {
     /// What went wrong, in one line.
     pub message: String,
@@ -186,7 +188,6 @@ pub struct Grading {
 
 /// One move that an engine chose, beside the truth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct GradedMove {
     /// Who chose it.
     pub mover: Player,
@@ -233,13 +234,13 @@ impl Grading {
         })
     }
 
-    /// The same moves, each with what it is worth to its maker. The plies include the move itself.
-    pub fn worths(&self) -> impl Iterator<Item = (GradedMove, Evaluation)> + '_ {
+    /// The same moves, each with its evaluation for the mover. The plies include the move itself.
+    pub fn evaluations(&self) -> impl Iterator<Item = (GradedMove, Evaluation)> + '_ {
         self.moves().zip(1..).map(|(graded, next)| {
-            let mut worth =
+            let mut evaluation =
                 Evaluation::new(graded.after, self.distances.get(next).copied().flatten());
-            worth.margin = self.margins.get(next).map(|&margin| graded.mover.signed(margin));
-            (graded, worth.before_move(true))
+            evaluation.margin = self.margins.get(next).map(|&margin| graded.mover.signed(margin));
+            (graded, evaluation.before_move(true))
         })
     }
 }

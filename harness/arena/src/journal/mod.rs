@@ -8,16 +8,17 @@
 //! ```
 //! # use parlour_arena::journal::*;
 //! # let folder = tempfile::tempdir()?;
-//! let mut setup = Setup::default();
-//! setup.rounds = 1;
+//! let mut setup = Setup { rounds: 1, ..Setup::default() };
 //! setup.games = vec![GameSetup::new("nim", "nim:heaps=1")];
 //! setup.engines = vec![EngineSetup::new("a"), EngineSetup::new("b")];
 //! let mut game = GameRecord::new("nim:heaps=1", 1, ["b", "a"], GameResult::FirstWins);
 //! game.moves = "1:1".into();
 //!
+//! let mut lines = Vec::new();
+//! encode_game(&game, &mut lines);
 //! let mut writer = JournalWriter::open(folder.path())?;
 //! writer.append_setup(&setup)?;
-//! writer.append_game(&game)?;
+//! writer.append(&lines)?;
 //! Journal::open(folder.path())?.visit(|fixture, game| {
 //!     assert_eq!((fixture.seats, game.moves.as_str()), ([1, 0], "1:1"));
 //!     Ok(())
@@ -32,18 +33,17 @@ mod setup;
 mod time;
 mod writer;
 
-pub use game::{Fault, GameRecord, GameResult, GradedMove, Grading, Reason};
+pub use game::{Fault, GameRecord, GameResult, GradedMove, Grading, Reason, first_moves};
 pub use reader::Journal;
 pub(crate) use reader::describe;
 pub use schedule::{Fixture, Schedule};
 use serde::{Deserialize, Serialize};
 pub use setup::{
-    EngineSetup, Format, GameSetup, Hypothesis, Program, Protocol, Setup, SprtModel, SprtSetup,
-    SwapMeaning, Sweep, Verdict,
+    EngineSetup, Format, GameSetup, Program, Protocol, Setup, SprtSetup, SwapMeaning, Sweep,
+    Verdict,
 };
 pub use time::TimeControl;
-pub use writer::JournalWriter;
-pub(crate) use writer::encode_game;
+pub use writer::{JournalWriter, encode_game};
 
 /// What the journal is called in a run's folder.
 pub const FILE_NAME: &str = "journal.jsonl";

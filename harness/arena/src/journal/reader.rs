@@ -18,9 +18,12 @@ const SPAN_LIMIT: u32 = 1 << 18;
 #[derive(Debug)]
 pub struct Journal {
     path: PathBuf,
-    setup: Setup,
-    schedule: Schedule,
-    verdict: Option<Verdict>,
+    /// The configuration as it was last extended.
+    pub setup: Setup,
+    /// The order of the games.
+    pub schedule: Schedule,
+    /// How the sequential test ended, if it has.
+    pub verdict: Option<Verdict>,
     /// In schedule order.
     spans: Vec<Span>,
 }
@@ -77,28 +80,13 @@ impl Journal {
         Ok(Some(Self { path: path.into(), setup, schedule, verdict, spans }))
     }
 
-    /// The configuration as it was last extended.
-    pub fn setup(&self) -> &Setup {
-        &self.setup
-    }
-
-    /// The order of the games.
-    pub fn schedule(&self) -> &Schedule {
-        &self.schedule
-    }
-
-    /// How the sequential test ended, if it has.
-    pub fn verdict(&self) -> Option<Verdict> {
-        self.verdict
-    }
-
     /// How many games [`visit`](Self::visit) shows.
     pub fn played(&self) -> u64 {
         self.spans.iter().map(|span| u64::from(span.games)).sum()
     }
 
     /// The numbers of those games.
-    pub(crate) fn stretches(&self) -> impl Iterator<Item = Range<u64>> {
+    pub(crate) fn ranges(&self) -> impl Iterator<Item = Range<u64>> {
         self.spans.iter().map(Span::numbers)
     }
 
@@ -118,7 +106,7 @@ impl Journal {
                 .map_err(|error| here(error.into()))?;
 
             for (number, line) in span.numbers().zip(bytes.split(|&byte| byte == b'\n')) {
-                match (self.schedule.fixture(number), serde_json::from_slice::<Line>(line)) {
+                match (self.schedule.fixture(number), parse(line)) {
                     (Some(fixture), Ok(Line::Game(record))) => visitor(fixture, &record)?,
                     _ => return Err(changed()),
                 }
@@ -182,6 +170,7 @@ fn check_header(text: &[u8]) -> Result<()> {
     }
 }
 
+/// Not generic, so that the deserialiser is compiled once and not for each caller of `visit`.
 fn parse(text: &[u8]) -> Result<Line> {
     serde_json::from_slice(text).map_err(|error| {
         let message = error.to_string();

@@ -8,7 +8,6 @@ use super::{Format, GameRecord, Setup};
 
 /// One game of a schedule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Fixture {
     /// Its place in the schedule, from 0. Numbers `2k` and `2k + 1` are one opening from both seats.
     pub number: u64,

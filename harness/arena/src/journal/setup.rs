@@ -1,27 +1,25 @@
 //! The resolved configuration of a run.
 
 use std::collections::{BTreeMap, HashSet};
-use std::fmt::{
-    Display, {self},
-};
+use std::fmt::{self, Display};
 use std::str::FromStr;
 use std::time::Duration;
 
 use parlour_rules::{Error, Result, Spec, parse_duration, unknown_name};
-use parlour_stats::{Scale, Sprt};
+use parlour_stats::{Hypothesis, Sprt, SprtModel};
 use serde::{Deserialize, Serialize};
 
 use super::time::{TimeControl, readable};
+use crate::file_name::file_name;
 
 /// All that decides which games are played and how, with every default filled in.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Setup {
     /// The version of Parlour that wrote this record.
     pub program: String,
     /// The tournament's name.
     pub name: String,
-    /// With a game's identity, the source of all its chance.
+    /// Each game's random seed is derived from this, the game, the engines, the round and the seats.
     pub seed: u64,
     /// Who meets whom.
     pub format: Format,
@@ -44,7 +42,7 @@ impl Setup {
     pub fn solved_games(&self) -> impl Iterator<Item = (String, &GameSetup)> {
         let mut taken = HashSet::new();
         self.games.iter().filter(|game| game.graded).map(move |game| {
-            let base = crate::plan::file_name(&game.label);
+            let base = file_name(&game.label);
             let (mut name, mut number) = (base.clone(), 1);
             // Some file systems ignore letter case.
             while !taken.insert(name.to_lowercase()) {
@@ -59,7 +57,6 @@ impl Setup {
 /// Who meets whom.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum Format {
     /// Everybody meets everybody.
     #[default]
@@ -72,7 +69,6 @@ pub enum Format {
 
 /// The hypotheses and error rates of a sequential test.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct SprtSetup {
     /// The first engine's lead under H0.
     pub elo0: f64,
@@ -92,28 +88,12 @@ impl SprtSetup {
     /// # Errors
     /// As [`Sprt::new`].
     pub fn test(&self) -> Result<Sprt> {
-        let scale = match self.model {
-            SprtModel::Logistic => Scale::Logistic,
-            SprtModel::Normalised => Scale::Normalised,
-        };
-        Sprt::new(scale, self.elo0, self.elo1, self.alpha, self.beta)
+        Sprt::new(self.model, self.elo0, self.elo1, self.alpha, self.beta)
     }
-}
-
-/// The scale of a sequential test's bounds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum SprtModel {
-    /// Ordinary Elo.
-    #[default]
-    Logistic,
-    /// Elo divided by the spread of the results.
-    Normalised,
 }
 
 /// How a sequential test ended.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Verdict {
     /// The hypothesis that it accepted.
     pub accepted: Hypothesis,
@@ -123,25 +103,8 @@ pub struct Verdict {
     pub llr: f64,
 }
 
-impl Verdict {
-    /// A verdict.
-    pub fn new(accepted: Hypothesis, rounds: u64, llr: f64) -> Self {
-        Self { accepted, rounds, llr }
-    }
-}
-
-/// One side of a sequential test.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Hypothesis {
-    /// The lead is `elo0`.
-    H0,
-    /// The lead is `elo1`.
-    H1,
-}
-
 /// One of the games that a tournament is played at.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct GameSetup {
     /// The spec as the user wrote it, which the outputs show.
     pub label: String,
@@ -173,7 +136,6 @@ impl GameSetup {
 
 /// One competitor.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct EngineSetup {
     /// Unique in the tournament. It is the user's text, and may hold anything printable.
     pub name: String,
@@ -267,7 +229,6 @@ pub enum SwapMeaning {
 
 /// One value of a key that an engine entry was swept over.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Sweep {
     /// The entry's name, which all the engines of the sweep share.
     pub family: String,

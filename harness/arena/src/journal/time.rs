@@ -1,8 +1,6 @@
 //! Times as the journal holds them.
 
-use std::fmt::{
-    Display, {self},
-};
+use std::fmt::{self, Display};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -10,7 +8,6 @@ use serde::{Deserialize, Serialize};
 /// The time that an engine gets.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum TimeControl {
     /// It keeps to its own budget.
     #[default]

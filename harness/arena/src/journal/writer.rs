@@ -1,9 +1,7 @@
 //! Adding to a journal.
 
 use std::fs::{File, TryLockError};
-use std::io::{
-    Read, Seek, SeekFrom, Write, {self},
-};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use parlour_rules::{Error, Result};
@@ -47,14 +45,6 @@ impl JournalWriter {
         self.append(&encoded(&Line::Setup(setup)))
     }
 
-    /// Records a game.
-    ///
-    /// # Errors
-    /// If the system refuses the write.
-    pub fn append_game(&mut self, game: &GameRecord) -> Result<()> {
-        self.append(&encoded(&Line::Game(game)))
-    }
-
     /// Records the end of a sequential test.
     ///
     /// # Errors
@@ -63,8 +53,11 @@ impl JournalWriter {
         self.append(&encoded(&Line::Verdict(verdict)))
     }
 
-    /// Appends whole lines.
-    pub(crate) fn append(&mut self, lines: &[u8]) -> Result<()> {
+    /// Appends whole lines, as from [`encode_game`].
+    ///
+    /// # Errors
+    /// If the system refuses the write.
+    pub fn append(&mut self, lines: &[u8]) -> Result<()> {
         let prepared = if self.whole { Ok(()) } else { self.prepare() };
         let written = prepared.and_then(|()| self.file.write_all(lines));
         self.whole = written.is_ok();
@@ -103,7 +96,7 @@ pub(super) fn header() -> Vec<u8> {
 }
 
 /// Adds the line of `game` to `lines`.
-pub(crate) fn encode_game(game: &GameRecord, lines: &mut Vec<u8>) {
+pub fn encode_game(game: &GameRecord, lines: &mut Vec<u8>) {
     encode(&Line::Game(game), lines);
 }
 

@@ -1,14 +1,12 @@
 //! Controlling an engine over GTP. Only `boardsize`, `clear_board`, `play` and `genmove` must succeed.
 
-use std::time::Duration;
-
 use parlour_files::LINE_LIMIT;
 use parlour_rules::text::quoted;
-use parlour_rules::{AnyGame, Player, Position, Reply};
+use parlour_rules::{AnyGame, Player, Position};
 
-use super::Controller;
-use super::process::{Process, Wait};
-use super::ugi::{reply_of, write_limits};
+use super::controller::Controller;
+use super::process::Exchange;
+use super::ugi::write_limits;
 use crate::board::{Board, SWAP_WORDS, colour, is_swap};
 use crate::entrant::{Attempt, Failure, Request};
 use crate::journal::{Program, Reason, SwapMeaning, TimeControl};
@@ -34,16 +32,16 @@ pub(super) struct Gtp {
 pub(super) type Response = Result<String, String>;
 
 /// Sends one command and reads its response. Whatever comes before the response is passed over.
-pub(super) fn ask(process: &mut Process, command: &str, wait: &mut Wait<'_>) -> Attempt<Response> {
-    process.send(&[command, "\n"].concat(), wait)?;
+pub(super) fn ask(engine: &mut Exchange<'_>, command: &str) -> Attempt<Response> {
+    engine.send(&[command, "\n"].concat())?;
     let (succeeded, mut text) = loop {
-        let line = process.line("a response", wait)?;
+        let line = engine.line("a response")?;
         if let Some(rest) = line.strip_prefix(['=', '?']) {
             break (line.starts_with('='), rest.to_owned());
         }
     };
     loop {
-        let line = process.line("the empty line that ends a response", wait)?;
+        let line = engine.line("the empty line that ends a response")?;
         if line.is_empty() {
             text.retain(|c| !c.is_control() || c == '\n' || c == '\t');
             let text = text.trim().into();
@@ -58,61 +56,55 @@ pub(super) fn ask(process: &mut Process, command: &str, wait: &mut Wait<'_>) -> 
 }
 
 /// Like [`ask`], for a command that has to succeed.
-pub(super) fn insist(process: &mut Process, command: &str, wait: &mut Wait<'_>) -> Attempt<String> {
-    ask(process, command, wait)?.map_err(|cause| {
+pub(super) fn insist(engine: &mut Exchange<'_>, command: &str) -> Attempt<String> {
+    ask(engine, command)?.map_err(|cause| {
         Failure::Forfeit(Reason::Crash, format!("refused {}: {}", quoted(command), quoted(&cause)))
     })
 }
 
 /// Sends the second command if the first is refused.
-fn either(process: &mut Process, [one, other]: [&str; 2], wait: &mut Wait<'_>) -> Attempt<()> {
-    if ask(process, one, wait)?.is_err() {
-        insist(process, other, wait)?;
+fn either(engine: &mut Exchange<'_>, [one, other]: [&str; 2]) -> Attempt<()> {
+    if ask(engine, one)?.is_err() {
+        insist(engine, other)?;
     }
     Ok(())
 }
 
-pub(super) fn set_size(process: &mut Process, board: Board, wait: &mut Wait<'_>) -> Attempt<()> {
+fn set_size(engine: &mut Exchange<'_>, board: Board) -> Attempt<()> {
     let Board { columns, rows } = board;
     let both = format!("boardsize {columns} {rows}");
     match board.is_square() {
-        true => either(process, [&format!("boardsize {columns}"), &both], wait),
-        false => insist(process, &both, wait).map(drop),
+        true => either(engine, [&format!("boardsize {columns}"), &both]),
+        false => insist(engine, &both).map(drop),
     }
 }
 
 impl Controller for Gtp {
-    fn handshake(
-        &mut self,
-        process: &mut Process,
-        program: &Program,
-        wait: &mut Wait<'_>,
-    ) -> Attempt<()> {
+    fn handshake(&mut self, engine: &mut Exchange<'_>, program: &Program) -> Attempt<()> {
         self.meaning = program.swap;
-        let listed = ask(process, "list_commands", wait)?.unwrap_or_default();
+        let listed = ask(engine, "list_commands")?.unwrap_or_default();
         self.commands = listed.split_whitespace().map(String::from).collect();
         // An engine does not answer a comment.
         let mut lines = program.init.iter().filter(|line| !line.starts_with('#'));
-        lines.try_for_each(|line| insist(process, line, wait).map(drop))
+        lines.try_for_each(|line| insist(engine, line).map(drop))
     }
 
     fn begin(
         &mut self,
-        process: &mut Process,
+        engine: &mut Exchange<'_>,
         game: &AnyGame,
         time: TimeControl,
         seed: u32,
-        wait: &mut Wait<'_>,
     ) -> Attempt<()> {
         let spec = game.spec();
         if spec != self.game {
             (self.game, self.board) = (spec, Board::of(game)?);
         }
         (self.told, self.flipped, self.stale) = (0, false, false);
-        set_size(process, self.board, wait)?;
-        insist(process, "clear_board", wait)?;
+        set_size(engine, self.board)?;
+        insist(engine, "clear_board")?;
         if self.knows("set_random_seed") {
-            let _ = ask(process, &format!("set_random_seed {seed}"), wait)?;
+            let _ = ask(engine, &format!("set_random_seed {seed}"))?;
         }
         // GTP counts whole seconds, and to it no time at all means no limit.
         let settings = match time {
@@ -121,12 +113,12 @@ impl Controller for Gtp {
             _ => return Ok(()),
         };
         if self.knows("time_settings") {
-            let _ = ask(process, &format!("time_settings {settings}"), wait)?;
+            let _ = ask(engine, &format!("time_settings {settings}"))?;
         }
         Ok(())
     }
 
-    fn hears(&self, time: TimeControl) -> bool {
+    fn supports(&self, time: TimeControl) -> bool {
         self.knows("parlour-limits")
             || match time {
                 TimeControl::None => true,
@@ -138,19 +130,18 @@ impl Controller for Gtp {
 
     fn choose(
         &mut self,
-        process: &mut Process,
+        engine: &mut Exchange<'_>,
         request: Request<'_>,
         text: &mut String,
-        wait: &mut Wait<'_>,
-    ) -> Attempt<(Reply, Duration)> {
-        self.catch_up(process, &request, wait)?;
+    ) -> Attempt<()> {
+        self.catch_up(engine, &request)?;
         let own = self.colour(request.position.turn());
-        self.tell_time(process, &request, own, wait)?;
+        self.tell_time(engine, &request, own)?;
 
-        let mut wait = Wait::new(request.limit, request.stop);
-        let answer = insist(process, &["genmove ", own].concat(), &mut wait)?;
+        engine.restart(request.limit);
+        let answer = insist(engine, &["genmove ", own].concat())?;
         self.told += 1;
-        let legal = |word: &&str| request.position.clone().play(word).is_ok();
+        let legal = |word: &&str| request.position.after(word).is_ok();
         match is_swap(&answer).then(|| SWAP_WORDS.into_iter().find(legal)).flatten() {
             Some(swap) => {
                 self.note_swap();
@@ -158,7 +149,7 @@ impl Controller for Gtp {
             }
             None => text.push_str(&self.view(&answer)),
         }
-        Ok((reply_of(text), wait.spent))
+        Ok(())
     }
 }
 
@@ -188,12 +179,7 @@ impl Gtp {
     }
 
     /// Tells the engine the moves that it has not seen.
-    fn catch_up(
-        &mut self,
-        process: &mut Process,
-        request: &Request<'_>,
-        wait: &mut Wait<'_>,
-    ) -> Attempt<()> {
+    fn catch_up(&mut self, engine: &mut Exchange<'_>, request: &Request<'_>) -> Attempt<()> {
         for (ply, text) in request.history.split_ascii_whitespace().enumerate().skip(self.told) {
             self.told += 1;
             let mover = self.colour(Player::BOTH[ply % 2]);
@@ -201,68 +187,55 @@ impl Gtp {
                 let [pieces, bare, sides] = SWAP_WORDS.map(|word| format!("play {mover} {word}"));
                 match self.meaning {
                     // The board stays as it is, so an engine may well refuse this.
-                    SwapMeaning::Replay if !self.board.is_square() => {
-                        drop(ask(process, &sides, wait)?)
-                    }
+                    SwapMeaning::Replay if !self.board.is_square() => drop(ask(engine, &sides)?),
                     SwapMeaning::Replay => {}
-                    SwapMeaning::Pieces => either(process, [&pieces, &bare], wait)?,
+                    SwapMeaning::Pieces => either(engine, [&pieces, &bare])?,
                     // Some engines say swap-pieces and mean this.
-                    SwapMeaning::Sides => either(process, [&sides, &pieces], wait)?,
+                    SwapMeaning::Sides => either(engine, [&sides, &pieces])?,
                 }
                 self.note_swap();
             } else if !self.stale {
-                insist(process, &["play ", mover, " ", &self.view(text)].concat(), wait)?;
+                insist(engine, &["play ", mover, " ", &self.view(text)].concat())?;
             }
         }
         if std::mem::take(&mut self.stale) {
-            self.set_up(process, request.position, wait)?;
+            self.set_up(engine, request.position)?;
         }
         Ok(())
     }
 
     /// Lays out the stones of a game that has had a swap, so that white has begun.
-    fn set_up(
-        &self,
-        process: &mut Process,
-        position: &Position,
-        wait: &mut Wait<'_>,
-    ) -> Attempt<()> {
-        insist(process, "clear_board", wait)?;
-        let numbered = |player| {
-            self.board
-                .stones(position, player)
-                .into_iter()
-                .enumerate()
-                .map(move |(number, cell)| (number, !player, cell))
-        };
-        let mut stones: Vec<_> = Player::BOTH.into_iter().flat_map(numbered).collect();
-        stones.sort_unstable();
-        stones.into_iter().try_for_each(|(_, other, cell)| {
-            insist(process, &format!("play {} {}", colour(!other), self.board.name(cell)), wait)
-                .map(drop)
-        })
+    fn set_up(&self, engine: &mut Exchange<'_>, position: &Position) -> Attempt<()> {
+        insist(engine, "clear_board")?;
+        let stones = Player::BOTH.map(|player| self.board.stones(position, player));
+        for number in 0..stones[0].len().max(stones[1].len()) {
+            for player in [Player::Second, Player::First] {
+                let Some(&cell) = stones[player.index()].get(number) else { continue };
+                insist(engine, &format!("play {} {}", colour(player), self.board.name(cell)))?;
+            }
+        }
+        Ok(())
     }
 
     fn tell_time(
         &mut self,
-        process: &mut Process,
+        engine: &mut Exchange<'_>,
         request: &Request<'_>,
         own: &str,
-        wait: &mut Wait<'_>,
     ) -> Attempt<()> {
         if request.time != TimeControl::None && self.knows("parlour-limits") {
             let mut command = String::from("parlour-limits");
             let [first, second] = request.clocks;
             let clocks = if self.flipped { [second, first] } else { request.clocks };
             write_limits(request.time, clocks, &mut command);
-            let _ = ask(process, &command, wait)?;
+            let _ = ask(engine, &command)?;
         } else if matches!(request.time, TimeControl::Clock { .. }) && self.knows("time_left") {
             let (left, _) = request.clocks[request.position.turn().index()];
             let command = format!("time_left {own} {}", left.as_secs());
             self.short_time_left =
-                self.short_time_left || ask(process, &format!("{command} 0"), wait)?.is_err();
+                self.short_time_left || ask(engine, &format!("{command} 0"))?.is_err();
             if self.short_time_left {
-                let _ = ask(process, &command, wait)?;
+                let _ = ask(engine, &command)?;
             }
         }
         Ok(())

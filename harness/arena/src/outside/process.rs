@@ -1,8 +1,6 @@
 //! A child process that is spoken to in lines. Nothing that it does can block us or fill our memory.
 
-use std::io::{
-    ErrorKind, Read, Write, {self},
-};
+use std::io::{self, ErrorKind, Read, Write};
 use std::os::fd::AsFd;
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
@@ -15,26 +13,88 @@ use parlour_rules::{Error, Result, Stop};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, kill_process_group};
 
+use super::guard;
 use super::transcript::{Stream, Transcript};
-use super::{Launch, guard};
 use crate::entrant::{Attempt, Failure, too_slow};
-use crate::journal::Reason;
+use crate::journal::{Program, Reason};
 
 const READ_SIZE: usize = 1 << 16;
 /// We look at the pipes and at the stop token at least this often.
 const TICK: Duration = Duration::from_millis(10);
 
-/// The time that an engine has for something.
-pub(super) struct Wait<'a> {
-    limit: Duration,
+/// How to start a program.
+#[derive(Clone)]
+pub(crate) struct Launch {
+    pub(crate) program: Program,
+    pub(crate) folder: PathBuf,
+    pub(crate) guard: Option<PathBuf>,
+    pub(crate) log: Option<PathBuf>,
+    /// The watchdog for a reply.
+    pub(crate) timeout: Duration,
+}
+
+/// A conversation with a process, which has a time limit for its part.
+pub(super) struct Exchange<'a> {
+    pub(super) process: &'a mut Process,
+    pub(super) limit: Duration,
     pub(super) spent: Duration,
     last_look: Instant,
     stop: &'a Stop,
 }
 
-impl<'a> Wait<'a> {
-    pub(super) fn new(limit: Duration, stop: &'a Stop) -> Self {
-        Self { limit, spent: Duration::ZERO, last_look: Instant::now(), stop }
+impl<'a> Exchange<'a> {
+    pub(super) fn new(process: &'a mut Process, limit: Duration, stop: &'a Stop) -> Self {
+        Self { process, limit, spent: Duration::ZERO, last_look: Instant::now(), stop }
+    }
+
+    /// Gives the process `limit` from this moment on.
+    pub(super) fn restart(&mut self, limit: Duration) -> &mut Self {
+        (self.limit, self.spent, self.last_look) = (limit, Duration::ZERO, Instant::now());
+        self
+    }
+
+    /// Sends whole lines. What was read before and not asked for cannot be their answer, and is dropped.
+    pub(super) fn send(&mut self, lines: &str) -> Attempt<()> {
+        const AWAITED: &str = "attention to its input";
+        while self.process.take_line()? {}
+        lines.lines().for_each(|line| self.process.transcript.note(Stream::Input, line.as_bytes()));
+        let mut rest = lines.as_bytes();
+        while !rest.is_empty() {
+            match self.process.input.as_mut().map(|input| input.write(rest)) {
+                Some(Ok(count)) => rest = &rest[count..],
+                Some(Err(error))
+                    if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) =>
+                {
+                    self.listen(true, AWAITED)?;
+                    while self.process.take_line()? {}
+                }
+                _ => return Err(self.process.crash("it could be spoken to")),
+            }
+        }
+        Ok(())
+    }
+
+    /// The next line of output, trimmed. `awaited` says what for, should it not come.
+    pub(super) fn line(&mut self, awaited: &str) -> Attempt<&str> {
+        while !self.process.take_line()? {
+            if self.process.output.is_none() {
+                return Err(self.process.crash(&format!("it gave {awaited}")));
+            }
+            self.listen(false, awaited)?;
+        }
+        Ok(&self.process.line)
+    }
+
+    /// Waits a tick at most for the pipes, and reads what has come.
+    fn listen(&mut self, to_write: bool, awaited: &str) -> Attempt<()> {
+        self.stop.check()?;
+        self.process.transcript.flush()?;
+        self.process.read_pipes(to_write, TICK.min(self.limit.saturating_sub(self.spent)))?;
+        self.charge();
+        if self.spent >= self.limit {
+            return Err(too_slow(awaited, self.limit));
+        }
+        Ok(())
     }
 
     /// Counts the time since the last look. A gap of well over a tick is our own delay, during which
@@ -58,7 +118,7 @@ pub(super) struct Process {
     inbox: Vec<u8>,
     taken: usize,
     /// The unfinished last line on standard error.
-    complaint: Vec<u8>,
+    error_line: Vec<u8>,
     scratch: Box<[u8]>,
     line: String,
     transcript: Transcript,
@@ -83,20 +143,16 @@ impl Process {
         };
         let here = |error: io::Error| Error::from(error).at(parlour_rules::text::quoted(name));
         let mut child = spawn().map_err(here)?;
+        let watcher = launch.guard.is_none().then(|| guard::watch_group(child.id()));
         let process = Self {
-            watcher: launch
-                .guard
-                .is_none()
-                .then(|| guard::watch_group(child.id()))
-                .transpose()
-                .map_err(here)?,
+            watcher: watcher.transpose().map_err(here)?,
             input: child.stdin.take(),
             output: child.stdout.take(),
             errors: child.stderr.take(),
             child,
             inbox: Vec::new(),
             taken: 0,
-            complaint: Vec::new(),
+            error_line: Vec::new(),
             scratch: vec![0; READ_SIZE].into(),
             line: String::new(),
             transcript,
@@ -105,38 +161,6 @@ impl Process {
             rustix::io::ioctl_fionbio(input, true).map_err(|error| here(error.into()))?;
         }
         Ok(process)
-    }
-
-    /// Sends whole lines. What was read before and not asked for cannot be their answer, and is dropped.
-    pub(super) fn send(&mut self, lines: &str, wait: &mut Wait<'_>) -> Attempt<()> {
-        const AWAITED: &str = "attention to its input";
-        while self.take_line()? {}
-        lines.lines().for_each(|line| self.transcript.note(Stream::Input, line.as_bytes()));
-        let mut rest = lines.as_bytes();
-        while !rest.is_empty() {
-            match self.input.as_mut().map(|input| input.write(rest)) {
-                Some(Ok(count)) => rest = &rest[count..],
-                Some(Err(error))
-                    if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) =>
-                {
-                    self.listen(true, AWAITED, wait)?;
-                    while self.take_line()? {}
-                }
-                _ => return Err(self.death("it could be spoken to")),
-            }
-        }
-        Ok(())
-    }
-
-    /// The next line of output, trimmed. `awaited` says what for, should it not come.
-    pub(super) fn line(&mut self, awaited: &str, wait: &mut Wait<'_>) -> Attempt<&str> {
-        while !self.take_line()? {
-            if self.output.is_none() {
-                return Err(self.death(&format!("it gave {awaited}")));
-            }
-            self.listen(false, awaited, wait)?;
-        }
-        Ok(&self.line)
     }
 
     fn take_line(&mut self) -> Attempt<bool> {
@@ -157,28 +181,16 @@ impl Process {
         Ok(true)
     }
 
-    /// Waits a tick at most for the pipes, and reads what has come.
-    fn listen(&mut self, to_write: bool, awaited: &str, wait: &mut Wait<'_>) -> Attempt<()> {
-        wait.stop.check()?;
-        self.transcript.flush()?;
-        self.read_pipes(to_write, TICK.min(wait.limit.saturating_sub(wait.spent)))?;
-        wait.charge();
-        if wait.spent >= wait.limit {
-            return Err(too_slow(awaited, wait.limit));
-        }
-        Ok(())
-    }
-
     /// Whether there was anything to read.
-    fn read_pipes(&mut self, to_write: bool, patience: Duration) -> Result<bool> {
+    fn read_pipes(&mut self, to_write: bool, timeout: Duration) -> Result<bool> {
         let pipes = [
             self.output.as_ref().map(|pipe| PollFd::from_borrowed_fd(pipe.as_fd(), PollFlags::IN)),
             self.errors.as_ref().map(|pipe| PollFd::from_borrowed_fd(pipe.as_fd(), PollFlags::IN)),
             self.input.as_ref().filter(|_| to_write).map(|pipe| PollFd::new(pipe, PollFlags::OUT)),
         ];
         let mut open: smallvec::SmallVec<[PollFd<'_>; 3]> = pipes.into_iter().flatten().collect();
-        let patience = Timespec { tv_sec: 0, tv_nsec: patience.subsec_nanos().into() };
-        match poll(&mut open, Some(&patience)) {
+        let timeout = Timespec { tv_sec: 0, tv_nsec: timeout.subsec_nanos().into() };
+        match poll(&mut open, Some(&timeout)) {
             Ok(_) | Err(rustix::io::Errno::INTR) => {}
             Err(error) => return Err(io::Error::from(error).into()),
         }
@@ -188,13 +200,10 @@ impl Process {
         drop(open);
 
         if has_errors {
-            self.complaint.extend(read(&mut self.errors, &mut self.scratch));
-            let whole = memchr::memrchr(b'\n', &self.complaint).map_or(0, |last| last + 1);
-            self.note_complaint(if self.complaint.len() > READ_SIZE {
-                self.complaint.len()
-            } else {
-                whole
-            });
+            self.error_line.extend(read(&mut self.errors, &mut self.scratch));
+            let whole = memchr::memrchr(b'\n', &self.error_line).map_or(0, |last| last + 1);
+            let length = self.error_line.len();
+            self.note_errors(if length > READ_SIZE { length } else { whole });
         }
         if has_output {
             self.inbox.drain(..std::mem::take(&mut self.taken));
@@ -203,31 +212,31 @@ impl Process {
         Ok(has_output || has_errors)
     }
 
-    fn note_complaint(&mut self, length: usize) {
-        for line in self.complaint[..length].split_inclusive(|&byte| byte == b'\n') {
+    fn note_errors(&mut self, length: usize) {
+        for line in self.error_line[..length].split_inclusive(|&byte| byte == b'\n') {
             self.transcript.note(Stream::Errors, line.trim_ascii_end());
         }
-        self.complaint.drain(..length);
+        self.error_line.drain(..length);
     }
 
-    fn death(&mut self, before: &str) -> Failure {
-        let how =
-            match self.exit_status(guard::GRACE).map(|status| (status.code(), status.signal())) {
-                // A guard passes a signal on as a shell would.
-                Some((Some(code @ 129..=192), _)) => format!("was killed by signal {}", code - 128),
-                Some((Some(code), _)) => format!("exited with code {code}"),
-                Some((_, Some(signal))) => format!("was killed by signal {signal}"),
-                _ => "closed its pipe".into(),
-            };
+    fn crash(&mut self, before: &str) -> Failure {
+        let status = self.exit_status(guard::GRACE);
+        let how = match status.map(|status| (status.code(), status.signal())) {
+            // A guard passes a signal on as a shell would.
+            Some((Some(code @ 129..=192), _)) => format!("was killed by signal {}", code - 128),
+            Some((Some(code), _)) => format!("exited with code {code}"),
+            Some((_, Some(signal))) => format!("was killed by signal {signal}"),
+            _ => "closed its pipe".into(),
+        };
         Failure::Forfeit(Reason::Crash, format!("{how} before {before}"))
     }
 
-    /// How the process ended, if it does so within `patience`.
-    pub(super) fn exit_status(&mut self, patience: Duration) -> Option<ExitStatus> {
+    /// How the process ended, if it does so within `timeout`.
+    pub(super) fn exit_status(&mut self, timeout: Duration) -> Option<ExitStatus> {
         let started = Instant::now();
         loop {
             match self.child.try_wait() {
-                Ok(None) if started.elapsed() < patience => std::thread::sleep(TICK / 20),
+                Ok(None) if started.elapsed() < timeout => std::thread::sleep(TICK / 20),
                 ended => return ended.ok().flatten(),
             }
         }
@@ -244,12 +253,12 @@ impl Process {
         if self.taken < self.inbox.len() {
             self.transcript.note(Stream::Output, &self.inbox[self.taken..]);
         }
-        self.note_complaint(self.complaint.len());
+        self.note_errors(self.error_line.len());
         self.transcript.last_lines()
     }
 
     /// Says `quit`, which both protocols know, and closes the input, which alerts the guard.
-    pub(super) fn dismiss(&mut self) {
+    pub(super) fn quit(&mut self) {
         if let Some(mut input) = self.input.take() {
             self.transcript.note(Stream::Input, b"quit");
             let _ = input.write(b"quit\n");
@@ -259,7 +268,7 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        self.dismiss();
+        self.quit();
         self.exit_status(if self.watcher.is_none() { 4 * guard::GRACE } else { guard::GRACE });
         // A guard that is slow must still be left to finish its work.
         if let Some(watcher) = &mut self.watcher {

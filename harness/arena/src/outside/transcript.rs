@@ -2,9 +2,7 @@
 
 use std::collections::VecDeque;
 use std::fs::File;
-use std::io::{
-    BufWriter, Write, {self},
-};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -43,11 +41,8 @@ impl Transcript {
         let open = |path: &Path| {
             path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
             let mut file = BufWriter::new(File::options().append(true).create(true).open(path)?);
-            writeln!(
-                file,
-                "# started {}",
-                humantime::format_rfc3339_seconds(std::time::SystemTime::now())
-            )?;
+            let now = humantime::format_rfc3339_seconds(std::time::SystemTime::now());
+            writeln!(file, "# started {now}")?;
             Ok(Log { path: path.into(), file, opened: Instant::now(), logged: 0, failure: None })
         };
         let log = log.map(|path| open(path).map_err(|error: Error| error.at(path.display())));

@@ -3,10 +3,10 @@
 use std::fmt::Write;
 use std::time::Duration;
 
-use parlour_rules::{AnyGame, Reply};
+use parlour_rules::AnyGame;
 
-use super::Controller;
-use super::process::{Process, Wait};
+use super::controller::Controller;
+use super::process::Exchange;
 use crate::entrant::{Attempt, Failure, Request};
 use crate::journal::{Program, Reason, TimeControl};
 
@@ -28,16 +28,11 @@ pub(super) struct Ugi {
 }
 
 impl Controller for Ugi {
-    fn handshake(
-        &mut self,
-        process: &mut Process,
-        program: &Program,
-        wait: &mut Wait<'_>,
-    ) -> Attempt<()> {
-        process.send("ugi\n", wait)?;
+    fn handshake(&mut self, engine: &mut Exchange<'_>, program: &Program) -> Attempt<()> {
+        engine.send("ugi\n")?;
         self.undeclared = program.options.keys().cloned().collect();
         loop {
-            let mut words = process.line("`ugiok`", wait)?.split_whitespace();
+            let mut words = engine.line("`ugiok`")?.split_whitespace();
             match [words.next(), words.next()] {
                 [Some("ugiok"), _] => break,
                 [Some("option"), Some("name")] => {
@@ -57,11 +52,10 @@ impl Controller for Ugi {
 
     fn begin(
         &mut self,
-        process: &mut Process,
+        engine: &mut Exchange<'_>,
         game: &AnyGame,
         _: TimeControl,
         seed: u32,
-        wait: &mut Wait<'_>,
     ) -> Attempt<()> {
         let spec = game.spec();
         if spec != self.game {
@@ -69,22 +63,21 @@ impl Controller for Ugi {
                 self.set("UGI_Game", &spec);
             }
             self.game = spec;
-            self.synchronise(process, wait)?;
+            self.synchronise(engine)?;
         }
         if self.wants_seed {
             self.set("UGI_Seed", &seed.to_string());
         }
         self.lines.push_str("uginewgame\n");
-        self.synchronise(process, wait)
+        self.synchronise(engine)
     }
 
     fn choose(
         &mut self,
-        process: &mut Process,
+        engine: &mut Exchange<'_>,
         request: Request<'_>,
         text: &mut String,
-        _: &mut Wait<'_>,
-    ) -> Attempt<(Reply, Duration)> {
+    ) -> Attempt<()> {
         let Request { position, history, .. } = request;
         if self.wants_position {
             self.set("UGI_Position", &position.text());
@@ -99,13 +92,13 @@ impl Controller for Ugi {
         write_limits(request.time, request.clocks, &mut self.lines);
         self.lines.push('\n');
 
-        let mut wait = Wait::new(request.limit, request.stop);
-        self.flush(process, &mut wait)?;
+        engine.restart(request.limit);
+        self.flush(engine)?;
         loop {
-            let mut words = process.line("`bestmove`", &mut wait)?.split_whitespace();
+            let mut words = engine.line("`bestmove`")?.split_whitespace();
             if words.next() == Some("bestmove") {
                 text.push_str(words.next().unwrap_or_default());
-                return Ok((reply_of(text), wait.spent));
+                return Ok(());
             }
         }
     }
@@ -128,33 +121,27 @@ impl Ugi {
         self.lines.extend(["setoption name ", name, " value ", value, "\n"]);
     }
 
-    fn flush(&mut self, process: &mut Process, wait: &mut Wait<'_>) -> Attempt<()> {
-        let sent = process.send(&self.lines, wait);
+    fn flush(&mut self, engine: &mut Exchange<'_>) -> Attempt<()> {
+        let sent = engine.send(&self.lines);
         self.lines.clear();
         sent
     }
 
     /// Sends what is pending, and waits until the engine has dealt with it.
-    fn synchronise(&mut self, process: &mut Process, wait: &mut Wait<'_>) -> Attempt<()> {
+    fn synchronise(&mut self, engine: &mut Exchange<'_>) -> Attempt<()> {
         self.lines.push_str("isready\n");
-        self.flush(process, wait)?;
+        self.flush(engine)?;
         loop {
-            match process.line("`readyok`", wait)? {
+            match engine.line("`readyok`")? {
                 "readyok" => return Ok(()),
                 line if self.wants_game && line.starts_with("info string error") => {
-                    return Err(Failure::Forfeit(
-                        Reason::Crash,
-                        format!("cannot play {}", self.game),
-                    ));
+                    let message = format!("cannot play {}", self.game);
+                    return Err(Failure::Forfeit(Reason::Crash, message));
                 }
                 _ => {}
             }
         }
     }
-}
-
-pub(super) fn reply_of(text: &str) -> Reply {
-    if text.eq_ignore_ascii_case("resign") { Reply::Resigned } else { Reply::Moved }
 }
 
 /// Appends the arguments of `go`, each after a space.

@@ -1,6 +1,6 @@
 //! The `[[engine]]` entries: their names, programs and sweeps.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use parlour_files::{Field, Placed, Table};
 use parlour_rules::text::quoted;
@@ -77,12 +77,8 @@ fn read_entry(entry: Field<'_>, table: &Table<'_>, time: TimeControl) -> Result<
     let games = table.read("games", |games| {
         games.list().into_iter().map(|game| Ok(game.placed(game.line()?))).collect()
     })?;
-    Ok(EnginePlan {
-        setup,
-        place: kind.place(),
-        games,
-        named_at: table.get("name").map(Field::place),
-    })
+    let named_at = table.get("name").map(Field::place);
+    Ok(EnginePlan { setup, place: kind.place(), games, named_at })
 }
 
 fn read_program(command: Field<'_>, table: &Table<'_>) -> Result<Program> {
@@ -102,15 +98,14 @@ fn read_program(command: Field<'_>, table: &Table<'_>) -> Result<Program> {
         ("pieces", SwapMeaning::Pieces),
         ("sides", SwapMeaning::Sides),
     ];
-    let option = |field: Field<'_>| Ok((option_name(field)?, field.line()?));
-    let options = table.read("options", Field::entries)?.unwrap_or_default();
-    Ok(Program {
-        command: words,
-        protocol,
-        init: table.list("init").into_iter().map(Field::line).collect::<Result<_>>()?,
-        options: options.into_iter().map(option).collect::<Result<_>>()?,
-        swap: table.read("swap", |field| field.choice(&meanings))?.unwrap_or_default(),
-    })
+    let entries = table.read("options", Field::entries)?.unwrap_or_default();
+    let init = table.list("init").into_iter().map(Field::line).collect::<Result<_>>()?;
+    let mut options = BTreeMap::new();
+    for field in entries {
+        options.insert(option_name(field)?, field.line()?);
+    }
+    let swap = table.read("swap", |field| field.choice(&meanings))?.unwrap_or_default();
+    Ok(Program { command: words, protocol, init, options, swap })
 }
 
 fn option_name(field: Field<'_>) -> Result<String> {
@@ -190,9 +185,8 @@ fn settle_names(engines: &mut [EnginePlan]) -> Result<()> {
             return Err(error.at(place.unwrap_or(&engine.place)));
         }
         if let Some(place) = place.filter(|_| !taken.insert(name.clone())) {
-            return Err(
-                Error::input(format_args!("two engines are named {}", quoted(name))).at(place)
-            );
+            let message = format!("two engines are named {}", quoted(name));
+            return Err(Error::input(message).at(place));
         }
     }
     for engine in engines.iter_mut().filter(|engine| engine.named_at.is_none()) {

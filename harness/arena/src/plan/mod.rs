@@ -13,8 +13,10 @@ pub(crate) use games::{GamePlan, OpeningPlan, OpeningSource, PLY_CEILING};
 use parlour_files as files;
 use parlour_files::{Document, Field, Table, whole_number};
 use parlour_rules::{Error, Result, parse_duration};
+use parlour_stats::SprtModel;
 
-use crate::journal::{Format, SprtModel, SprtSetup};
+use crate::file_name::file_name;
+use crate::journal::{Format, SprtSetup};
 
 const ROUND_LIMIT: u64 = 1_000_000_000_000;
 const FILE_LIMIT: usize = 16 << 20;
@@ -148,11 +150,8 @@ impl Plan {
         if plan.format != Format::Gauntlet {
             plan.engines.iter_mut().for_each(|engine| engine.setup.challenger = false);
         }
-        match (plan.fault(), file) {
-            (None, _) => Ok(plan),
-            (Some(fault), None) => Err(Error::input(fault)),
-            (Some(fault), Some(file)) => Err(Error::input(fault).at(file)),
-        }
+        let Some(error) = plan.fault().map(Error::input) else { return Ok(plan) };
+        Err(file.into_iter().fold(error, Error::at))
     }
 
     /// What is wrong with the plan as a whole.
@@ -207,15 +206,4 @@ fn read_sprt(field: Field<'_>) -> Result<SprtSetup> {
     };
     sprt.test().map_err(|error| error.at(field.place()))?;
     Ok(sprt)
-}
-
-/// `text` as one short file name that is no path, no hidden file and no flag.
-pub(crate) fn file_name(text: &str) -> String {
-    const LONGEST: usize = 120;
-    let safe = |c: char| if c.is_alphanumeric() || "-_.+ ".contains(c) { c } else { '-' };
-    let name: String = text.chars().map(safe).collect();
-    match name[..name.floor_char_boundary(LONGEST)].trim_matches(['.', '-', ' ']) {
-        "" => "unnamed".into(),
-        name => name.into(),
-    }
 }

@@ -66,10 +66,8 @@ impl Setup {
         let mut lines = Lines::default();
         lines.set("name", &self.name);
         // TOML's numbers end at 2^63.
-        lines.set(
-            "seed",
-            i64::try_from(self.seed).map_or(self.seed.to_string().into(), Value::from),
-        );
+        let seed = i64::try_from(self.seed).map_or(self.seed.to_string().into(), Value::from);
+        lines.set("seed", seed);
         lines.set("rounds", self.rounds);
         match self.format {
             Format::RoundRobin => {}

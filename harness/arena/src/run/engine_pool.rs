@@ -8,11 +8,11 @@ use parlour_rules::{Error, Player, Result, Stop, Value};
 use super::RunOptions;
 use crate::Tournament;
 use crate::entrant::{BuiltIn, Entrant, Failure};
+use crate::file_name::file_name;
 use crate::journal::{Fixture, GameRecord, Reason};
-use crate::outside::{Launch, connect};
-use crate::plan::file_name;
+use crate::outside::{Launch, OutsideEngine};
 use crate::referee::Referee;
-use crate::warnings::{undeclared, unheard};
+use crate::warnings::{undeclared, unsupported_time};
 
 /// How many outside programs a thread keeps running, and how many built-in engines it keeps.
 const KEPT: usize = 4;
@@ -49,17 +49,18 @@ impl<'a> EnginePool<'a> {
     /// returns a warning for each that cannot be told its time control.
     pub(super) fn try_programs(&mut self, stop: &Stop) -> Result<Vec<String>> {
         let mut warnings = Vec::new();
-        let Tournament { setup, venues, engine_places, .. } = self.tournament;
+        let Tournament { setup, games, engine_places, .. } = self.tournament;
         let programs = setup.engines.iter().enumerate().filter(|(_, one)| one.program.is_some());
         for (index, engine) in programs {
-            for (rules, venue) in setup.games.iter().zip(venues) {
+            for (rules, prepared) in setup.games.iter().zip(games) {
                 if rules.absent.contains(&engine.name) {
                     continue;
                 }
                 let [mut seated] = self.seat([Key { engine: index, game: None }]);
-                match seated.1.begin(&venue.game, engine.time, 1, stop) {
+                match seated.1.begin(&prepared.game, engine.time, 1, stop) {
                     Ok(()) => {
-                        warnings.extend((!seated.1.hears(engine.time)).then(|| unheard(engine)));
+                        let is_supported = seated.1.supports(engine.time);
+                        warnings.extend((!is_supported).then(|| unsupported_time(engine)));
                         warnings.extend(undeclared(engine, seated.1.undeclared_options()));
                         self.ready.push(seated);
                     }
@@ -131,20 +132,20 @@ impl<'a> EnginePool<'a> {
     }
 
     fn make(&self, key: Key) -> Box<dyn Entrant> {
-        let Tournament { setup, venues, folder, log, .. } = self.tournament;
+        let Tournament { setup, games, folder, log, .. } = self.tournament;
         let engine = &setup.engines[key.engine];
         if let Some(program) = &engine.program {
             let name =
                 format!("{}-{}.{}.log", key.engine + 1, file_name(&engine.name), self.thread + 1);
-            return connect(Launch {
+            return Box::new(OutsideEngine::new(Launch {
                 program: program.clone(),
                 folder: folder.clone(),
                 guard: self.options.guard.clone(),
                 log: log.then(|| self.out.join("logs").join(name)),
                 timeout: setup.timeout,
-            });
+            }));
         }
-        let factory = key.game.and_then(|game| venues[game].factories[key.engine].as_ref());
+        let factory = key.game.and_then(|game| games[game].factories[key.engine].as_ref());
         let factory = factory.expect("the schedule seats an engine only at its own games");
         Box::new(BuiltIn::new(factory(), engine.spec.as_deref().unwrap_or_default()))
     }
@@ -153,6 +154,6 @@ impl<'a> EnginePool<'a> {
 impl Drop for EnginePool<'_> {
     fn drop(&mut self) {
         // Each program gets a moment to leave, and they should not take it in turn.
-        self.ready.iter_mut().for_each(|(_, entrant)| entrant.dismiss());
+        self.ready.iter_mut().for_each(|(_, entrant)| entrant.quit());
     }
 }

@@ -1,18 +1,18 @@
 //! The order of play, which goes back and forth between a tournament's games.
 
 use crate::journal::Schedule;
-use crate::shard::{Stretches, common, count};
+use crate::shard::{GameRanges, common, count};
 
 /// A turn at one game adds this fraction to what the run has played there, or at least a pair of seats.
 /// So a stopped run has about the same share of each, and engines are seldom set up anew.
 const GROWTH: u64 = 16;
 
 /// `missing` in the order of play. The numbers of each game keep their order.
-pub(super) fn interleave(schedule: &Schedule, missing: Stretches) -> Stretches {
+pub(super) fn interleave(schedule: &Schedule, missing: GameRanges) -> GameRanges {
     let (mut turns, mut start) = (Vec::new(), 0);
     for end in schedule.ends() {
         let own =
-            common(&Stretches::from_iter(Some(std::mem::replace(&mut start, end)..end)), &missing);
+            common(&GameRanges::from_iter(Some(std::mem::replace(&mut start, end)..end)), &missing);
         let (total, mut done) = (count(&own), 0);
         for mut games in own {
             while !games.is_empty() {
@@ -38,7 +38,7 @@ mod tests {
             setup.engines = ["a", "b"].map(EngineSetup::new).into();
             setup.games = ["x", "y", "z"].map(|game| GameSetup::new(game, game)).into();
             let schedule = Schedule::new(&setup).unwrap();
-            let turns = interleave(&schedule, Stretches::from_iter(Some(0..schedule.total())));
+            let turns = interleave(&schedule, GameRanges::from_iter(Some(0..schedule.total())));
             let mut played = [0; 3];
             for (turn, games) in turns.iter().enumerate() {
                 assert_eq!(games.start, 2 * rounds * (turn as u64 % 3) + played[turn % 3]);

@@ -4,10 +4,9 @@ mod engine_pool;
 mod interleaving;
 mod options;
 mod resume;
-mod state;
-pub use options::{Event, RunOptions};
-mod sequential;
 mod shares;
+mod sprt;
+mod state;
 
 use std::path::Path;
 use std::sync::mpsc::{RecvTimeoutError, channel};
@@ -15,11 +14,12 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use engine_pool::EnginePool;
+pub use options::{Event, RunOptions};
 use parlour_rules::{Error, ErrorKind, Result, Stop};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 pub(crate) use resume::{agree, difference};
-use sequential::Sequential;
-pub use shares::Survey;
+pub use shares::ShardProgress;
+use sprt::SprtState;
 use state::{Batch, RunState};
 
 use crate::Tournament;
@@ -46,7 +46,7 @@ impl Tournament {
         options: &RunOptions,
         observer: &mut dyn FnMut(Event<'_>),
     ) -> Result<JournalWriter> {
-        let mut test = Sequential::of(&self.setup)?;
+        let mut test = SprtState::of(&self.setup)?;
         let share = options.shard.map(|shard| self.share(shard, options)).transpose()?;
         let path = out.join(FILE_NAME);
         let mut first_pool = EnginePool::new(self, options, out, 0);
@@ -61,7 +61,7 @@ impl Tournament {
         let mut missing = resume::missing(self, journal.as_ref(), &mut test, &options.stop)
             .map_err(|error| error.at(out.display()))?;
         let mut total = self.schedule.total();
-        if let Some(verdict) = journal.as_ref().and_then(Journal::verdict) {
+        if let Some(verdict) = journal.as_ref().and_then(|journal| journal.verdict) {
             // The verdict stands, and only the games that it rests on are wanted: two a round.
             total = total.min(verdict.rounds.saturating_mul(2));
             missing.iter_mut().for_each(|gap| gap.end = gap.end.min(total));
@@ -80,7 +80,7 @@ impl Tournament {
         for warning in warnings {
             observer(Event::Warning(&warning));
         }
-        if journal.is_none_or(|journal| *journal.setup() != self.setup) {
+        if journal.is_none_or(|journal| journal.setup != self.setup) {
             writer.append_setup(&self.setup)?;
         }
 
@@ -93,14 +93,8 @@ impl Tournament {
         let workers =
             workers.map_err(|error| Error::new(ErrorKind::Io, error).at("starting a thread"))?;
         let threads = threads.min(unplayed.try_into().unwrap_or(usize::MAX));
-        let run = Run {
-            tournament: self,
-            state: Mutex::new(state),
-            halt: Stop::default(),
-            total,
-            threads,
-            cores,
-        };
+        let (state, halt) = (Mutex::new(state), Stop::default());
+        let run = Run { tournament: self, state, halt, total, threads, cores };
         let others = (1..).map(|thread| EnginePool::new(self, options, out, thread));
         let pools = [first_pool].into_iter().chain(others).take(threads).collect();
         let played = run.supervise(&workers, pools, &options.stop, &sync, observer);
@@ -115,7 +109,7 @@ impl Tournament {
                 "{threads} games at once on {cores} cores: engines that play by time will be weaker"
             ));
         }
-        let earlier = journal.map(|journal| &journal.setup().program);
+        let earlier = journal.map(|journal| &journal.setup.program);
         if let Some(earlier) = earlier.filter(|&earlier| *earlier != self.setup.program) {
             let earlier = parlour_rules::text::printable(earlier);
             warnings.push(format!("Parlour {earlier} began this run, and its engines may differ"));
@@ -185,7 +179,7 @@ impl Run<'_> {
 
     fn tell(&self, observer: &mut dyn FnMut(Event<'_>)) {
         let mut state = self.state();
-        let (played, llr) = (state.played, state.test.as_ref().map(Sequential::llr));
+        let (played, llr) = (state.played, state.test.as_ref().map(SprtState::llr));
         let forfeits = std::mem::take(&mut state.forfeits);
         drop(state);
         forfeits.iter().for_each(|record| observer(Event::Forfeit(record)));

@@ -7,21 +7,21 @@ use parlour_rules::{Error, Result, Stop};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::sequential::Sequential;
+use super::sprt::SprtState;
 use crate::Tournament;
 use crate::journal::{EngineSetup, Format, GameSetup, Journal, Setup, describe};
-use crate::shard::Stretches;
+use crate::shard::GameRanges;
 
 /// The numbers of the games that `journal` lacks. Those that it has are shown to `test`.
 pub(super) fn missing(
     tournament: &Tournament,
     journal: Option<&Journal>,
-    test: &mut Option<Sequential>,
+    test: &mut Option<SprtState>,
     stop: &Stop,
-) -> Result<Stretches> {
+) -> Result<GameRanges> {
     let mut played: Vec<Range<u64>> = Vec::new();
     if let Some(journal) = journal.filter(|journal| journal.played() > 0) {
-        agree(journal.setup(), &tournament.setup)?;
+        agree(&journal.setup, &tournament.setup)?;
         let (mut round, mut opening) = (None, String::new());
         journal.visit(|_, record| {
             stop.check()?;
@@ -32,7 +32,7 @@ pub(super) fn missing(
             if round != Some((fixture.game, fixture.round)) {
                 round = Some((fixture.game, fixture.round));
                 opening =
-                    tournament.venues[fixture.game].opening(tournament.setup.seed, fixture.round);
+                    tournament.games[fixture.game].opening(tournament.setup.seed, fixture.round);
             }
             if record.opening() != opening {
                 let what =
@@ -102,16 +102,16 @@ pub(crate) fn difference<T: Serialize + PartialEq>(
     old: &T,
     new: &T,
 ) -> Option<(String, String, String)> {
-    if old == new {
-        return None;
-    }
-    let [old, new] = [old, new].map(|value| serde_json::to_value(value).unwrap_or_default());
-    let (mut old, mut new, mut what) = (&old, &new, what.to_owned());
-    while let Some((name, before, now)) = differing_part(old, new) {
-        (old, new, what) = (before, now, format!("{what}: {name}"));
+    let json = |value| serde_json::to_value(value).unwrap_or_default();
+    (old != new).then(|| json_difference(what.into(), &json(old), &json(new)))
+}
+
+fn json_difference(what: String, old: &Value, new: &Value) -> (String, String, String) {
+    if let Some((name, before, now)) = differing_part(old, new) {
+        return json_difference(format!("{what}: {name}"), before, now);
     }
     let shown = |value: &Value| if value.is_null() { "unset".into() } else { value.to_string() };
-    Some((what, shown(old), shown(new)))
+    (what, shown(old), shown(new))
 }
 
 fn differing_part<'a>(old: &'a Value, new: &'a Value) -> Option<(String, &'a Value, &'a Value)> {
@@ -122,10 +122,8 @@ fn differing_part<'a>(old: &'a Value, new: &'a Value) -> Option<(String, &'a Val
         (Value::Array(before), Value::Array(now))
             if before.len() == now.len() && before.iter().all(Value::is_object) =>
         {
-            (1..)
-                .zip(before.iter().zip(now))
-                .map(|(number, (old, new))| (format!("number {number}"), old, new))
-                .collect()
+            let pairs = (1..).zip(before.iter().zip(now));
+            pairs.map(|(number, (old, new))| (format!("number {number}"), old, new)).collect()
         }
         _ => Vec::new(),
     };

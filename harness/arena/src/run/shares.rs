@@ -6,13 +6,12 @@ use parlour_rules::{Error, Result, Stop};
 
 use super::{RunOptions, resume};
 use crate::journal::{FILE_NAME, Format, Journal};
-use crate::shard::{Stretches, common};
+use crate::shard::{GameRanges, common};
 use crate::{Shard, Tournament};
 
 /// How far a run in shards has come.
 #[derive(Debug, Default)]
-#[non_exhaustive]
-pub struct Survey {
+pub struct ShardProgress {
     /// The shards that have work to do.
     pub unfinished: Vec<Shard>,
     /// The folders that have, or will have, games that the whole run lacks.
@@ -24,8 +23,8 @@ impl Tournament {
     ///
     /// # Errors
     /// If a journal is damaged or contradicts the plan, or the plan cannot have shards.
-    pub fn survey(&self, out: &Path, shards: u64, stop: &Stop) -> Result<Survey> {
-        let (unmerged, mut survey) = (self.shareable(Some(out), stop)?, Survey::default());
+    pub fn survey(&self, out: &Path, shards: u64, stop: &Stop) -> Result<ShardProgress> {
+        let (unmerged, mut survey) = (self.shareable(Some(out), stop)?, ShardProgress::default());
         for shard in Shard::all(shards) {
             let share = common(&shard.games(self.schedule.total()), &unmerged);
             if share.is_empty() {
@@ -42,12 +41,12 @@ impl Tournament {
     }
 
     /// All the games that `shard` is to play, those that it has included.
-    pub(super) fn share(&self, shard: Shard, options: &RunOptions) -> Result<Stretches> {
+    pub(super) fn share(&self, shard: Shard, options: &RunOptions) -> Result<GameRanges> {
         let wanted = self.shareable(options.except.as_deref(), &options.stop)?;
         Ok(common(&shard.games(self.schedule.total()), &wanted))
     }
 
-    fn shareable(&self, except: Option<&Path>, stop: &Stop) -> Result<Stretches> {
+    fn shareable(&self, except: Option<&Path>, stop: &Stop) -> Result<GameRanges> {
         if let Format::Sprt(_) = self.setup.format {
             return Err(Error::input(
                 "an SPRT counts its rounds in order, so it cannot be played in shards",
@@ -60,11 +59,11 @@ impl Tournament {
     }
 
     /// The games that the run in `folder` lacks, and whether it has this very setup.
-    fn lacking(&self, folder: &Path, stop: &Stop) -> Result<(Stretches, bool)> {
+    fn lacking(&self, folder: &Path, stop: &Stop) -> Result<(GameRanges, bool)> {
         let path = folder.join(FILE_NAME);
         let journal = if path.exists() { Journal::read(&path)? } else { None };
         let missing = resume::missing(self, journal.as_ref(), &mut None, stop)
             .map_err(|error| error.at(folder.display()))?;
-        Ok((missing, journal.is_some_and(|journal| *journal.setup() == self.setup)))
+        Ok((missing, journal.is_some_and(|journal| journal.setup == self.setup)))
     }
 }

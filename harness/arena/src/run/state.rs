@@ -1,19 +1,19 @@
 //! What the threads of a run share: the games still to hand out, and the journal.
 
-use std::collections::VecDeque;
 use std::ops::Range;
 
 use parlour_rules::Result;
 
-use super::sequential::Sequential;
+use super::sprt::SprtState;
 use crate::journal::{Fixture, GameRecord, GameResult, JournalWriter, encode_game};
+use crate::shard::{GameRanges, count};
 
 pub(super) struct RunState {
     writer: JournalWriter,
-    unclaimed: VecDeque<Range<u64>>,
+    unclaimed: GameRanges,
     unclaimed_count: u64,
     pub(super) played: u64,
-    pub(super) test: Option<Sequential>,
+    pub(super) test: Option<SprtState>,
     /// Forfeits that nobody has been told of yet.
     pub(super) forfeits: Vec<GameRecord>,
 }
@@ -37,11 +37,11 @@ impl Batch {
 impl RunState {
     pub(super) fn new(
         writer: JournalWriter,
-        missing: VecDeque<Range<u64>>,
+        missing: GameRanges,
         total: u64,
-        test: Option<Sequential>,
+        test: Option<SprtState>,
     ) -> Self {
-        let unclaimed_count = missing.iter().map(|gap| gap.end - gap.start).sum();
+        let unclaimed_count = count(&missing);
         let played = total - unclaimed_count;
         Self { writer, unclaimed: missing, unclaimed_count, played, test, forfeits: Vec::new() }
     }

@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use parlour_rules::{AnyEngine, AnyGame, Error, Player, Position, Result, Rng, Spec, Stop};
 
-use super::{Allowance, VERSION, read_line};
+use super::input::read_line;
+use super::limits::SearchLimits;
 use crate::Host;
 use crate::board::{Board, is_swap, mark};
 
@@ -46,10 +47,10 @@ pub(super) fn serve(
     let mut server = Server {
         host,
         engine,
-        table: Table::new(host, game.clone(), engine)?,
+        game: GtpGame::new(host, game.clone(), engine)?,
         rng,
-        settings: Allowance::default(),
-        allowance: Allowance::default(),
+        settings: SearchLimits::default(),
+        limits: SearchLimits::default(),
         last_search: String::new(),
     };
     while let Some(line) = read_line(input)? {
@@ -57,8 +58,8 @@ pub(super) fn serve(
         let mut words: Vec<_> = text.split_ascii_whitespace().collect();
         let Some(first) = words.first() else { continue };
         let id = if first.bytes().all(|byte| byte.is_ascii_digit()) { words.remove(0) } else { "" };
-        let response = match line.as_ref().map_err(Error::clone).and_then(|_| server.answer(&words))
-        {
+        let answer = line.as_ref().map_err(Error::clone).and_then(|_| server.answer(&words));
+        let response = match answer {
             Ok(text) => format!("={id} {text}\n\n"),
             Err(error) => format!("?{id} {error}\n\n"),
         };
@@ -74,11 +75,11 @@ pub(super) fn serve(
 struct Server<'a> {
     host: &'a dyn Host,
     engine: &'a str,
-    table: Table,
+    game: GtpGame,
     rng: Rng,
     /// The time at the start of a game, and now.
-    settings: Allowance,
-    allowance: Allowance,
+    settings: SearchLimits,
+    limits: SearchLimits,
     last_search: String,
 }
 
@@ -87,28 +88,25 @@ impl Server<'_> {
         Ok(match *words {
             ["protocol_version"] => "2".into(),
             ["name"] => "Parlour".into(),
-            ["version"] => VERSION.into(),
+            ["version"] => env!("CARGO_PKG_VERSION").into(),
             ["known_command", name] => COMMANDS.contains(&name).to_string(),
             ["list_commands"] => COMMANDS.join("\n"),
             ["hexgui-analyze_commands"] => ANALYZE_COMMANDS.into(),
             ["parlour-last_search"] => self.last_search.clone(),
             ["showboard"] => {
-                let diagram = self.table.position(self.table.next())?.diagram();
-                diagram
-                    .lines()
-                    .filter(|line| !line.trim().is_empty())
-                    .flat_map(|line| ["\n", line])
-                    .collect()
+                let diagram = self.game.position(self.game.next())?.diagram();
+                let lines = diagram.lines().filter(|line| !line.trim().is_empty());
+                lines.flat_map(|line| ["\n", line]).collect()
             }
             ["final_score"] => {
-                let outcome = self.table.position(self.table.next())?.outcome();
+                let outcome = self.game.position(self.game.next())?.outcome();
                 let winner = outcome.ok_or_else(|| Error::input("cannot score"))?.winner();
                 winner.map_or("0", |winner| ["B+", "W+"][winner.index()]).into()
             }
             ["reg_genmove", colour] => self.think(player(colour)?)?,
             ["genmove", colour] => {
                 let chosen = self.think(player(colour)?)?;
-                self.table.play(player(colour)?, &chosen)?;
+                self.game.play(player(colour)?, &chosen)?;
                 chosen
             }
             _ => self.obey(words).map(|()| String::new())?,
@@ -123,22 +121,22 @@ impl Server<'_> {
             ["boardsize", size] => self.resize(size, size)?,
             ["boardsize", columns, rows] => self.resize(columns, rows)?,
             ["clear_board"] => self.clear(),
-            ["play", colour, text] => self.table.play(player(colour)?, text)?,
-            ["undo"] => drop(self.table.steps.pop().ok_or_else(|| Error::input("cannot undo"))?),
+            ["play", colour, text] => self.game.play(player(colour)?, text)?,
+            ["undo"] => drop(self.game.steps.pop().ok_or_else(|| Error::input("cannot undo"))?),
             ["set_random_seed", seed] => self.rng = Rng::from_identity(0, &[seed]),
             ["time_settings", main, period, stones] => {
                 self.settings = time_settings(seconds(main)?, seconds(period)?, number(stones)?);
-                self.allowance = self.settings;
+                self.limits = self.settings;
             }
             ["time_left", colour, time, ref stones @ ..] if stones.len() <= 1 => {
                 let (side, time) = (player(colour)?.index(), seconds(time)?);
                 let stones: u32 = stones.first().map_or(Ok(0), |stones| number(stones))?;
-                self.allowance.move_time = time.checked_div(stones);
-                self.allowance.left[side] = Some(time);
+                self.limits.move_time = time.checked_div(stones);
+                self.limits.left[side] = Some(time);
             }
-            ["parlour-limits", ref limits @ ..] => {
-                let allowance = Allowance::parse(limits)?.for_engine(self.engine);
-                self.allowance = Allowance { infinite: false, ..allowance };
+            ["parlour-limits", ref words @ ..] => {
+                let limits = SearchLimits::parse(words)?.for_engine(self.engine);
+                self.limits = SearchLimits { infinite: false, ..limits };
             }
             [name, ..] if COMMANDS.contains(&name) => return Err(syntax_error()),
             _ => return Err(Error::input("unknown command")),
@@ -149,50 +147,44 @@ impl Server<'_> {
     fn resize(&mut self, columns: &str, rows: &str) -> Result<()> {
         let (columns, rows): (i64, i64) = (number(columns)?, number(rows)?);
         let board = Board { columns: columns.max(0) as usize, rows: rows.max(0) as usize };
-        if board != self.table.board {
-            let spec = self.table.rules[0].0.spec().parse::<Spec>()?.with("size", board.size());
-            let table = self
-                .host
-                .game(&spec.to_string())
-                .and_then(|game| Table::new(self.host, game, self.engine));
-            self.table = table.map_err(|_| Error::input("unacceptable size"))?;
+        if board != self.game.board {
+            let spec = self.game.rules[0].0.spec().parse::<Spec>()?.with("size", board.size());
+            let game = self.host.game(&spec.to_string());
+            let resized = game.and_then(|game| GtpGame::new(self.host, game, self.engine));
+            self.game = resized.map_err(|_| Error::input("unacceptable size"))?;
         }
         self.clear();
         Ok(())
     }
 
     fn clear(&mut self) {
-        self.table.steps.clear();
-        self.table.rules.iter_mut().for_each(|(_, engine)| engine.new_game());
-        self.allowance = self.settings;
+        self.game.steps.clear();
+        self.game.rules.iter_mut().for_each(|(_, engine)| engine.new_game());
+        self.limits = self.settings;
     }
 
     fn think(&mut self, mover: Player) -> Result<String> {
-        let position = self.table.position(mover)?;
+        let position = self.game.position(mover)?;
         if position.outcome().is_some() {
             return Ok("resign".into());
         }
-        let (started, rules) = (Instant::now(), self.table.rules_for(mover));
-        let engine = &mut *self.table.rules[rules].1;
-        let chosen =
-            self.allowance.think(engine, &position, "", &mut self.rng, &Stop::default())?;
+        let (started, rules) = (Instant::now(), self.game.rules_for(mover));
+        let engine = &mut *self.game.rules[rules].1;
+        let chosen = self.limits.think(engine, &position, "", &mut self.rng, &Stop::default())?;
         let spent = started.elapsed();
-        self.last_search = format!(
-            "iterations {} seconds {:.6}",
-            engine.iterations().unwrap_or(0),
-            spent.as_secs_f64()
-        );
+        let iterations = engine.iterations().unwrap_or(0);
+        self.last_search = format!("iterations {iterations} seconds {:.6}", spent.as_secs_f64());
         // A controller need not send `time_left`.
-        if let Some(left) = &mut self.allowance.left[mover.index()] {
+        if let Some(left) = &mut self.limits.left[mover.index()] {
             *left = left.saturating_sub(spent);
         }
-        let swap = if self.table.board.is_square() { "swap-pieces" } else { "swap-sides" };
+        let swap = if self.game.board.is_square() { "swap-pieces" } else { "swap-sides" };
         Ok(if is_swap(&chosen) { swap.into() } else { chosen })
     }
 }
 
 /// A board on which either colour may play at any time, as a GUI expects.
-struct Table {
+struct GtpGame {
     board: Board,
     /// The game and its engine; then, if it has a swap, the same without.
     rules: Vec<(AnyGame, Box<dyn AnyEngine>)>,
@@ -200,7 +192,7 @@ struct Table {
     steps: Vec<(Player, Vec<u8>)>,
 }
 
-impl Table {
+impl GtpGame {
     fn new(host: &dyn Host, game: AnyGame, engine: &str) -> Result<Self> {
         let (board, spec) = (Board::of(&game)?, game.spec().parse::<Spec>()?);
         let mut games = vec![game];
@@ -208,11 +200,8 @@ impl Table {
             games.push(host.game(&spec.with("swap", false).to_string())?);
         }
         let with_engine = |game| host.engine(&game, engine).map(|factory| (game, factory()));
-        Ok(Self {
-            board,
-            rules: games.into_iter().map(with_engine).collect::<Result<_>>()?,
-            steps: Vec::new(),
-        })
+        let rules = games.into_iter().map(with_engine).collect::<Result<_>>()?;
+        Ok(Self { board, rules, steps: Vec::new() })
     }
 
     fn next(&self) -> Player {
@@ -220,9 +209,8 @@ impl Table {
     }
 
     fn cells(&self) -> Vec<u8> {
-        self.steps
-            .last()
-            .map_or_else(|| vec![EMPTY; self.board.cells()], |(_, cells)| cells.clone())
+        let empty = || vec![EMPTY; self.board.cells()];
+        self.steps.last().map_or_else(empty, |(_, cells)| cells.clone())
     }
 
     /// The swap counts only until the second move has been made.
@@ -260,11 +248,11 @@ impl Table {
 }
 
 /// Canadian overtime, whose period we share evenly among its stones.
-fn time_settings(main: Duration, period: Duration, stones: u32) -> Allowance {
+fn time_settings(main: Duration, period: Duration, stones: u32) -> SearchLimits {
     match period.checked_div(stones).filter(|time| !time.is_zero()) {
         // GTP's way of saying that there is no limit.
-        None if main.is_zero() || !period.is_zero() => Allowance::default(),
-        overtime => Allowance { left: [Some(main); 2], overtime, ..Allowance::default() },
+        None if main.is_zero() || !period.is_zero() => SearchLimits::default(),
+        overtime => SearchLimits { left: [Some(main); 2], overtime, ..SearchLimits::default() },
     }
 }
 

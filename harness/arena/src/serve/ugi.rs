@@ -8,12 +8,13 @@ use std::time::{Duration, Instant};
 use parlour_rules::text::quoted;
 use parlour_rules::{AnyEngine, AnyGame, Error, Player, Position, Result, Rng, Spec, Stop};
 
-use super::{Allowance, VERSION, read_line};
+use super::input::read_line;
+use super::limits::SearchLimits;
 use crate::Host;
 use crate::openings::extend;
 
 /// After `quit` a search has this long to finish, since a script may send it right after `go`.
-const LAST_WORD: Duration = Duration::from_millis(500);
+const QUIT_GRACE: Duration = Duration::from_millis(500);
 
 pub(super) fn serve(
     host: &dyn Host,
@@ -23,18 +24,18 @@ pub(super) fn serve(
     input: &mut dyn BufRead,
     output: &mut (dyn Write + Send),
 ) -> Result<()> {
-    let thinker = Mutex::new(Thinker { engine: host.engine(&game, spec)?(), rng });
+    let searcher = Mutex::new(Searcher { engine: host.engine(&game, spec)?(), rng });
     let (spec, output) = (spec.parse()?, Output(Mutex::new(output)));
     std::thread::scope(|scope| {
         let position = Ok((game.start(), String::new()));
-        let (thinker, output) = (&thinker, &output);
+        let (searcher, output) = (&searcher, &output);
         let mut server = Server {
             host,
             game,
             spec,
             depth: None,
             position,
-            thinker,
+            searcher,
             output,
             scope,
             search: None,
@@ -45,13 +46,20 @@ pub(super) fn serve(
     })
 }
 
-/// `p1win`, `p2win`, `draw` or `none`.
-pub(crate) fn ugi_result(position: &Position) -> &'static str {
-    match position.outcome().map(|outcome| outcome.winner()) {
-        None => "none",
-        Some(None) => "draw",
-        Some(Some(winner)) => ["p1win", "p2win"][winner.index()],
-    }
+/// The answer to `query`.
+pub(crate) fn ugi_query(position: &Position, question: &str) -> Result<String> {
+    Ok(match question {
+        "p1turn" => (position.turn() == Player::First).to_string(),
+        "gameover" => position.outcome().is_some().to_string(),
+        "result" => match position.outcome().map(|outcome| outcome.winner()) {
+            None => "none".into(),
+            Some(None) => "draw".into(),
+            Some(Some(winner)) => ["p1win", "p2win"][winner.index()].into(),
+        },
+        "moves" => position.moves()?.join(" "),
+        "position" => position.text(),
+        _ => return Err(Error::input(format_args!("{} is no known query", quoted(question)))),
+    })
 }
 
 struct Output<'a>(Mutex<&'a mut (dyn Write + Send)>);
@@ -64,7 +72,7 @@ impl Output<'_> {
     }
 }
 
-struct Thinker {
+struct Searcher {
     engine: Box<dyn AnyEngine>,
     rng: Rng,
 }
@@ -83,7 +91,7 @@ struct Server<'scope, 'env, 'out> {
     depth: Option<u64>,
     /// With the moves that led to it. After a bad `position` there is none, so no stale one is played.
     position: Result<(Position, String)>,
-    thinker: &'env Mutex<Thinker>,
+    searcher: &'env Mutex<Searcher>,
     output: &'env Output<'out>,
     scope: &'scope Scope<'scope, 'env>,
     search: Option<Search<'scope>>,
@@ -94,7 +102,7 @@ impl<'env> Server<'_, 'env, '_> {
         while let Some(line) = read_line(input)? {
             let words: Vec<_> = line.iter().flat_map(|line| line.split_whitespace()).collect();
             match words.first().copied() {
-                Some("quit") => return self.finish_search(Some(LAST_WORD)),
+                Some("quit") => return self.finish_search(Some(QUIT_GRACE)),
                 Some("stop") => self.finish_search(Some(Duration::ZERO))?,
                 Some("isready") => self.output.say("readyok")?,
                 first => {
@@ -104,7 +112,7 @@ impl<'env> Server<'_, 'env, '_> {
                     match line.as_ref().map_err(Error::clone).and_then(|_| self.answer(&words)) {
                         Ok(None) => {}
                         Ok(Some(answer)) => self.output.say(&answer)?,
-                        Err(error) => self.output.say(&complaint(&error, first))?,
+                        Err(error) => self.output.say(&error_reply(&error, first))?,
                     }
                 }
             }
@@ -117,15 +125,16 @@ impl<'env> Server<'_, 'env, '_> {
             [] => {}
             ["ugi", ..] => {
                 return Ok(Some(format!(
-                    "id name Parlour {VERSION} {}\nid author Parlour\n\
+                    "id name Parlour {} {}\nid author Parlour\n\
                      option name UGI_Game type string default {}\n\
                      option name UGI_Seed type string default <empty>\nugiok",
+                    env!("CARGO_PKG_VERSION"),
                     self.spec,
                     self.game.spec()
                 )));
             }
             ["uginewgame", ..] => {
-                self.thinker().engine.new_game();
+                self.searcher().engine.new_game();
                 self.position = Ok((self.game.start(), String::new()));
             }
             ["setoption", "name", name, "value", ref value @ ..] => {
@@ -135,27 +144,28 @@ impl<'env> Server<'_, 'env, '_> {
                 self.position = self.read_position(rest);
                 self.position.as_ref().map_err(Error::clone)?;
             }
-            ["query", question] => return Ok(Some(format!("response {}", self.query(question)?))),
-            ["go", ref limits @ ..] => self.go(Allowance::parse(limits)?)?,
+            ["query", question] => {
+                let (position, _) = self.position.as_ref().map_err(Error::clone)?;
+                return Ok(Some(format!("response {}", ugi_query(position, question)?)));
+            }
+            ["go", ref words @ ..] => self.go(SearchLimits::parse(words)?)?,
             [unknown, ..] => {
-                return Err(Error::input(format_args!(
-                    "{} is unknown, or its arguments are",
-                    quoted(unknown)
-                )));
+                let message = format!("{} is unknown, or its arguments are", quoted(unknown));
+                return Err(Error::input(message));
             }
         }
         Ok(None)
     }
 
-    fn thinker(&self) -> std::sync::MutexGuard<'env, Thinker> {
-        self.thinker.lock().unwrap_or_else(PoisonError::into_inner)
+    fn searcher(&self) -> std::sync::MutexGuard<'env, Searcher> {
+        self.searcher.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Any name but our two is a key of the engine's spec.
     fn set(&mut self, name: &str, value: &str) -> Result<()> {
         let (game, spec) = match &*name.to_ascii_lowercase() {
             "ugi_seed" => {
-                self.thinker().rng = Rng::from_identity(0, &[value]);
+                self.searcher().rng = Rng::from_identity(0, &[value]);
                 return Ok(());
             }
             "ugi_game" => (self.host.game(value)?, self.spec.clone()),
@@ -163,7 +173,7 @@ impl<'env> Server<'_, 'env, '_> {
         };
         let new_game = game.spec() != self.game.spec();
         if new_game || spec != self.spec {
-            self.thinker().engine = self.host.engine(&game, &spec.to_string())?();
+            self.searcher().engine = self.host.engine(&game, &spec.to_string())?();
             (self.spec, self.depth) = (spec, None);
         }
         if new_game {
@@ -191,40 +201,27 @@ impl<'env> Server<'_, 'env, '_> {
         Ok((position, history))
     }
 
-    fn query(&self, question: &str) -> Result<String> {
-        let (position, _) = self.position.as_ref().map_err(Error::clone)?;
-        Ok(match question {
-            "p1turn" => (position.turn() == Player::First).to_string(),
-            "gameover" => position.outcome().is_some().to_string(),
-            "result" => ugi_result(position).into(),
-            "moves" => position.moves()?.join(" "),
-            "position" => position.text(),
-            _ => return Err(Error::input(format_args!("{} is no known query", quoted(question)))),
-        })
-    }
-
-    fn go(&mut self, allowance: Allowance) -> Result<()> {
+    fn go(&mut self, limits: SearchLimits) -> Result<()> {
         let (position, history) = self.position.clone()?;
-        let allowance = allowance.for_engine(&self.spec.to_string());
-        if allowance.depth != self.depth && self.spec.get("depth").is_none() {
-            self.depth = allowance.depth;
-            let deep = allowance
-                .depth
-                .map_or(self.spec.clone(), |depth| self.spec.clone().with("depth", depth));
+        let limits = limits.for_engine(&self.spec.to_string());
+        if limits.depth != self.depth && self.spec.get("depth").is_none() {
+            self.depth = limits.depth;
+            let spec = || self.spec.clone();
+            let deep = limits.depth.map_or_else(spec, |depth| spec().with("depth", depth));
             // An engine without that key keeps to its own budget.
             if let Ok(factory) = self.host.engine(&self.game, &deep.to_string()) {
-                self.thinker().engine = factory();
+                self.searcher().engine = factory();
             }
         }
-        let (thinker, output, stop) = (self.thinker, self.output, Stop::default());
+        let (searcher, output, stop) = (self.searcher, self.output, Stop::default());
         let asked = stop.clone();
         let thread = self.scope.spawn(move || {
             let started = Instant::now();
-            let Thinker { engine, rng } =
-                &mut *thinker.lock().unwrap_or_else(PoisonError::into_inner);
-            let chosen = allowance.think(&mut **engine, &position, &history, rng, &asked);
+            let Searcher { engine, rng } =
+                &mut *searcher.lock().unwrap_or_else(PoisonError::into_inner);
+            let chosen = limits.think(&mut **engine, &position, &history, rng, &asked);
             let spent = started.elapsed();
-            while allowance.infinite && !asked.is_requested() {
+            while limits.infinite && !asked.is_requested() {
                 std::thread::sleep(Duration::from_millis(1));
             }
             output.say(&match (chosen, engine.iterations()) {
@@ -234,20 +231,20 @@ impl<'env> Server<'_, 'env, '_> {
                         (spent.as_millis(), (nodes as f64 / spent.as_secs_f64()) as u64);
                     format!("info nodes {nodes} time {time} nps {rate} pv {text}\nbestmove {text}")
                 }
-                (Err(error), _) => complaint(&error, Some("go")),
+                (Err(error), _) => error_reply(&error, Some("go")),
             })
         });
-        self.search = Some(Search { thread, stop, infinite: allowance.infinite });
+        self.search = Some(Search { thread, stop, infinite: limits.infinite });
         Ok(())
     }
 
-    /// Waits for the search, if there is one, and stops it once `patience` has passed. One that has
+    /// Waits for the search, if there is one, and stops it once `timeout` has passed. One that has
     /// no end of its own is stopped at once.
-    fn finish_search(&mut self, patience: Option<Duration>) -> Result<()> {
+    fn finish_search(&mut self, timeout: Option<Duration>) -> Result<()> {
         let Some(search) = self.search.take() else { return Ok(()) };
-        if let Some(patience) = search.infinite.then_some(Duration::ZERO).or(patience) {
+        if let Some(timeout) = search.infinite.then_some(Duration::ZERO).or(timeout) {
             let started = Instant::now();
-            while !search.thread.is_finished() && started.elapsed() < patience {
+            while !search.thread.is_finished() && started.elapsed() < timeout {
                 std::thread::sleep(Duration::from_millis(1));
             }
             search.stop.request();
@@ -257,7 +254,7 @@ impl<'env> Server<'_, 'env, '_> {
 }
 
 /// UGI has no errors, and a controller waits for ever after `go` or `query`; so those get an answer too.
-fn complaint(error: &Error, command: Option<&str>) -> String {
+fn error_reply(error: &Error, command: Option<&str>) -> String {
     let answer = match command {
         Some("go") => "\nbestmove none",
         Some("query") => "\nresponse none",

@@ -6,7 +6,7 @@ use parlour_rules::{ErrorKind, Rng, Spec};
 
 use crate::support::{TestHost, engines, games_in, run_in, served};
 
-const SPLINTERS: [&str; 24] = [
+const FRAGMENTS: [&str; 24] = [
     "",
     " ",
     "\n",
@@ -41,7 +41,7 @@ fn damaged(text: &str, rng: &mut Rng) -> String {
         let piece = start..characters.len().min(start + rng.below(4));
         let replacement: Vec<_> = match rng.below(4) {
             0 => characters[piece.clone()].repeat(2),
-            _ => SPLINTERS[rng.below(SPLINTERS.len())].chars().collect(),
+            _ => FRAGMENTS[rng.below(FRAGMENTS.len())].chars().collect(),
         };
         characters.splice(piece, replacement);
     }

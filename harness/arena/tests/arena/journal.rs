@@ -125,7 +125,7 @@ fn a_sequential_test_stops_at_the_same_game_however_it_is_run() {
         let text = format!("games = ['hex:size=5']\n{sprt}{}", engines(&specs));
         let folder = tempfile::tempdir().unwrap();
         let alone = run_in(folder.path(), &text, 1).unwrap();
-        let verdict = Journal::open(&folder.path().join("out")).unwrap().verdict().unwrap();
+        let verdict = Journal::open(&folder.path().join("out")).unwrap().verdict.unwrap();
         assert_eq!(format!("{:?}", verdict.accepted), accepted);
         assert_eq!(alone.len() as u64, 2 * verdict.rounds);
         assert_eq!(run_in(folder.path(), &text, 2).unwrap(), alone);

@@ -12,36 +12,28 @@ use crate::support::{engines, run, run_in};
 fn setup_of(text: &str) -> Setup {
     let folder = tempfile::tempdir().unwrap();
     run_in(folder.path(), text, 2).unwrap();
-    Journal::open(&folder.path().join("out")).unwrap().setup().clone()
+    Journal::open(&folder.path().join("out")).unwrap().setup
 }
 
 #[test]
 fn mistakes_are_named_with_their_line() {
     let two = engines(&["random", "random"]);
+    let nim = |settings: &str| format!("games = ['nim']\n{settings}{two}");
     let third =
         |entry: &str| format!("games = ['nim']\n[[engine]]\nspec = 'random'\n[[engine]]\n{entry}");
     for (text, cause) in [
-        (
-            format!("games = ['nim']\nrouds = 2{two}"),
-            "line 2: unknown key `rouds` (did you mean `rounds`?)",
-        ),
-        (format!("games = ['nim']\nrounds = -1{two}"), "line 2: rounds: expected a whole number"),
+        (nim("rouds = 2"), "line 2: unknown key `rouds` (did you mean `rounds`?)"),
+        (nim("rounds = -1"), "line 2: rounds: expected a whole number"),
         (format!("games = [\n'nim',\n'hax']{two}"), "line 3: games: unknown game `hax`"),
         (format!("games = ['nim', 'NIM:heaps=3-4-5']{two}"), "is listed twice"),
-        (
-            format!("games = ['nim']\nmove_time = 100{two}"),
-            "line 2: move_time: expected a duration",
-        ),
-        (format!("games = ['nim']\nclock = '60+1'{two}"), "line 2: clock: expected a clock"),
-        (
-            format!("games = ['nim']\nclock = '1s'\nnodes = 5{two}"),
-            "line 3: nodes: give clock or nodes",
-        ),
-        (format!("games = ['nim']\nname = “x”{two}"), "line 2: `name = “x”`: this is not TOML"),
-        (format!("games = ['nim']\nsprt = {{ elo0 = 5, elo1 = 0 }}{two}"), "line 2: sprt: elo0"),
+        (nim("move_time = 100"), "line 2: move_time: expected a duration"),
+        (nim("clock = '60+1'"), "line 2: clock: expected a clock"),
+        (nim("clock = '1s'\nnodes = 5"), "line 3: nodes: give clock or nodes"),
+        (nim("name = “x”"), "line 2: `name = “x”`: this is not TOML"),
+        (nim("sprt = { elo0 = 5, elo1 = 0 }"), "line 2: sprt: elo0"),
         (format!("games = ['nim', 'daisy']\nsprt = {{ elo0 = 0, elo1 = 5 }}{two}"), "one game"),
-        (format!("games = ['nim']\nopenings = {{ depth = 12 }}{two}"), "no game that goes on"),
-        (format!("games = ['nim']\nopenings = {{ random = 12 }}{two}"), "no game that goes on"),
+        (nim("openings = { depth = 12 }"), "no game that goes on"),
+        (nim("openings = { random = 12 }"), "no game that goes on"),
         (format!("games = ['hex']\ngrade = true{two}"), "cannot be solved"),
         (two.clone(), "there are no games"),
         (third("name = 'x'"), "line 4: engine: an engine needs a spec or a command"),
@@ -216,12 +208,8 @@ fn a_file_of_openings_may_grow() {
 
 #[test]
 fn long_labels_get_files_of_their_own() {
-    let mut setup = Setup::default();
-    for end in ["1", "2"] {
-        let mut game = GameSetup::new(&("x".repeat(130) + end), end);
-        game.graded = true;
-        setup.games.push(game);
-    }
+    let game = |end| GameSetup { graded: true, ..GameSetup::new(&("x".repeat(130) + end), end) };
+    let setup = Setup { games: ["1", "2"].map(game).into(), ..Setup::default() };
     let names: Vec<_> = setup.solved_games().map(|(name, _)| name).collect();
     assert_eq!(names, ["x".repeat(120), "x".repeat(120) + "-2"]);
 }

@@ -4,23 +4,19 @@ use parlour_arena::Host;
 use parlour_arena::journal::{GameRecord, GameResult, Reason};
 use parlour_rules::{Player, Value};
 
-use crate::support::{TestHost, engines, run, run_in};
+use crate::support::{TestHost, engines, play, run_in};
 
 fn seat_of(game: &GameRecord, name: &str) -> Option<Player> {
-    [&game.first, &game.second]
-        .iter()
-        .position(|seated| *seated == name)
-        .map(|seat| Player::BOTH[seat])
+    Player::BOTH.into_iter().find(|seat| [&game.first, &game.second][seat.index()] == name)
 }
 
 #[test]
 fn perfect_never_gets_less_than_any_position_it_had() {
     let games = "['nim', 'nim:misere=true', 'daisy', 'daisy:misere=true', 'teeko', 'hex:size=3,swap=true', 'sprouts']";
-    let field = engines(&["perfect", "random", "uct:iterations=50", "perfect:mistakes=0.01"]);
-    let games = run(&format!(
-        "games = {games}\nrounds = 6\nformat = 'gauntlet'\nopenings = {{ random = 1 }}{field}"
-    ))
-    .unwrap();
+    let settings =
+        format!("games = {games}\nrounds = 6\nformat = 'gauntlet'\nopenings = {{ random = 1 }}");
+    let games =
+        play(&settings, &["perfect", "random", "uct:iterations=50", "perfect:mistakes=0.01"]);
     let mut mistakes = 0;
     for game in &games {
         let seat = seat_of(game, "perfect").unwrap();
@@ -40,12 +36,10 @@ fn perfect_never_gets_less_than_any_position_it_had() {
 
 #[test]
 fn the_default_ply_limit_lets_a_win_be_finished() {
-    let field = engines(&["perfect", "perfect:mistakes=0.02"]);
-    let games = run(&format!("games = ['teeko']\nrounds = 400\nrepetitions = 0{field}")).unwrap();
-    let (won, cut): (Vec<_>, Vec<_>) = games
-        .iter()
-        .filter(|game| game.plies >= 300)
-        .partition(|game| game.reason == Reason::Rules);
+    let settings = "games = ['teeko']\nrounds = 400\nrepetitions = 0";
+    let games = play(settings, &["perfect", "perfect:mistakes=0.02"]);
+    let long = games.iter().filter(|game| game.plies >= 300);
+    let (won, cut): (Vec<_>, Vec<_>) = long.partition(|game| game.reason == Reason::Rules);
     assert!(won.iter().any(|game| game.plies > 300) && !cut.is_empty());
     for game in cut {
         assert_eq!(game.reason, Reason::PlyLimit);
@@ -58,28 +52,20 @@ fn the_default_ply_limit_lets_a_win_be_finished() {
 
 #[test]
 fn a_limit_that_is_set_is_exact() {
-    let games = run(&format!("games = ['hex']\nply_limit = 7{}", engines(&["random"; 2]))).unwrap();
-    for game in games {
+    for game in play("games = ['hex']\nply_limit = 7", &["random"; 2]) {
         assert_eq!((game.result, game.reason, game.plies), (GameResult::Draw, Reason::PlyLimit, 7));
     }
 }
 
 #[test]
 fn the_third_occurrence_draws() {
-    let games = run(&format!(
-        "games = ['teeko']\nopenings = {{ random = 8 }}{}",
-        engines(&["first-move"; 2])
-    ))
-    .unwrap();
+    let games = play("games = ['teeko']\nopenings = { random = 8 }", &["first-move"; 2]);
     let repeated: Vec<_> = games.iter().filter(|game| game.reason == Reason::Repetition).collect();
     assert!(!repeated.is_empty());
     for game in repeated {
         let mut position = TestHost.game("teeko").unwrap().start();
-        let texts: Vec<_> = game
-            .moves
-            .split(' ')
-            .map(|text| position.play(text).map(|()| position.text()).unwrap())
-            .collect();
+        let after = |text| position.play(text).map(|()| position.text()).unwrap();
+        let texts: Vec<_> = game.moves.split(' ').map(after).collect();
         let counts: Vec<_> =
             texts.iter().map(|text| texts.iter().filter(|other| *other == text).count()).collect();
         assert_eq!(
@@ -97,21 +83,11 @@ fn a_plug_in_that_misbehaves_loses() {
         ("panicker", Reason::Crash, Some("out of ideas")),
         ("uct:time=1m", Reason::Time, Some("within 30ms")),
     ] {
-        let games = run(&format!(
-            "games = ['hex']\nrounds = 1\ntimeout = '30ms'{}",
-            engines(&[spec, "random"])
-        ))
-        .unwrap();
-        for game in games {
-            assert_eq!(
-                (game.reason, game.result.value_for(seat_of(&game, spec).unwrap())),
-                (reason, Value::Loss)
-            );
-            assert!(
-                game.fault
-                    .zip(message)
-                    .map_or(message.is_none(), |(fault, part)| fault.message.contains(part))
-            );
+        for game in play("games = ['hex']\nrounds = 1\ntimeout = '30ms'", &[spec, "random"]) {
+            let value = game.result.value_for(seat_of(&game, spec).unwrap());
+            assert_eq!((game.reason, value), (reason, Value::Loss));
+            let told = game.fault.zip(message);
+            assert!(told.map_or(message.is_none(), |(fault, part)| fault.message.contains(part)));
         }
     }
 }
@@ -121,9 +97,7 @@ fn narrow_and_oblong_boards_end_by_the_rules() {
     let sizes = ["1", "1x4", "4x1", "2x5"];
     let specs =
         sizes.map(|size| format!("'hex:size={size}', 'hex:size={size},swap=true'")).join(", ");
-    for game in
-        run(&format!("games = [{specs}]{}", engines(&["random", "mcts:iterations=20"]))).unwrap()
-    {
+    for game in play(&format!("games = [{specs}]"), &["random", "mcts:iterations=20"]) {
         let mut position = TestHost.game(&game.game).unwrap().start();
         position.play_line(&game.moves).unwrap();
         assert_eq!(

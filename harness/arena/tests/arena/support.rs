@@ -9,7 +9,7 @@ use parlour_rules::{
     AnyEngine, AnyGame, AnyOracle, EngineFactory, Limits, Position, Reply, Result, Stop, Turn,
 };
 
-/// The built-in games and engines, and a few engines with a habit.
+/// The built-in games and engines, and a few mock engines.
 pub(crate) struct TestHost;
 
 impl Host for TestHost {
@@ -18,7 +18,7 @@ impl Host for TestHost {
     }
 
     fn engine(&self, game: &AnyGame, spec: &str) -> Result<EngineFactory> {
-        let habit: Habit = match spec {
+        let policy: Policy = match spec {
             "first-move" => |position| Some(position.moves().unwrap().swap_remove(0)),
             // Its first four tries are held up, as if the process had been suspended.
             "delayed" => |position| {
@@ -36,7 +36,7 @@ impl Host for TestHost {
                 return catalog.engine(&catalog.game(&game.spec())?, spec, &small());
             }
         };
-        Ok(Arc::new(move || Box::new(Habitual(habit))))
+        Ok(Arc::new(move || Box::new(MockEngine(policy))))
     }
 
     fn quick_oracle(&self, game: &AnyGame) -> Result<Option<AnyOracle>> {
@@ -52,11 +52,11 @@ fn small() -> Limits {
     Limits::default().with_memory(256 << 20)
 }
 
-type Habit = fn(&Position) -> Option<String>;
+type Policy = fn(&Position) -> Option<String>;
 
-struct Habitual(Habit);
+struct MockEngine(Policy);
 
-impl AnyEngine for Habitual {
+impl AnyEngine for MockEngine {
     fn choose(
         &mut self,
         position: &Position,
@@ -78,13 +78,8 @@ pub(crate) fn engines(specs: &[&str]) -> String {
 pub(crate) fn run_in(folder: &Path, text: &str, threads: usize) -> Result<Vec<GameRecord>> {
     let (file, out) = (folder.join("t.toml"), folder.join("out"));
     std::fs::write(&file, text)?;
-    let mut options = RunOptions::default();
-    options.threads = threads;
-    Tournament::new(Plan::read(&file)?, &TestHost, &Stop::default())?.run(
-        &out,
-        &options,
-        &mut |_| {},
-    )?;
+    let tournament = Tournament::new(Plan::read(&file)?, &TestHost, &Stop::default())?;
+    tournament.run(&out, &RunOptions { threads, ..RunOptions::default() }, &mut |_| {})?;
     games_in(&out)
 }
 
@@ -99,6 +94,11 @@ pub(crate) fn games_in(out: &Path) -> Result<Vec<GameRecord>> {
 
 pub(crate) fn run(text: &str) -> Result<Vec<GameRecord>> {
     run_in(tempfile::tempdir()?.path(), text, 2)
+}
+
+/// The games of the engines with these `specs`, under `settings`.
+pub(crate) fn play(settings: &str, specs: &[&str]) -> Vec<GameRecord> {
+    run(&format!("{settings}{}", engines(specs))).unwrap()
 }
 
 /// All that `engine` answers to `input`.

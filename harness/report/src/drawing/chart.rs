@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::axis::Axis;
-use super::figure::{Align, Figure, MARGIN, Point, TextStyle};
+use super::figure::{Figure, MARGIN};
 use super::palette::{Colour, FAINT, INK, MUTED, SERIES};
+use super::shapes::{Align, Point, TextStyle};
 
 const TICK_LENGTH: f64 = 4.0;
 const TICK_STYLE: TextStyle = TextStyle::new(Align::Middle).sized(11.0);

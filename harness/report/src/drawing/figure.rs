@@ -1,100 +1,15 @@
 //! A list of shapes, which grows downwards.
 
 use parlour_rules::drawing::Drawing;
-use parlour_rules::text::printable;
 
-use super::font;
 use super::marks::Panel;
-use super::palette::{Colour, INK, MUTED};
+use super::palette::{Colour, MUTED};
+use super::shapes::{Align, Point, Shape, TextStyle, as_text};
 
-/// Across and down from the top left.
-pub type Point = (f64, f64);
-
+/// The width of a figure whose contents do not decide it.
+pub(crate) const WIDTH: f64 = 640.0;
 /// The empty border of a figure.
 pub(super) const MARGIN: f64 = 14.0;
-
-/// Which part of a text lies at its point.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Align {
-    /// Its beginning.
-    Start,
-    /// Its middle.
-    Middle,
-    /// Its end.
-    End,
-}
-
-/// How to set a line of text. The line is centred on its point from top to bottom.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct TextStyle {
-    /// The font size.
-    pub size: f64,
-    /// Its colour.
-    pub colour: Colour,
-    /// Its place along the line.
-    pub align: Align,
-    /// Whether it reads from the bottom up.
-    pub upright: bool,
-}
-
-impl TextStyle {
-    /// The style of labels.
-    pub const fn new(align: Align) -> Self {
-        Self { size: 12.0, colour: INK, align, upright: false }
-    }
-
-    /// The same in another size.
-    #[must_use]
-    pub const fn sized(self, size: f64) -> Self {
-        Self { size, ..self }
-    }
-
-    /// The same in another colour.
-    #[must_use]
-    pub const fn coloured(self, colour: Colour) -> Self {
-        Self { colour, ..self }
-    }
-
-    /// The same, reading from the bottom up.
-    #[must_use]
-    pub const fn turned(self) -> Self {
-        Self { upright: true, ..self }
-    }
-
-    /// The length of `text` in this style.
-    pub fn width(&self, text: &str) -> f64 {
-        self.size * text.chars().map(font::advance).sum::<f64>()
-    }
-
-    /// `text` made printable and, to fit `width`, cut in the middle: names often differ at the end.
-    pub fn fitted(&self, text: &str, width: f64) -> String {
-        let text = printable(text);
-        if self.width(&text) <= width {
-            return text.into();
-        }
-        let half = (width - self.width("…")) / 2.0;
-        let within_half = |letters: &mut dyn Iterator<Item = char>| -> Vec<char> {
-            let mut used = 0.0;
-            let fits = |&letter: &char| {
-                used += self.size * font::advance(letter);
-                used <= half
-            };
-            letters.take_while(fits).collect()
-        };
-        let (head, tail) = (within_half(&mut text.chars()), within_half(&mut text.chars().rev()));
-        head.into_iter().chain(['…']).chain(tail.into_iter().rev()).collect()
-    }
-}
-
-#[derive(Clone, Debug)]
-pub(super) enum Shape {
-    Rectangle([Point; 2], Colour),
-    Polygon(Vec<Point>, Colour),
-    Disc(Point, f64, Colour),
-    Line(Vec<Point>, f64, Colour),
-    Text(Point, String, TextStyle),
-}
 
 /// A drawing of a fixed width. Each thing added to it takes a new band at the bottom.
 #[derive(Clone, Debug)]
@@ -131,11 +46,8 @@ impl Figure {
     pub fn heading(&mut self, text: &str, size: f64) {
         let style = TextStyle::new(Align::Start).sized(size);
         let top = self.band(1.5 * size);
-        self.text(
-            (MARGIN, top + size / 2.0),
-            &style.fitted(text, self.width - 2.0 * MARGIN),
-            style,
-        );
+        let text = style.fitted(text, self.width - 2.0 * MARGIN);
+        self.text((MARGIN, top + size / 2.0), &text, style);
     }
 
     /// Adds small text, wrapped to the width.
@@ -187,9 +99,4 @@ impl Figure {
     pub fn frame(&mut self, drawing: &Drawing, frame: usize, origin: Point, scale: f64) {
         self.panels.push(Panel { marks: drawing.frame(frame).cloned().collect(), origin, scale });
     }
-}
-
-pub(super) fn as_text(text: &str) -> String {
-    // XML has no way to write these two.
-    printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }

@@ -31,9 +31,9 @@ type Dot = (i32, i32, f64);
 
 /// Rasterises each letter once.
 #[derive(Default)]
-pub(super) struct Typesetter(HashMap<(char, u64), Vec<Dot>>);
+pub(super) struct GlyphCache(HashMap<(char, u64), Vec<Dot>>);
 
-impl Typesetter {
+impl GlyphCache {
     /// Shows `paint` the pixels of `text`, as offsets from the start of its baseline.
     pub(super) fn set(&mut self, text: &str, em: f64, mut paint: impl FnMut(i32, i32, f64)) {
         let mut pen = 0.0_f64;

@@ -1,19 +1,15 @@
 //! The marks of a game's drawing, as SVG elements and as pixels. Plotters has only whole
 //! coordinates and no curves, so they do not go through it.
 
-use std::fmt::{
-    Display, Write, {self},
-};
+use std::fmt::{self, Display, Write};
 
 use askama::filters::{Escaper, Html};
 use parlour_rules::Player;
 use parlour_rules::drawing::{Mark, Shape, Tone};
 
-use super::figure::{
-    Align, Point, TextStyle, as_text, {self},
-};
 use super::font::{FAMILY, HALF_X_HEIGHT};
 use super::palette::{Colour, FAINT, INK, MUTED, PAPER, VERMILION};
+use super::shapes::{Align, Point, Shape as Flat, TextStyle, as_text};
 
 /// One frame of a drawing, placed in a figure.
 #[derive(Clone, Debug)]
@@ -122,7 +118,7 @@ impl Panel {
     }
 
     /// The marks as shapes of a figure, with curves cut into short segments.
-    pub(super) fn flattened(&self) -> Vec<figure::Shape> {
+    pub(super) fn flattened(&self) -> Vec<Flat> {
         let place =
             |&(x, y): &Point| (self.origin.0 + x * self.scale, self.origin.1 + y * self.scale);
         let mut shapes = Vec::new();
@@ -132,12 +128,12 @@ impl Panel {
                 Shape::Polygon(corners) => {
                     let outline: Vec<_> =
                         corners.iter().chain(corners.first()).map(place).collect();
-                    shapes.extend(fill.map(|fill| figure::Shape::Polygon(outline.clone(), fill)));
+                    shapes.extend(fill.map(|fill| Flat::Polygon(outline.clone(), fill)));
                     outline
                 }
                 Shape::Curve(start, pieces) => flatten(*start, pieces).iter().map(place).collect(),
                 Shape::Disc(centre, radius) => {
-                    let disc = |fill| figure::Shape::Disc(place(centre), radius * self.scale, fill);
+                    let disc = |fill| Flat::Disc(place(centre), radius * self.scale, fill);
                     shapes.extend(fill.map(disc));
                     let angles =
                         (0..=32).map(|step| f64::from(step) * std::f64::consts::TAU / 32.0);
@@ -150,16 +146,14 @@ impl Panel {
                     let style = TextStyle::new(Align::Middle).sized(size * self.scale);
                     let at = place(&(*x, y + (BASELINE - HALF_X_HEIGHT) * size));
                     shapes.extend(
-                        fill.map(|fill| {
-                            figure::Shape::Text(at, as_text(text), style.coloured(fill))
-                        }),
+                        fill.map(|fill| Flat::Text(at, as_text(text), style.coloured(fill))),
                     );
                     continue;
                 }
                 _ => continue,
             };
             if let Some((tone, thickness)) = mark.stroke {
-                shapes.push(figure::Shape::Line(outline, thickness * self.scale, colour(tone)));
+                shapes.push(Flat::Line(outline, thickness * self.scale, colour(tone)));
             }
         }
         shapes

@@ -19,8 +19,11 @@ mod font;
 mod marks;
 pub mod palette;
 mod render;
+mod shapes;
 
 pub use axis::Axis;
 pub use chart::Chart;
-pub use figure::{Align, Figure, Point, TextStyle};
+pub use figure::Figure;
+pub(crate) use figure::WIDTH;
 pub(crate) use marks::{element, units};
+pub use shapes::{Align, Point, TextStyle};

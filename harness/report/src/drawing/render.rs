@@ -1,8 +1,6 @@
 //! From shapes to SVG and PNG, through plotters' two back ends.
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 use std::path::Path;
 
 use parlour_files::{has_extension, write_atomically, write_text};
@@ -11,10 +9,11 @@ use plotters::backend::{BitMapBackend, DrawingBackend, SVGBackend};
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 use plotters::style::{Color, FontTransform, IntoFont, RGBColor};
 
-use super::figure::{Align, Figure, Point, Shape, TextStyle};
-use super::font::{FAMILY, HALF_X_HEIGHT, Typesetter};
+use super::figure::Figure;
+use super::font::{FAMILY, GlyphCache, HALF_X_HEIGHT};
 use super::marks::Panel;
 use super::palette::{Colour, PAPER};
+use super::shapes::{Align, Point, Shape, TextStyle};
 
 /// Pixels to a point. Plotters' coordinates are whole numbers, so the SVG is drawn this large too.
 const SCALE: f64 = 2.0;
@@ -36,9 +35,8 @@ impl Figure {
     /// # Errors
     /// If a file cannot be written.
     pub fn save(&self, stem: &Path) -> Result<()> {
-        ["svg", "png"]
-            .iter()
-            .try_for_each(|extension| self.save_as(&stem.with_added_extension(extension)))
+        self.save_as(&stem.with_added_extension("svg"))?;
+        self.save_as(&stem.with_added_extension("png"))
     }
 
     /// Writes a PNG if the extension of `path` says so, and else an SVG.
@@ -71,22 +69,18 @@ impl Figure {
         svg.replacen(&attributes(1.0), &attributes(SCALE), 1)
     }
 
-    /// Writes a PNG image.
-    ///
-    /// # Errors
-    /// If `out` fails.
-    pub fn write_png(&self, out: impl Write) -> Result<()> {
+    fn write_png(&self, out: impl Write) -> Result<()> {
         let (width, height) = self.pixels();
         let mut image = vec![u8::MAX; 3 * width as usize * height as usize];
         let mut backend = BitMapBackend::with_buffer(&mut image, (width, height));
-        let mut typesetter = Typesetter::default();
+        let mut glyphs = GlyphCache::default();
         // Charts keep to whole pixels, so that their level lines are crisp.
         let whole = |at| (f64::from(pixel(at).0), f64::from(pixel(at).1));
         for shape in &self.shapes {
-            paint(&mut backend, &mut typesetter, shape, whole);
+            paint(&mut backend, &mut glyphs, shape, whole);
         }
         for shape in self.panels.iter().flat_map(Panel::flattened) {
-            paint(&mut backend, &mut typesetter, &shape, |(x, y)| (x * SCALE, y * SCALE));
+            paint(&mut backend, &mut glyphs, &shape, |(x, y)| (x * SCALE, y * SCALE));
         }
         drop(backend);
 
@@ -96,10 +90,8 @@ impl Figure {
         // Most rows of a plot repeat the one above.
         encoder.set_filter(png::Filter::Up);
         let mut writer = encoder.write_header().map_err(io::Error::from)?;
-        Ok(writer
-            .write_image_data(&image)
-            .and_then(|()| writer.finish())
-            .map_err(io::Error::from)?)
+        writer.write_image_data(&image).map_err(io::Error::from)?;
+        Ok(writer.finish().map_err(io::Error::from)?)
     }
 
     fn pixels(&self) -> (u32, u32) {
@@ -139,12 +131,12 @@ fn draw(backend: &mut impl DrawingBackend, shape: &Shape) {
 
 fn paint(
     bitmap: &mut BitMapBackend,
-    typesetter: &mut Typesetter,
+    glyphs: &mut GlyphCache,
     shape: &Shape,
     in_pixels: fn(Point) -> Point,
 ) {
     match shape {
-        Shape::Text(at, text, style) => set(bitmap, typesetter, *at, text, style),
+        Shape::Text(at, text, style) => set(bitmap, glyphs, *at, text, style),
         Shape::Line(points, thickness, colour) => {
             let segments = points.windows(2).map(|ends| [ends[0], ends[1]].map(in_pixels));
             segments.for_each(|ends| stroke(bitmap, ends, thickness / 2.0, *colour));
@@ -162,7 +154,7 @@ fn blend(bitmap: &mut BitMapBackend, at: (i32, i32), colour: Colour, cover: f64)
 
 fn set(
     bitmap: &mut BitMapBackend,
-    typesetter: &mut Typesetter,
+    glyphs: &mut GlyphCache,
     at: Point,
     text: &str,
     style: &TextStyle,
@@ -173,7 +165,7 @@ fn set(
         Align::End => style.width(text),
     };
     let ((x, y), (start, baseline)) = (pixel(at), pixel((-before, HALF_X_HEIGHT * style.size)));
-    typesetter.set(text, style.size * SCALE, |along, down, cover| {
+    glyphs.set(text, style.size * SCALE, |along, down, cover| {
         let (along, down) = (start + along, baseline + down);
         let at = if style.upright { (x + down, y - along) } else { (x + along, y + down) };
         blend(bitmap, at, style.colour, cover);

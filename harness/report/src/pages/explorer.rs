@@ -4,12 +4,12 @@ use std::io::Write;
 
 use askama::Template;
 use parlour_catalog::TableOptions;
-use parlour_rules::{AnyGame, AnyOracle, Limits, Position, Result};
+use parlour_rules::{AnyGame, AnyOracle, Cell, Limits, Position, Result, text};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::interner::{Board, Interner, Sketch};
-use super::lines::{Lines, Node};
+use super::interner::{Board, Interner, SvgDrawing};
+use super::position_graph::{Node, PositionGraph};
 use super::{STYLE, script_json};
 use crate::drawing::units;
 use crate::numbers::{counted, grouped};
@@ -41,7 +41,7 @@ struct Place<'a> {
     position: String,
     turn: usize,
     worth: usize,
-    /// The text, the worth, 1 for a best move, and the place that it leads to.
+    /// The text, the evaluation, 1 for a best move, and the place that it leads to.
     moves: Vec<(&'a str, usize, u8, Option<usize>)>,
     board: Option<Board>,
 }
@@ -58,52 +58,44 @@ pub fn write_explorer(
     options: TableOptions,
     limits: &Limits,
 ) -> Result<u64> {
-    let lines = Lines::from_root(game, root, oracle, options, limits)?;
-    let sketch = |node: &Node| {
+    let graph = PositionGraph::from_root(game, root, oracle, options, limits)?;
+    let svg = |node: &Node| {
         let drawing =
             node.line.as_ref().map_or_else(|| node.position.draw(""), |line| root.draw(line));
-        drawing.ok().as_ref().map(Sketch::of_last_frame)
+        drawing.ok().as_ref().map(SvgDrawing::of_last_frame)
     };
-    let sketches = lines.nodes.par_iter().map(|node| limits.check().map(|()| sketch(node)));
-    let sketches: Vec<_> = sketches.collect::<Result<_>>()?;
-    let first_bounds = sketches[0].as_ref().map(|sketch| sketch.bounds);
+    let svgs = graph.nodes.par_iter().map(|node| limits.check().map(|()| svg(node)));
+    let svgs: Vec<_> = svgs.collect::<Result<_>>()?;
+    let first_bounds = svgs[0].as_ref().map(|svg| svg.bounds);
 
-    let (mut stock, mut places) = (Interner::default(), Vec::new());
-    for (node, mut sketch) in lines.nodes.iter().zip(sketches) {
+    let (mut interner, mut places) = (Interner::default(), Vec::new());
+    for (node, mut svg) in graph.nodes.iter().zip(svgs) {
         // A picture keeps its scale while heaps shrink.
-        if let (Some(Sketch { bounds: [near, far], .. }), Some([least, most])) =
-            (&mut sketch, first_bounds)
+        if let (Some(SvgDrawing { bounds: [near, far], .. }), Some([least, most])) =
+            (&mut svg, first_bounds)
         {
-            (*near, *far) = (
-                (near.0.min(least.0), near.1.min(least.1)),
-                (far.0.max(most.0), far.1.max(most.1)),
-            );
+            *near = (near.0.min(least.0), near.1.min(least.1));
+            *far = (far.0.max(most.0), far.1.max(most.1));
         }
         let moves = node.moves.iter().map(|edge| {
-            (
-                &*edge.text,
-                stock.worth(edge.worth),
-                edge.worth.keeps(&node.truth).into(),
-                lines.target(edge),
-            )
+            let is_best = edge.evaluation.keeps(&node.truth).into();
+            (&*edge.text, interner.evaluation(edge.evaluation), is_best, graph.target(edge))
         });
         places.push(Place {
             position: node.position.text(),
             turn: node.position.turn().index(),
             moves: moves.collect(),
-            worth: stock.worth(node.truth),
-            board: sketch.map(|sketch| stock.board(sketch)),
+            worth: interner.evaluation(node.truth),
+            board: svg.map(|svg| interner.board(svg)),
         });
     }
-    let cells = root
-        .cells()
-        .into_iter()
-        .map(|cell| (cell.name, units(cell.centre.0), units(cell.centre.1)));
+    let cell = |cell: Cell| (cell.name, units(cell.centre.0), units(cell.centre.1));
+    let cells = root.cells().into_iter().map(cell);
     let command = command(game, options);
-    let data = script_json(&Data { command, cells: cells.collect(), places, stock })?;
-    Page { title: &wrappable(&game.spec()), notes: notes(&lines, options), data }
+    let data = script_json(&Data { command, cells: cells.collect(), places, stock: interner })?;
+    Page { title: &wrappable(&game.spec()), notes: notes(&graph, options), data }
         .write_into(out)?;
-    Ok(lines.nodes.len() as u64)
+    Ok(graph.nodes.len() as u64)
 }
 
 fn command(game: &AnyGame, options: TableOptions) -> Vec<String> {
@@ -112,16 +104,14 @@ fn command(game: &AnyGame, options: TableOptions) -> Vec<String> {
         options.symmetry.then(|| "--symmetry".into()),
         options.strategy.then(|| "--strategy".into()),
     ];
-    ["parlour".into(), "table".into(), game.spec()]
-        .into_iter()
-        .chain(flags.into_iter().flatten())
-        .collect()
+    let words = ["parlour".into(), "table".into(), game.spec()];
+    words.into_iter().chain(flags.into_iter().flatten()).collect()
 }
 
-fn notes(lines: &Lines, options: TableOptions) -> Vec<String> {
-    let count = lines.nodes.len() as u64;
-    let plies = |depth: u32| if depth == 1 { "1 ply".into() } else { format!("{depth} plies") };
-    let held = match lines.whole_depth() {
+fn notes(graph: &PositionGraph, options: TableOptions) -> Vec<String> {
+    let count = graph.nodes.len() as u64;
+    let plies = |depth: u32| text::counted(depth, ["ply", "plies"]);
+    let held = match graph.whole_depth() {
         None => format!(
             "This page holds every position that its moves lead to: {} in all.",
             grouped(count)
@@ -136,7 +126,7 @@ fn notes(lines: &Lines, options: TableOptions) -> Vec<String> {
             if options.depth.is_some() { "some beyond" } else { "the lines nearest to best play" }
         ),
     };
-    let number = match lines.nodes[0].truth.margin {
+    let number = match graph.nodes[0].truth.margin {
         Some(_) => "the margin",
         None => "the plies to the end, where the solver knows them",
     };
@@ -148,8 +138,6 @@ fn notes(lines: &Lines, options: TableOptions) -> Vec<String> {
     let strategy = options
         .strategy
         .then_some("The side that follows the strategy has one move in each position.");
-    [legend, held]
-        .into_iter()
-        .chain([symmetry, strategy].into_iter().flatten().map(String::from))
-        .collect()
+    let optional = [symmetry, strategy].into_iter().flatten().map(String::from);
+    [legend, held].into_iter().chain(optional).collect()
 }

@@ -2,8 +2,8 @@
 
 mod explorer;
 mod interner;
-mod lines;
 mod outline;
+mod position_graph;
 mod replays;
 mod report;
 mod sample;

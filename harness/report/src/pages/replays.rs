@@ -11,7 +11,8 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::Sample;
-use super::interner::{Board, Interner, Sketch};
+use super::interner::{Board, Interner, SvgDrawing};
+use crate::sorting::sorted_by;
 use crate::tally::losing_move;
 
 /// Boards are drawn until they take about this much of the page.
@@ -49,7 +50,7 @@ struct Replay {
     /// A digit a move: the mover's index. Empty if the rules are unknown.
     movers: String,
     opening: u32,
-    /// For each move after the opening, its worth in the stock.
+    /// For each move after the opening, the number of its evaluation in the interner.
     worths: Vec<usize>,
     /// The ply of each mistake, from 1, and the value that it threw away.
     mistakes: Vec<(usize, &'static str)>,
@@ -64,12 +65,12 @@ impl<'a> Replays<'a> {
         rules: &dyn Fn(&str) -> Option<AnyGame>,
         stop: &Stop,
     ) -> Result<Self> {
-        let (mut replays, mut stock) = (Vec::new(), Interner::default());
+        let (mut replays, mut interner) = (Vec::new(), Interner::default());
         let time = TIME_A_GAME.min(MOST_TIME / setup.games.len().max(1) as u32);
         for (game, mut kept) in
             setup.games.iter().zip(sample.finish()).filter(|(_, kept)| !kept.is_empty())
         {
-            let most_bytes = stock.bytes + MOST_BYTES / setup.games.len();
+            let most_bytes = interner.bytes + MOST_BYTES / setup.games.len();
             let mut rules = rules(&game.spec);
             if let Some(start) = rules.as_ref().map(AnyGame::start) {
                 match affordable(&start, &kept, time) {
@@ -78,7 +79,7 @@ impl<'a> Replays<'a> {
                 }
             }
             for batch in kept.chunks(BATCH) {
-                if stock.bytes > most_bytes {
+                if interner.bytes > most_bytes {
                     break;
                 }
                 let draw = |(_, record): &(_, GameRecord)| {
@@ -88,16 +89,15 @@ impl<'a> Replays<'a> {
                 let drawn: Vec<_> = batch.par_iter().map(draw).collect::<Result<_>>()?;
                 let pairs = batch.iter().zip(drawn);
                 replays.extend(pairs.map(|((fixture, record), drawn)| {
-                    Replay::new(*fixture, record, drawn, &mut stock)
+                    Replay::new(*fixture, record, drawn, &mut interner)
                 }));
             }
         }
-        replays.sort_by_key(|replay| replay.number);
         Ok(Self {
             engines: setup.engines.iter().map(|engine| printable(&engine.name)).collect(),
             games: setup.games.iter().map(|game| printable(&game.label)).collect(),
-            replays,
-            stock,
+            replays: sorted_by(replays, |one, other| one.number.cmp(&other.number)),
+            stock: interner,
         })
     }
 
@@ -120,24 +120,24 @@ fn affordable(start: &Position, games: &[(Fixture, GameRecord)], time: Duration)
 }
 
 /// The movers and the picture, unless these rules refuse the moves.
-fn draw(rules: &AnyGame, moves: &str) -> Option<(String, Sketch)> {
+fn draw(rules: &AnyGame, moves: &str) -> Option<(String, SvgDrawing)> {
     let (mut position, mut movers) = (rules.start(), String::new());
     for text in moves.split_whitespace() {
         movers.push(['0', '1'][position.turn().index()]);
         position.play(text).ok()?;
     }
-    Some((movers, Sketch::of(&rules.start().draw(moves).ok()?)))
+    Some((movers, SvgDrawing::of(&rules.start().draw(moves).ok()?)))
 }
 
 impl Replay {
     fn new(
         fixture: Fixture,
         record: &GameRecord,
-        drawn: Option<(String, Sketch)>,
-        stock: &mut Interner,
+        drawn: Option<(String, SvgDrawing)>,
+        interner: &mut Interner,
     ) -> Self {
-        let (movers, sketch) = drawn.unzip();
-        let graded = || record.grading.iter().flat_map(|grading| grading.worths());
+        let (movers, svg) = drawn.unzip();
+        let graded = || record.grading.iter().flat_map(|grading| grading.evaluations());
         let plies = (record.opening_plies as usize + 1..).zip(graded());
         let mistakes = plies.filter(|(_, (graded, _))| graded.after < graded.before);
         Self {
@@ -152,10 +152,10 @@ impl Replay {
             moves: record.moves.clone(),
             movers: movers.unwrap_or_default(),
             opening: record.opening_plies,
-            worths: graded().map(|(_, worth)| stock.worth(worth)).collect(),
+            worths: graded().map(|(_, evaluation)| interner.evaluation(evaluation)).collect(),
             mistakes: mistakes.map(|(ply, (graded, _))| (ply, graded.before.name())).collect(),
             losing: losing_move(record).map(|(ply, _)| ply),
-            board: sketch.map(|sketch| stock.board(sketch)),
+            board: svg.map(|svg| interner.board(svg)),
         }
     }
 }

@@ -12,7 +12,7 @@ use crate::plots::Plot;
 use crate::sections;
 use crate::standings::Standings;
 use crate::summary::{GameSummary, Summary};
-use crate::table::{Block, Lead, Section, Table};
+use crate::table::{Block, GamesLink, Section, TextTable};
 use crate::tally::{Forfeit, OPENING_LIMIT, Opening};
 
 /// The most engines in a cross table, and the most openings of a game. The CSV files have the rest.
@@ -84,10 +84,11 @@ fn crosstable(standings: &Standings, game: Option<usize>) -> Vec<Block> {
     };
     let numbers = (1..=shown).map(|number| number.to_string());
     let titles = [String::new(), "Engine".into()].into_iter().chain(numbers);
-    let mut table = Table::new(titles, &[1], (0..shown).map(cells));
+    let mut table = TextTable::new(titles, &[1], (0..shown).map(cells));
     for (&(place, opponent), record) in standings.crosstable.range(..(shown, 0)) {
         let engines = [place, opponent].map(|row| standings.rows[row].number);
-        table.leads.insert((place, 2 + opponent), Lead { game, engines, played: record.games() });
+        let link = GamesLink { game, engines, played: record.games() };
+        table.links.insert((place, 2 + opponent), link);
     }
     let mut blocks = vec![
         Block::Heading("Cross table: the row's wins, draws and losses".into()),
@@ -114,7 +115,7 @@ fn openings(game: &GameSummary) -> Vec<Block> {
         [moves.into(), value.into(), percent(record.score()), grouped(record.games())]
     };
     let titles = ["Opening", "True value", "First mover's score", "Games"];
-    let table = Table::new(titles, &[0, 1], game.openings.iter().take(SHOWN).map(cells))
+    let table = TextTable::new(titles, &[0, 1], game.openings.iter().take(SHOWN).map(cells))
         .with_column_if(game.grading.is_some(), "True value");
     let mut blocks = vec![Block::Heading("Openings".into()), Block::Table(table)];
     if game.openings.len() > SHOWN {
@@ -130,7 +131,7 @@ fn endings(game: &GameSummary) -> Vec<Block> {
     let reasons = game.reasons.iter().map(|(why, &games)| [why.name().into(), grouped(games)]);
     let mut blocks = vec![
         Block::Heading("How the games ended".into()),
-        Block::Table(Table::new(["Reason", "Games"], &[0], reasons)),
+        Block::Table(TextTable::new(["Reason", "Games"], &[0], reasons)),
     ];
     if !game.first_forfeits.is_empty() {
         let cells = |Forfeit { round, engine, opponent, reason, message }| {
@@ -138,7 +139,7 @@ fn endings(game: &GameSummary) -> Vec<Block> {
         };
         let titles = ["Round", "Engine", "Opponent", "Reason", "What happened"];
         let table =
-            Table::new(titles, &[1, 2, 3, 4], game.first_forfeits.iter().cloned().map(cells));
+            TextTable::new(titles, &[1, 2, 3, 4], game.first_forfeits.iter().cloned().map(cells));
         blocks.extend([Block::Heading("The first forfeits".into()), Block::Table(table)]);
     }
     blocks
@@ -149,7 +150,7 @@ fn reproduction(summary: &Summary) -> Section {
     let format = match summary.setup.format {
         Format::Gauntlet => "A gauntlet of",
         Format::Sprt(_) => "A sequential test of at most",
-        _ => "A round robin of",
+        Format::RoundRobin => "A round robin of",
     };
     let game = |game: &GameSetup| {
         let openings = game.openings.clone().unwrap_or("none".into());
@@ -160,7 +161,7 @@ fn reproduction(summary: &Summary) -> Section {
         [game.spec.clone(), openings, game.absent.join(", ")].into_iter().chain(limits)
     };
     let game_titles = ["Game", "Openings", "Left out", "Repetition limit", "Ply limit"];
-    let game_table = Table::new(game_titles, &[0, 1, 2], games.iter().map(game))
+    let game_table = TextTable::new(game_titles, &[0, 1, 2], games.iter().map(game))
         .with_column_if(games.iter().any(|game| !game.absent.is_empty()), "Left out");
     let blocks = vec![
         Block::Line(format!(

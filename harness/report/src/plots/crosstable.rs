@@ -51,11 +51,8 @@ fn draw_cell(figure: &mut Figure, (x, y): (f64, f64), cell: f64, score: Option<f
     let far_corner = (x + cell - 1.0, y + cell - 1.0);
     let Some(score) = score else {
         // A stroke, since any fill could pass for a score.
-        return figure.line(
-            &[(x + 2.0, y + 2.0), (far_corner.0 - 2.0, far_corner.1 - 2.0)],
-            1.0,
-            palette::FAINT.towards(palette::MUTED, 0.5),
-        );
+        let ends = [(x + 2.0, y + 2.0), (far_corner.0 - 2.0, far_corner.1 - 2.0)];
+        return figure.line(&ends, 1.0, palette::FAINT.towards(palette::MUTED, 0.5));
     };
     let colour = palette::of_score(score);
     figure.rectangle((x, y), far_corner, colour);

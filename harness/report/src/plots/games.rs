@@ -1,7 +1,6 @@
 //! What the games were like: the first player's score, and their lengths.
 
-use super::WIDTH;
-use crate::drawing::{Axis, Chart, Figure, palette};
+use crate::drawing::{Axis, Chart, Figure, WIDTH, palette};
 use crate::numbers::{counted, fixed};
 use crate::summary::{GameSummary, Lengths};
 
@@ -42,12 +41,8 @@ pub(super) fn lengths(games: &[GameSummary]) -> Figure {
         let played = counted(game.first_mover.record.games(), "game");
         let mean = fixed(game.plies.mean, 1);
         figure.heading(&format!("{} ({played}, mean {mean} plies)", game.game), 12.0);
-        histogram(
-            &mut figure,
-            &game.plies,
-            height,
-            if place + 1 == games.len() { "Plies" } else { "" },
-        );
+        let title = if place + 1 == games.len() { "Plies" } else { "" };
+        histogram(&mut figure, &game.plies, height, title);
         figure.band(6.0);
     }
     figure

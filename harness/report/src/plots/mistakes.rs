@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::WIDTH;
-use crate::drawing::{Axis, Chart, Figure, palette};
+use crate::drawing::{Axis, Chart, Figure, WIDTH, palette};
 use crate::summary::{EngineGrades, Grading};
 use crate::tally::DISTANCE_LIMIT;
 
@@ -54,16 +53,14 @@ pub(super) fn draw(grading: &Grading, game: &str) -> Figure {
 /// The mean distance and the percentage of mistakes, for each `step` distances with `fewest` moves.
 fn points(engine: &EngineGrades, step: u64, fewest: u64) -> Vec<(f64, f64)> {
     let mut bins = BTreeMap::<u64, [u64; 3]>::new();
-    for (&distance, slips) in &engine.by_distance {
+    for (&distance, count) in &engine.by_distance {
         let [moves, mistakes, distances] = bins.entry(distance.div_ceil(step)).or_default();
-        *moves += slips.moves;
-        *mistakes += slips.mistakes;
-        *distances += distance * slips.moves;
+        *moves += count.moves;
+        *mistakes += count.mistakes;
+        *distances += distance * count.moves;
     }
     let point =
         |[moves, mistakes, distances]: [f64; 3]| (distances / moves, 100.0 * mistakes / moves);
-    bins.into_values()
-        .filter(|bin| bin[0] >= fewest)
-        .map(|bin| point(bin.map(|n| n as f64)))
-        .collect()
+    let kept = bins.into_values().filter(|bin| bin[0] >= fewest);
+    kept.map(|bin| point(bin.map(|n| n as f64))).collect()
 }

@@ -1,22 +1,17 @@
 //! The plots of a run.
 
 mod crosstable;
+mod elo_axis;
 mod games;
 mod mistakes;
 mod ratings;
 mod sweep;
 
-use std::ops::Range;
-
 use foldhash::HashSet;
-use parlour_stats::Estimate;
 
 use crate::drawing::Figure;
 use crate::standings::Standings;
 use crate::summary::Summary;
-
-/// The width of a plot, where its contents do not decide it.
-const WIDTH: f64 = 640.0;
 
 pub(crate) struct Plot {
     /// Of its files, without the extension.
@@ -30,12 +25,10 @@ pub(crate) fn all(summary: &Summary) -> Vec<Plot> {
     let (mut plots, mut names) = (Vec::new(), HashSet::default());
     let mut add = |words: &[&str], game, figure| {
         let base = file_name(words);
-        let mut numbered = (2..).map(|number| format!("{base}-{number}"));
-        let mut name = base.clone();
-        while !names.insert(name.clone()) {
-            name = numbered.next().unwrap_or_default();
-        }
-        plots.push(Plot { name, game, figure });
+        let numbered = (2..).map(|number| format!("{base}-{number}"));
+        let name =
+            [base.clone()].into_iter().chain(numbered).find(|name| names.insert(name.clone()));
+        plots.push(Plot { name: name.unwrap_or_default(), game, figure });
     };
     let of_standings = |standings: &Standings, scope: &str| {
         let mut figures = vec![
@@ -76,28 +69,4 @@ fn file_name(words: &[&str]) -> String {
     let mut name = pieces.filter(|piece| !piece.is_empty()).collect::<Vec<_>>().join("-");
     name.truncate(80);
     name.to_lowercase()
-}
-
-/// The ends of an interval, infinite where it has none.
-fn ends(estimate: Estimate) -> [f64; 2] {
-    [estimate.low.unwrap_or(f64::NEG_INFINITY), estimate.high.unwrap_or(f64::INFINITY)]
-}
-
-/// A range with room for every finite number of `estimates`.
-fn elo_range(estimates: impl Iterator<Item = Estimate>) -> Range<f64> {
-    let numbers = estimates.flat_map(|estimate| [estimate.low, estimate.elo, estimate.high]);
-    match numbers
-        .flatten()
-        .map(|elo| elo..elo)
-        .reduce(|a, b| a.start.min(b.start)..a.end.max(b.end))
-    {
-        Some(range) if !range.is_empty() => {
-            let room = 0.07 * (range.end - range.start);
-            range.start - room..range.end + room
-        }
-        range => {
-            let only = range.map_or(0.0, |range| range.start);
-            only - 400.0..only + 400.0
-        }
-    }
 }

@@ -2,8 +2,8 @@
 
 use parlour_stats::{AdvantageKind, Prior};
 
-use super::{WIDTH, elo_range, ends};
-use crate::drawing::{Axis, Chart, Figure, palette};
+use super::elo_axis::{elo_range, ends};
+use crate::drawing::{Axis, Chart, Figure, WIDTH, palette};
 use crate::numbers::counted;
 use crate::sections::method;
 use crate::standings::Standings;

@@ -4,9 +4,7 @@ mod cells;
 mod sheet;
 
 use std::borrow::Cow;
-use std::fmt::{
-    Display, {self},
-};
+use std::fmt::{self, Display};
 use std::path::Path;
 
 use foldhash::HashMap;

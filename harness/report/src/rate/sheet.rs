@@ -1,6 +1,6 @@
 //! The games in a CSV file.
 
-use parlour_arena::journal::GameResult;
+use parlour_arena::journal::{GameResult, first_moves};
 use parlour_files::Sheet;
 use parlour_rules::Result;
 
@@ -10,7 +10,6 @@ use crate::tally::FORFEITS;
 
 /// The titles of the columns that hold a game. Letter case, spaces and punctuation do not matter.
 #[derive(Clone, Debug, PartialEq, Eq)]
-
 pub struct Columns {
     /// The engine that moved first.
     pub first: String,
@@ -55,13 +54,8 @@ pub(super) fn for_each_row(
             .map(|title| sheet.column(title).filter(|_| ours));
     sheet.for_each_row(|row| {
         let ([first, second, result], moves) = (row.needed, row.cell(moves));
-        let opening = match cells::count(row.cell(opening_plies))? {
-            Some(plies @ 1..) => moves
-                .match_indices(' ')
-                .nth(plies as usize - 1)
-                .map_or(moves, |(end, _)| &moves[..end]),
-            _ => "",
-        };
+        let plies = cells::count(row.cell(opening_plies))?.unwrap_or(0);
+        let opening = first_moves(moves, plies as usize);
         each(&Row {
             line: row.line,
             engines: [first, second],

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::numbers::share;
 use crate::standings::Standings;
-use crate::tally::{Grades, Slips};
+use crate::tally::{Grades, MistakeCount};
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Grading {
@@ -34,7 +34,7 @@ pub(crate) struct EngineGrades {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) points_lost: Option<u64>,
     #[serde(skip)]
-    pub(crate) by_distance: BTreeMap<u64, Slips>,
+    pub(crate) by_distance: BTreeMap<u64, MistakeCount>,
 }
 
 impl Grading {
@@ -44,13 +44,11 @@ impl Grading {
         let mut engines = Vec::new();
         for row in &standings.rows {
             let Some(grades) = grades.remove(&row.number) else { continue };
+            let mistakes = grades.in_won.mistakes + grades.in_drawn.mistakes;
             engines.push(EngineGrades {
                 engine: row.engine.clone(),
                 moves: grades.moves,
-                mistake_share: share(
-                    grades.in_won.mistakes + grades.in_drawn.mistakes,
-                    grades.moves,
-                ),
+                mistake_share: share(mistakes, grades.moves),
                 moves_in_won: grades.in_won.moves,
                 wins_thrown: grades.in_won.mistakes,
                 moves_in_drawn: grades.in_drawn.moves,

@@ -1,12 +1,12 @@
 //! All that a run's outputs say, apart from the single games.
 
-mod duel;
 mod grading;
+mod head_to_head;
 
 use std::collections::BTreeMap;
 
-pub(crate) use duel::{Duel, SequentialTest};
 pub(crate) use grading::{EngineGrades, Grading};
+pub(crate) use head_to_head::{HeadToHead, SequentialTest};
 use parlour_arena::journal::{Format, GameSetup, Journal, Reason, Setup};
 use parlour_rules::Result;
 use parlour_stats::{Prior, share_interval};
@@ -49,7 +49,7 @@ pub(crate) struct GameSummary {
     pub(crate) standings: Standings,
     /// Where just two engines met.
     #[serde(rename = "match")]
-    pub(crate) duel: Option<Duel>,
+    pub(crate) head_to_head: Option<HeadToHead>,
     pub(crate) plies: Lengths,
     pub(crate) reasons: BTreeMap<Reason, u64>,
     pub(crate) first_forfeits: Vec<Forfeit>,
@@ -101,7 +101,7 @@ impl Summary {
     }
 
     pub(crate) fn new(journal: &Journal, mut tally: Tally, prior: Prior) -> Result<Self> {
-        let setup = journal.setup();
+        let setup = &journal.setup;
         let engines: Vec<_> = setup.engines.iter().map(|engine| engine.name.as_str()).collect();
         let labels: Vec<_> = setup.games.iter().map(|game| game.label.as_str()).collect();
         let meetings = tally.meetings.finish();
@@ -111,14 +111,10 @@ impl Summary {
         for meetings in meetings.chunk_by(|a, b| a.game == b.game) {
             let game = meetings[0].game;
             let counts = std::mem::take(&mut tally.games[game]);
-            let duel = if let [only] = meetings { Some(Duel::new(only, &engines)) } else { None };
-            games.push(GameSummary::new(
-                &setup.games[game],
-                counts,
-                meetings,
-                rate(meetings)?,
-                duel,
-            ));
+            let head_to_head =
+                if let [only] = meetings { Some(HeadToHead::new(only, &engines)) } else { None };
+            let (game, standings) = (&setup.games[game], rate(meetings)?);
+            games.push(GameSummary::new(game, counts, meetings, standings, head_to_head));
         }
         let overall = match games.as_slice() {
             [only] => only.standings.clone(),
@@ -126,18 +122,18 @@ impl Summary {
         };
         let sprt = match setup.format {
             Format::Sprt(test) => {
-                Some(SequentialTest::new(test, meetings.first(), journal.verdict())?)
+                Some(SequentialTest::new(test, meetings.first(), journal.verdict)?)
             }
             _ => None,
         };
-        let (played, scheduled) = (journal.played(), journal.schedule().total());
+        let (played, scheduled) = (journal.played(), journal.schedule.total());
         Ok(Self {
             version: VERSION,
             name: setup.name.clone(),
             played,
             scheduled,
             finished: played == scheduled
-                || journal.verdict().is_some_and(|verdict| played / 2 >= verdict.rounds),
+                || journal.verdict.is_some_and(|verdict| played / 2 >= verdict.rounds),
             prior,
             games,
             overall,
@@ -154,7 +150,7 @@ impl GameSummary {
         mut tally: GameTally,
         meetings: &[Meeting],
         mut standings: Standings,
-        duel: Option<Duel>,
+        head_to_head: Option<HeadToHead>,
     ) -> Self {
         for row in &mut standings.rows {
             let margins = tally.margins.get(&row.number);
@@ -178,7 +174,7 @@ impl GameSummary {
             grading: Grading::new(tally.grades, &standings),
             rescored: tally.rescored,
             standings,
-            duel,
+            head_to_head,
             plies: Lengths::new(tally.lengths),
             reasons: tally.reasons,
             first_forfeits: tally.first_forfeits,

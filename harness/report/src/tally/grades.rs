@@ -10,12 +10,12 @@ pub(crate) const DISTANCE_LIMIT: u64 = 1000;
 
 /// Moves from some kind of position, and how many of them made its value worse.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Slips {
+pub(crate) struct MistakeCount {
     pub(crate) moves: u64,
     pub(crate) mistakes: u64,
 }
 
-impl Slips {
+impl MistakeCount {
     fn add(&mut self, mistake: bool) {
         self.moves += 1;
         self.mistakes += u64::from(mistake);
@@ -25,8 +25,8 @@ impl Slips {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Grades {
     pub(crate) moves: u64,
-    pub(crate) in_won: Slips,
-    pub(crate) in_drawn: Slips,
+    pub(crate) in_won: MistakeCount,
+    pub(crate) in_drawn: MistakeCount,
     /// Games in which the engine had the move in a won position.
     pub(crate) won_positions: u64,
     /// Those of them that it won.
@@ -34,9 +34,9 @@ pub(crate) struct Grades {
     /// What its moves took from its margins, in a game that is won on points.
     pub(crate) points_lost: Option<u64>,
     /// Moves in won positions, by the plies to the end with best play.
-    pub(crate) by_distance: BTreeMap<u64, Slips>,
+    pub(crate) by_distance: BTreeMap<u64, MistakeCount>,
     /// Moves in won or drawn positions, by the plies that the game went on for.
-    pub(crate) by_plies_left: BTreeMap<u64, Slips>,
+    pub(crate) by_plies_left: BTreeMap<u64, MistakeCount>,
 }
 
 impl Grades {
@@ -85,9 +85,13 @@ impl Grades {
 /// The move after which the loser was lost for good, with its ply from 1. There is none in a draw,
 /// in a game that was lost from its opening on, or in one given up while it was not lost.
 pub(crate) fn losing_move(record: &GameRecord) -> Option<(usize, &str)> {
-    let (grading, loser) = (record.grading.as_ref()?, super::loser(record.result)?);
+    let (grading, loser) = (record.grading.as_ref()?, loser(record.result)?);
     let plies = (record.opening_plies as usize..).zip(grading.moves());
     let (index, last_mistake) = plies.filter(|(_, graded)| graded.after < graded.before).last()?;
     let lost = last_mistake.mover == loser && last_mistake.after == Value::Loss;
     Some((index + 1, record.moves.split(' ').nth(index).filter(|_| lost)?))
+}
+
+pub(super) fn loser(result: GameResult) -> Option<Player> {
+    Player::BOTH.into_iter().find(|&player| result.value_for(player) == Value::Loss)
 }

@@ -91,12 +91,12 @@ pub(crate) struct Meeting {
     pub(crate) forfeits: [u64; 2],
     /// Whether the repeated games are no new evidence.
     pub(crate) discounted: bool,
-    waiting: Option<Half>,
+    waiting: Option<UnpairedGame>,
 }
 
 /// A game that waits for the other one of its pair.
 #[derive(Clone, Copy)]
-struct Half {
+struct UnpairedGame {
     round: Option<u64>,
     seat: Player,
     result: Value,
@@ -130,8 +130,8 @@ impl Meeting {
         Record { wins, draws, losses }
     }
 
-    fn add(&mut self, half: Half) {
-        let partner = |other: &mut Half| {
+    fn add(&mut self, half: UnpairedGame) {
+        let partner = |other: &mut UnpairedGame| {
             half.round.is_some() && other.round == half.round && other.seat != half.seat
         };
         let Some(other) = self.waiting.take_if(partner) else {
@@ -188,7 +188,7 @@ impl Meetings {
             meeting.situations += u64::from(first_from_here);
         }
         meeting.forfeits[usize::from(result == Value::Win)] += u64::from(played.forfeit);
-        meeting.add(Half { round: played.round, seat, result, is_new });
+        meeting.add(UnpairedGame { round: played.round, seat, result, is_new });
     }
 
     /// The meetings, by game and engines.

@@ -6,10 +6,11 @@ mod meetings;
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
-pub(crate) use grades::{DISTANCE_LIMIT, Grades, Slips, losing_move};
+use grades::loser;
+pub(crate) use grades::{DISTANCE_LIMIT, Grades, MistakeCount, losing_move};
 pub(crate) use meetings::{Meeting, Meetings, Played, Record};
 use parlour_arena::journal::{Fixture, GameRecord, GameResult, Reason, Setup};
-use parlour_rules::{Player, Value};
+use parlour_rules::Player;
 use serde::Serialize;
 
 /// The reasons that are the loser's fault.
@@ -131,10 +132,6 @@ impl GameTally {
         opening.first_mover.add(record.result.value_for(Player::First));
         opening.value = opening.value.or_else(|| record.grading.as_ref()?.opening_value());
     }
-}
-
-fn loser(result: GameResult) -> Option<Player> {
-    Player::BOTH.into_iter().find(|&player| result.value_for(player) == Value::Loss)
 }
 
 fn forfeiter(record: &GameRecord) -> Option<Player> {

@@ -10,6 +10,7 @@ use std::collections::HashMap;
 
 use parlour_arena::journal::{
     EngineSetup, Fixture, GameRecord, GameResult, GameSetup, JournalWriter, Schedule, Setup,
+    encode_game,
 };
 use parlour_report::{Options, Summary};
 use parlour_rules::Rng;
@@ -17,12 +18,9 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 fn setup(games: &[&str], engines: &[&str], rounds: u64) -> Setup {
-    let mut setup = Setup::default();
-    setup.name = "trial".into();
-    setup.rounds = rounds;
-    setup.games = games.iter().map(|game| GameSetup::new(game, game)).collect();
-    setup.engines = engines.iter().map(|name| EngineSetup::new(name)).collect();
-    setup
+    let games = games.iter().map(|game| GameSetup::new(game, game)).collect();
+    let engines = engines.iter().map(|name| EngineSetup::new(name)).collect();
+    Setup { name: "trial".into(), rounds, games, engines, ..Setup::default() }
 }
 
 /// The win of the engine with this number.
@@ -58,15 +56,16 @@ impl Run {
         play: impl Fn(Fixture, &mut GameRecord),
     ) -> Self {
         let (folder, schedule) = (TempDir::new().unwrap(), Schedule::new(setup).unwrap());
-        let mut journal = JournalWriter::open(folder.path()).unwrap();
+        let (mut journal, mut lines) = (JournalWriter::open(folder.path()).unwrap(), Vec::new());
         journal.append_setup(setup).unwrap();
         for fixture in numbers.into_iter().map(|number| schedule.fixture(number).unwrap()) {
             let names = fixture.seats.map(|engine| setup.engines[engine].name.as_str());
             let spec = &setup.games[fixture.game].spec;
             let mut game = GameRecord::new(spec, fixture.round, names, GameResult::Draw);
             play(fixture, &mut game);
-            journal.append_game(&game).unwrap();
+            encode_game(&game, &mut lines);
         }
+        journal.append(&lines).unwrap();
         drop(journal);
         let summary = parlour_report::write(folder.path(), &Options::default(), &|_| None).unwrap();
         Self { folder, summary }

@@ -10,8 +10,7 @@ const CLEAN: &str =
 fn rate_with(text: &str, columns: &Columns, prior: Prior) -> Result<Value, String> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, text).unwrap();
-    let mut options = Options::default();
-    options.prior = prior;
+    let options = Options { prior, ..Options::default() };
     match parlour_report::rate(file.path(), columns, &options) {
         Ok(ratings) => Ok(serde_json::to_value(ratings).unwrap()),
         Err(error) => Err(error.to_string()),
@@ -62,12 +61,9 @@ fn files_as_people_save_them_read_like_the_clean_one() {
     for variant in variants {
         assert_eq!(rate(&variant), rate(CLEAN), "{variant}");
     }
-    let mut columns = Columns::default();
-    (columns.first, columns.second) = ("white".into(), "black".into());
-    assert_eq!(
-        rate_with(&CLEAN.replace("first,second", "White,Black"), &columns, Prior::NONE),
-        rate(CLEAN)
-    );
+    let columns = Columns { first: "white".into(), second: "black".into(), ..Columns::default() };
+    let chess = CLEAN.replace("first,second", "White,Black");
+    assert_eq!(rate_with(&chess, &columns, Prior::NONE), rate(CLEAN));
 }
 
 #[test]

@@ -1,8 +1,9 @@
 use parlour_arena::journal::{
-    Fault, Format, GameResult, Hypothesis, JournalWriter, Reason, SprtSetup, Verdict,
+    Fault, Format, GameResult, JournalWriter, Reason, SprtSetup, Verdict,
 };
 use parlour_report::Options;
 use parlour_rules::ErrorKind;
+use parlour_stats::Hypothesis;
 
 use crate::{Run, by_chance, setup, won_by};
 
@@ -94,8 +95,7 @@ fn degenerate_results_are_named() {
 #[test]
 fn forfeits_are_laid_at_the_losers_door() {
     let run = Run::new(&setup(&["x"], &["a", "b"], 8), |fixture, game| {
-        let mut fault = Fault::default();
-        fault.message = "said <b>".into();
+        let fault = Fault { message: "said <b>".into(), ..Fault::default() };
         (game.result, game.reason, game.fault) = (won_by(0, fixture), Reason::Illegal, Some(fault));
     });
     assert_eq!(run.cells("standings.csv", "engine forfeits")[..2], ["a 0", "b 16"]);
@@ -105,8 +105,7 @@ fn forfeits_are_laid_at_the_losers_door() {
 
 #[test]
 fn a_sequential_test_shows_its_ratio_and_verdict() {
-    let mut test = SprtSetup::default();
-    (test.elo1, test.alpha, test.beta) = (50.0, 0.05, 0.05);
+    let test = SprtSetup { elo1: 50.0, alpha: 0.05, beta: 0.05, ..SprtSetup::default() };
     let mut setup = setup(&["x"], &["new", "old"], 100);
     setup.format = Format::Sprt(test);
     let run = Run::of_games(&setup, 0..20, |fixture, game| {
@@ -117,10 +116,10 @@ fn a_sequential_test_shows_its_ratio_and_verdict() {
     assert!(run.summary.to_string().contains("LLR 1.34 after 10 pairs"), "{}", run.summary);
     assert_eq!(run.json()["sprt"]["accepted"], serde_json::Value::Null);
 
-    let verdict = Verdict::new(Hypothesis::H1, 9, 3.0);
+    let verdict = Verdict { accepted: Hypothesis::H1, rounds: 9, llr: 3.0 };
     JournalWriter::open(run.folder.path()).unwrap().append_verdict(verdict).unwrap();
-    let printed =
-        parlour_report::summarise(run.folder.path(), &Options::default()).unwrap().to_string();
+    let summary = parlour_report::write(run.folder.path(), &Options::default(), &|_| None);
+    let printed = summary.unwrap().to_string();
     assert!(printed.contains("SPRT: H1 accepted") && printed.contains("after 9 pairs"));
     assert!(!printed.contains("unfinished") && !printed.contains("do not hold"));
 

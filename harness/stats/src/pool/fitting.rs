@@ -7,7 +7,14 @@ use super::{Advantage, AdvantageKind, Fit, Pairing, Pool, Prior, Rating};
 use crate::Counts;
 use crate::elo::{ELO_PER_LOGIT, Estimate};
 
-pub(super) fn fit(pool: &Pool, prior: Prior) -> Fit {
+impl Pool {
+    /// The likeliest ratings and advantages, with 95% intervals.
+    pub fn fit(&self, prior: Prior) -> Fit {
+        fit(self, prior)
+    }
+}
+
+fn fit(pool: &Pool, prior: Prior) -> Fit {
     let (engines, size) = (pool.engines, pool.engines + pool.games);
     let cells_of = |pairing: &Pairing| Cell::of(pairing, engines);
     let all_games = Model::new(pool.pairings.iter().flat_map(cells_of), &vec![false; size]);
@@ -18,21 +25,21 @@ pub(super) fn fit(pool: &Pool, prior: Prior) -> Fit {
         (0..size).map(|index| index >= engines && settled[index - engines].is_some()).collect();
 
     // Where one seat always wins, an infinite advantage explains every result.
-    let tells = |pairing: &Pairing| {
+    let informs = |pairing: &Pairing| {
         settled[pairing.game].is_none_or(|advantage| advantage.kind == AdvantageKind::Unknown)
     };
-    let telling: Vec<_> = pool.pairings.iter().filter(|pairing| tells(pairing)).collect();
-    let runaways = Model::new(telling.iter().copied().flat_map(cells_of), &pinned).runaways();
+    let informative: Vec<_> = pool.pairings.iter().filter(|pairing| informs(pairing)).collect();
+    let divergent = Model::new(informative.iter().copied().flat_map(cells_of), &pinned).divergent();
 
     // A prior links engines that only such games link.
-    let linking = pool.pairings.iter().filter(|pairing| prior != Prior::NONE || tells(pairing));
+    let linking = pool.pairings.iter().filter(|pairing| prior != Prior::NONE || informs(pairing));
     let linked = parts(engines, linking);
     let mut needs_prior = vec![false; engines];
-    (0..engines).for_each(|engine| needs_prior[linked[engine]] |= runaways[engine]);
+    (0..engines).for_each(|engine| needs_prior[linked[engine]] |= divergent[engine]);
     // Without a prior, the default one still serves for one-sided bounds where the fit is infinite.
     let draws = |pairing: &Pairing| {
-        let infinite = needs_prior[linked[pairing.engine]] || runaways[engines + pairing.game];
-        let stands_in = prior == Prior::NONE && infinite && tells(pairing);
+        let infinite = needs_prior[linked[pairing.engine]] || divergent[engines + pairing.game];
+        let stands_in = prior == Prior::NONE && infinite && informs(pairing);
         if stands_in { Prior::default() } else { prior }.draws()
     };
 
@@ -46,16 +53,17 @@ pub(super) fn fit(pool: &Pool, prior: Prior) -> Fit {
         cells_of(pairing).map(|mut cell| {
             // A quarter of the drawn games' points goes to each side in each seat.
             let virtual_points = draws(pairing) * share / 4.0;
-            cell.points = cell.points.map(|real| real * f64::from(tells(pairing)) + virtual_points);
+            cell.points =
+                cell.points.map(|real| real * f64::from(informs(pairing)) + virtual_points);
             cell
         })
     };
     let model = Model::new(pool.pairings.iter().flat_map(with_prior), &pinned);
     let unknowns = model.maximum();
-    let spread = model.spread(&unknowns, &telling, engines);
+    let covariance = model.covariance(&unknowns, &informative, engines);
     let estimate = |weights: &[f64]| {
         let logit: f64 = weights.iter().zip(&unknowns).map(|(weight, x)| weight * x).sum();
-        Estimate::normal(ELO_PER_LOGIT * logit, ELO_PER_LOGIT * spread.standard_error(weights))
+        Estimate::normal(ELO_PER_LOGIT * logit, ELO_PER_LOGIT * covariance.standard_error(weights))
     };
     let unit = |index| (0..size).map(|other| f64::from(other == index)).collect::<Vec<_>>();
 
@@ -67,19 +75,19 @@ pub(super) fn fit(pool: &Pool, prior: Prior) -> Fit {
         let estimate = if members.len() == 1 {
             Estimate::default()
         } else if needs_prior[part] && prior == Prior::NONE {
-            one_sided(estimate(&weights), engine, &telling)
+            one_sided(estimate(&weights), engine, &informative)
         } else {
             estimate(&weights)
         };
         Rating { estimate, part, needs_prior: needs_prior[part] }
     };
     let advantage = |game: usize| {
-        let mut pairings = telling.iter().filter(|pairing| pairing.game == game);
+        let mut pairings = informative.iter().filter(|pairing| pairing.game == game);
         if prior == Prior::NONE && pairings.any(|pairing| draws(pairing) > 0.0) {
             return Advantage { estimate: Estimate::default(), kind: AdvantageKind::NeedsPrior };
         }
-        let runs_away = runaways[engines + game];
-        let kind = if runs_away { AdvantageKind::NeedsPrior } else { AdvantageKind::Fitted };
+        let diverges = divergent[engines + game];
+        let kind = if diverges { AdvantageKind::NeedsPrior } else { AdvantageKind::Fitted };
         Advantage { estimate: estimate(&unit(engines + game)), kind }
     };
     Fit {

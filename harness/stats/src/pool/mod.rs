@@ -5,9 +5,7 @@ mod matrix;
 mod model;
 mod pairing;
 
-use std::fmt::{
-    Display, {self},
-};
+use std::fmt::{self, Display};
 use std::str::FromStr;
 
 pub use pairing::Pairing;
@@ -57,11 +55,6 @@ impl Pool {
         pairings.retain(|pairing| pairing.results() != [0; 3]);
         Ok(Self { engines, games, pairings })
     }
-
-    /// The likeliest ratings and advantages, with 95% intervals.
-    pub fn fit(&self, prior: Prior) -> Fit {
-        fitting::fit(self, prior)
-    }
 }
 
 /// The number of drawn games that each engine is credited with, shared among its opponents and
@@ -105,7 +98,6 @@ impl Display for Prior {
 
 /// What a [`Pool`] says.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Fit {
     /// By engine.
     pub ratings: Vec<Rating>,
@@ -115,7 +107,6 @@ pub struct Fit {
 
 /// One engine's rating.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Rating {
     /// Against the mean of its part. Empty for an engine without an opponent.
     pub estimate: Estimate,
@@ -129,7 +120,6 @@ pub struct Rating {
 
 /// What moving first is worth in one game.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Advantage {
     /// In Elo points.
     pub estimate: Estimate,
@@ -140,7 +130,6 @@ pub struct Advantage {
 /// How far the games determine an [`Advantage`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum AdvantageKind {
     /// The games give a finite value.
     Fitted,

@@ -59,11 +59,16 @@ impl Model {
         Self { cells, pinned: design.factor(pinned, 1e-9).held() }
     }
 
-    fn information(&self, unknowns: &[f64]) -> Factor {
+    /// The Fisher information matrix.
+    fn information(&self, unknowns: &[f64]) -> Matrix {
         let mut information = Matrix::zero(unknowns.len());
         for cell in &self.cells {
             information.add_outer(cell.games() * cell.variance(unknowns), &cell.terms, &cell.terms);
         }
+        information
+    }
+
+    fn factor(&self, information: Matrix) -> Factor {
         information.factor(&self.pinned, 1e-14)
     }
 
@@ -77,7 +82,7 @@ impl Model {
     }
 
     /// Newton's method from zero: the unknowns, and the last step if they had not come to rest.
-    fn climb(&self, steps: usize) -> (Vec<f64>, Option<Vec<f64>>) {
+    fn newton(&self, steps: usize) -> (Vec<f64>, Option<Vec<f64>>) {
         let mut unknowns = vec![0.0; self.pinned.len()];
         let mut last_step = None;
         for _ in 0..steps {
@@ -87,8 +92,8 @@ impl Model {
                 let surplus = cell.points[0] * logistic(-logit) - cell.points[1] * logistic(logit);
                 cell.terms.iter().for_each(|&(index, sign)| gradient[index] += sign * surplus);
             }
-            let step = self.information(&unknowns).solve(gradient);
-            // Halve a step that overshoots. The slack is for rounding, next to the top.
+            let step = self.factor(self.information(&unknowns)).solve(gradient);
+            // Halve a step that overshoots. The slack is for rounding, next to the maximum.
             let floor = self.log_likelihood(&unknowns) * (1.0 + 1e-12);
             let moved = |halvings: i32| -> Vec<f64> {
                 unknowns.iter().zip(&step).map(|(x, dx)| x + dx * 0.5_f64.powi(halvings)).collect()
@@ -105,19 +110,19 @@ impl Model {
         (unknowns, last_step)
     }
 
-    /// The unknowns at the top of the likelihood, which must have one.
+    /// The unknowns at the maximum of the likelihood, which must have one.
     pub(super) fn maximum(&self) -> Vec<f64> {
-        self.climb(200).0
+        self.newton(200).0
     }
 
-    /// Which unknowns run off to infinity, so that the likelihood has no top.
+    /// Which unknowns run off to infinity, so that the likelihood has no maximum.
     ///
     /// That depends only on who scored at all in each cell. With the counts cut down to that,
     /// Newton's method either rests within a few steps, or strides on by about a unit for ever.
-    pub(super) fn runaways(&self) -> Vec<bool> {
+    pub(super) fn divergent(&self) -> Vec<bool> {
         let scored = |cell: &Cell| cell.points.map(|points| f64::from(points > 0.0));
         let cells = self.cells.iter().map(|cell| Cell { points: scored(cell), ..*cell }).collect();
-        match (Self { cells, pinned: self.pinned.clone() }).climb(20).1 {
+        match (Self { cells, pinned: self.pinned.clone() }).newton(20).1 {
             Some(step) => step.iter().map(|change| change.abs() > 1e-3).collect(),
             None => vec![false; self.pinned.len()],
         }
@@ -129,18 +134,20 @@ impl Model {
     /// opening. The observed scatter (the sandwich estimate) is right for those, but collapses when
     /// there is little to observe. So each of the `observed` pairings blends the two, by how well
     /// its expected score is known.
-    pub(super) fn spread(&self, unknowns: &[f64], observed: &[&Pairing], engines: usize) -> Spread {
+    pub(super) fn covariance(
+        &self,
+        unknowns: &[f64],
+        observed: &[&Pairing],
+        engines: usize,
+    ) -> Covariance {
         /// The information at which the two weigh the same: that of four even games.
         const EVEN_BLEND: f64 = 1.0;
-        let inverse = self.information(unknowns).inverse();
-        let mut scatter = Matrix::zero(unknowns.len());
-        for cell in &self.cells {
-            scatter.add_outer(cell.games() * cell.variance(unknowns), &cell.terms, &cell.terms);
-        }
+        let mut scatter = self.information(unknowns);
+        let inverse = self.factor(scatter.clone()).inverse();
         for pairing in observed {
             let cells = Cell::of(pairing, engines);
-            let doubt = cells.map(|cell| inverse.sparse_form(&cell.terms));
-            let trust = 1.0 / (1.0 + EVEN_BLEND * doubt[0].max(doubt[1]));
+            let variances = cells.map(|cell| inverse.sparse_form(&cell.terms));
+            let trust = 1.0 / (1.0 + EVEN_BLEND * variances[0].max(variances[1]));
             let residuals = cells.map(|cell| {
                 let expected = logistic(cell.logit(unknowns));
                 scores(3).map(|score| score - expected).collect::<Vec<_>>()
@@ -160,17 +167,17 @@ impl Model {
             scatter.add_outer(trust * products, &cells[0].terms, &cells[1].terms);
             scatter.add_outer(trust * products, &cells[1].terms, &cells[0].terms);
         }
-        Spread { inverse, scatter }
+        Covariance { inverse, scatter }
     }
 }
 
 /// The covariance of the unknowns, as `inverse * scatter * inverse`.
-pub(super) struct Spread {
+pub(super) struct Covariance {
     inverse: Matrix,
     scatter: Matrix,
 }
 
-impl Spread {
+impl Covariance {
     /// The standard error of a weighted sum of the unknowns.
     pub(super) fn standard_error(&self, weights: &[f64]) -> f64 {
         self.scatter.form(&self.inverse.times(weights)).sqrt()

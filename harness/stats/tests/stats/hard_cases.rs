@@ -1,6 +1,6 @@
 use parlour_rules::Rng;
 use parlour_stats::{
-    AdvantageKind, Counts, Estimate, Fit, Pairing, Pool, Prior, Scale, Sprt, Verdict,
+    AdvantageKind, Counts, Estimate, Fit, Hypothesis, Pairing, Pool, Prior, Sprt, SprtModel,
     share_interval,
 };
 
@@ -174,18 +174,18 @@ fn samples_that_are_all_alike_give_no_certainty() {
 
 #[test]
 fn far_bounds_give_a_finite_ratio() {
-    for scale in [Scale::Logistic, Scale::Normalised] {
-        let test = Sprt::new(scale, -1500.0, -500.0, 0.05, 0.05).unwrap();
+    for model in [SprtModel::Logistic, SprtModel::Normalised] {
+        let test = Sprt::new(model, -1500.0, -500.0, 0.05, 0.05).unwrap();
         assert!(test.llr(&Counts::Pairs([144, 3, 1, 0, 0])).is_finite());
-        assert_eq!(test.verdict(&Counts::Pairs([1440, 0, 0, 0, 0])), Some(Verdict::H0));
-        assert_eq!(test.verdict(&Counts::Pairs([30, 30, 30, 30, 30])), Some(Verdict::H1));
+        assert_eq!(test.verdict(&Counts::Pairs([1440, 0, 0, 0, 0])), Some(Hypothesis::H0));
+        assert_eq!(test.verdict(&Counts::Pairs([30, 30, 30, 30, 30])), Some(Hypothesis::H1));
     }
 }
 
 #[test]
 fn senseless_settings_are_refused() {
     for (elo0, elo1, alpha) in [(5.0, 5.0, 0.05), (0.0, f64::NAN, 0.05), (0.0, 5.0, 0.0)] {
-        assert!(Sprt::new(Scale::Logistic, elo0, elo1, alpha, 0.05).is_err());
+        assert!(Sprt::new(SprtModel::Logistic, elo0, elo1, alpha, 0.05).is_err());
     }
     for prior in ["-1", "nan", "inf", "much"] {
         assert!(prior.parse::<Prior>().is_err(), "{prior}");
@@ -202,6 +202,6 @@ fn a_share_has_wilsons_interval() {
 
 #[test]
 fn the_ratio_starts_at_zero() {
-    let test = Sprt::new(Scale::Normalised, 0.0, 5.0, 0.05, 0.05).unwrap();
+    let test = Sprt::new(SprtModel::Normalised, 0.0, 5.0, 0.05, 0.05).unwrap();
     assert_eq!(test.llr(&Counts::Pairs([0; 5])), 0.0);
 }

@@ -1,6 +1,6 @@
 use std::collections::HashMap;
 
-use parlour_stats::{Counts, Pool, Prior, Scale, Sprt};
+use parlour_stats::{Counts, Pool, Prior, Sprt, SprtModel};
 
 use crate::{assert_near, games};
 
@@ -43,9 +43,9 @@ fn two_engine_figures_equal_those_of_fishtest_and_fastchess() {
             assert_near(found, number(&row, column), 0.001, &format!("{} {column}", row["case"]));
         };
         let (elo0, elo1) = (number(&row, "elo0"), number(&row, "elo1"));
-        let llr = |scale| Sprt::new(scale, elo0, elo1, 0.05, 0.05).unwrap().llr(&counts);
-        check(Some(llr(Scale::Logistic)), "ft_llr_logistic");
-        check(Some(llr(Scale::Normalised)), "ft_llr_normalized");
+        let llr = |model| Sprt::new(model, elo0, elo1, 0.05, 0.05).unwrap().llr(&counts);
+        check(Some(llr(SprtModel::Logistic)), "ft_llr_logistic");
+        check(Some(llr(SprtModel::Normalised)), "ft_llr_normalized");
         if row["degenerate"] == "0" {
             let (elo, normalised) = (counts.elo(), counts.normalised_elo());
             check(elo.elo, "ft_elo");

@@ -1,5 +1,5 @@
 use parlour_rules::{Player, Rng, Value};
-use parlour_stats::{Pairing, Pool, Prior, Scale, Sprt, Verdict, score_of_elo};
+use parlour_stats::{Hypothesis, Pairing, Pool, Prior, Sprt, SprtModel, score_of_elo};
 
 use crate::assert_near;
 
@@ -103,7 +103,7 @@ fn match_intervals_cover_95_percent() {
 }
 
 /// The share of `runs` tests that accept the wrong hypothesis, when H0 is true and when H1 is.
-fn error_rates(scale: Scale, world: World, paired: bool, runs: usize) -> [f64; 2] {
+fn error_rates(model: SprtModel, world: World, paired: bool, runs: usize) -> [f64; 2] {
     const LEAD: f64 = 40.0;
     let mut rng = Rng::seeded(3);
     let play = |pairing: &mut Pairing, lead: f64, rng: &mut Rng| {
@@ -114,15 +114,15 @@ fn error_rates(scale: Scale, world: World, paired: bool, runs: usize) -> [f64; 2
             pairing.add_games(Player::First, as_first, 1);
         }
     };
-    let elo1 = if scale == Scale::Logistic {
+    let elo1 = if model == SprtModel::Logistic {
         LEAD
     } else {
         let mut long_match = Pairing::new(0, 0, 1);
         (0..2_000_000).for_each(|_| play(&mut long_match, LEAD, &mut rng));
         long_match.counts().normalised_elo().elo.unwrap()
     };
-    let test = Sprt::new(scale, 0.0, elo1, 0.05, 0.1).unwrap();
-    [(0.0, Verdict::H1), (LEAD, Verdict::H0)].map(|(lead, wrong)| {
+    let test = Sprt::new(model, 0.0, elo1, 0.05, 0.1).unwrap();
+    [(0.0, Hypothesis::H1), (LEAD, Hypothesis::H0)].map(|(lead, wrong)| {
         let errs = |_: &usize| {
             let mut pairing = Pairing::new(0, 0, 1);
             loop {
@@ -138,10 +138,10 @@ fn error_rates(scale: Scale, world: World, paired: bool, runs: usize) -> [f64; 2
 
 #[test]
 fn the_sprt_keeps_its_error_rates() {
-    for scale in [Scale::Logistic, Scale::Normalised] {
+    for model in [SprtModel::Logistic, SprtModel::Normalised] {
         for (world, paired) in [(PLAIN, false), (DRAWISH, false), (LOPSIDED, true), (MIXED, true)] {
-            let [alpha, beta] = error_rates(scale, world, paired, 1500);
-            let what = format!("{scale:?}, {world:?}");
+            let [alpha, beta] = error_rates(model, world, paired, 1500);
+            let what = format!("{model:?}, {world:?}");
             println!("{what}: alpha {alpha:.3}, beta {beta:.3}");
             // The last step overshoots its threshold, so the rates fall a little short.
             assert_near(alpha, 0.045, 0.018, &what);

@@ -1,15 +1,15 @@
 //! The statistics of a match between two engines.
 
-use parlour_arena::journal::{Hypothesis, SprtSetup, Verdict};
+use parlour_arena::journal::{SprtSetup, Verdict};
 use parlour_rules::Result;
-use parlour_stats::{Counts, Estimate};
+use parlour_stats::{Counts, Estimate, Hypothesis};
 use serde::Serialize;
 
 use crate::tally::{Meeting, Record};
 
 /// From the side of `engine`, which the tournament lists first.
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Duel {
+pub(crate) struct HeadToHead {
     pub(crate) engine: String,
     pub(crate) opponent: String,
     #[serde(flatten)]
@@ -24,7 +24,7 @@ pub(crate) struct Duel {
     pub(crate) los: f64,
 }
 
-impl Duel {
+impl HeadToHead {
     pub(super) fn new(meeting: &Meeting, engines: &[&str]) -> Self {
         let [engine, opponent] = meeting.engines.map(|number| engines[number].to_owned());
         let evidence = meeting.evidence().counts();

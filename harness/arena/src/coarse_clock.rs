@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-pub(crate) struct Watch {
+pub(crate) struct CoarseClock {
     reading: Instant,
     /// The time that this thread had spent on a core, at about the same moment.
     worked: Duration,
@@ -10,7 +10,7 @@ pub(crate) struct Watch {
     tick: Option<i64>,
 }
 
-impl Watch {
+impl CoarseClock {
     /// The most that a rough reading is behind.
     pub(crate) const ERROR: Duration = Duration::from_millis(10);
 

@@ -11,6 +11,8 @@ use parlour_rules::{
     AnyGame, AnyOracle, Error, Evaluation, Limits, Player, Position, Result, Value,
 };
 
+use crate::sorting::sorted_by;
+
 const MOST_POSITIONS: usize = 6_000;
 const MOST_MOVES: usize = 200_000;
 const MOST_MOVES_OF_A_POSITION: usize = 2_000;
@@ -29,19 +31,19 @@ pub(super) struct Node {
 
 pub(super) struct Edge {
     pub(super) text: String,
-    pub(super) worth: Evaluation,
-    /// Its place in [`Lines::met`].
+    pub(super) evaluation: Evaluation,
+    /// Its place in [`PositionGraph::met`].
     child: usize,
 }
 
-pub(super) struct Lines {
+pub(super) struct PositionGraph {
     /// The root is the first.
     pub(super) nodes: Vec<Node>,
     /// Every position that a move leads to, with its node if it has one.
     met: IndexMap<(String, Player), Option<usize>, RandomState>,
 }
 
-impl Lines {
+impl PositionGraph {
     pub(super) fn from_root(
         game: &AnyGame,
         root: &Position,
@@ -49,7 +51,7 @@ impl Lines {
         options: TableOptions,
         limits: &Limits,
     ) -> Result<Self> {
-        let mut lines = Self { nodes: Vec::new(), met: IndexMap::default() };
+        let mut graph = Self { nodes: Vec::new(), met: IndexMap::default() };
         let is_lost = oracle.evaluate(root)?.value == Value::Loss;
         let strategist = options.strategy.then(|| if is_lost { !root.turn() } else { root.turn() });
         // Cost, then the move that leads there, as a node and a place among its moves.
@@ -58,14 +60,14 @@ impl Lines {
         let (mut moves, mut drawing_time) = (0, Duration::ZERO);
         while let Some(Reverse((cost, way))) = waiting.pop() {
             limits.check()?;
-            if lines.nodes.len() == MOST_POSITIONS
+            if graph.nodes.len() == MOST_POSITIONS
                 || moves >= MOST_MOVES
                 || drawing_time > MOST_DRAWING_TIME
             {
                 break;
             }
             let found = match way {
-                Some((node, place)) => lines.new_child(node, place)?,
+                Some((node, place)) => graph.new_child(node, place)?,
                 // Such a game names its moves by what went before, as Sprouts numbers its spots.
                 None => Some((root.clone(), game.merges_moves().then(String::new))),
             };
@@ -82,30 +84,24 @@ impl Lines {
             moves += texts.len();
             drawing_time += position.drawing_time(0).unwrap_or_default();
             let mut edges =
-                lines.edges((&position, &line), texts, oracle, options.symmetry, limits)?;
+                graph.edges((&position, &line), texts, oracle, options.symmetry, limits)?;
             if strategist == Some(position.turn()) {
                 edges.truncate(1);
             }
-            let number = lines.nodes.len();
+            let number = graph.nodes.len();
             if options.depth.is_none_or(|depth| cost < depth) {
                 // Within a depth all lines count alike, so that a cost is a number of plies.
                 let step = |place| {
                     if place == 0 || options.depth.is_some() { 1 } else { COST_OF_A_SIDE_LINE }
                 };
-                waiting.extend(
-                    (0..edges.len())
-                        .map(|place| Reverse((cost + step(place), Some((number, place))))),
-                );
+                let entry = |place| Reverse((cost + step(place), Some((number, place))));
+                waiting.extend((0..edges.len()).map(entry));
             }
-            lines.met.insert(identity(&position, &line), Some(number));
-            lines.nodes.push(Node {
-                truth: oracle.evaluate(&position)?,
-                position,
-                line,
-                moves: edges,
-            });
+            graph.met.insert(identity(&position, &line), Some(number));
+            let truth = oracle.evaluate(&position)?;
+            graph.nodes.push(Node { position, line, truth, moves: edges });
         }
-        Ok(lines)
+        Ok(graph)
     }
 
     /// The node that a move leads to, if it has one.
@@ -132,11 +128,11 @@ impl Lines {
     /// The position and the line after a move, unless that has a node already.
     fn new_child(&self, node: usize, place: usize) -> Result<Option<(Position, Option<String>)>> {
         let Node { position, line, moves, .. } = &self.nodes[node];
-        let (edge, mut child) = (&moves[place], position.clone());
+        let edge = &moves[place];
         if self.target(edge).is_some() {
             return Ok(None);
         }
-        child.play(&edge.text).map(|()| Some((child, extended(line, &edge.text))))
+        Ok(Some((position.after(&edge.text)?, extended(line, &edge.text))))
     }
 
     fn edges(
@@ -151,14 +147,13 @@ impl Lines {
         for (text, child) in texts.into_iter().zip(position.children()?) {
             limits.check()?;
             if !symmetry || classes.insert((child.class(), child.turn(), child.lead())) {
-                let worth = oracle.evaluate_move(position, &child)?;
+                let evaluation = oracle.evaluate_move(position, &child)?;
                 let entry = self.met.entry(identity(&child, &extended(line, &text)));
-                edges.push(Edge { text, worth, child: entry.index() });
+                edges.push(Edge { text, evaluation, child: entry.index() });
                 entry.or_default();
             }
         }
-        edges.sort_by(|one, other| other.worth.preference(&one.worth));
-        Ok(edges)
+        Ok(sorted_by(edges, |one, other| other.evaluation.preference(&one.evaluation)))
     }
 }
 

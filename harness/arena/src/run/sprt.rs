@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use parlour_rules::{Player, Result};
 use parlour_stats::{Counts, Sprt};
 
-use crate::journal::{Fixture, Format, GameResult, Hypothesis, Setup, Verdict};
+use crate::journal::{Fixture, Format, GameResult, Setup, Verdict};
 
-pub(super) struct Sequential {
+pub(super) struct SprtState {
     test: Sprt,
     pairs: [u64; 5],
     /// The rounds in `pairs`: all from the first.
@@ -17,7 +17,7 @@ pub(super) struct Sequential {
     pub(super) verdict: Option<Verdict>,
 }
 
-impl Sequential {
+impl SprtState {
     pub(super) fn of(setup: &Setup) -> Result<Option<Self>> {
         let Format::Sprt(sprt) = setup.format else { return Ok(None) };
         let test = sprt.test()?;
@@ -35,13 +35,9 @@ impl Sequential {
             self.rounds += 1;
             self.waiting.remove(&self.rounds);
             self.pairs[half_points] += 1;
-            self.verdict = self.test.verdict(&Counts::Pairs(self.pairs)).map(|verdict| {
-                let accepted = match verdict {
-                    parlour_stats::Verdict::H0 => Hypothesis::H0,
-                    parlour_stats::Verdict::H1 => Hypothesis::H1,
-                };
-                Verdict::new(accepted, self.rounds, self.llr())
-            });
+            let accepted = self.test.verdict(&Counts::Pairs(self.pairs));
+            self.verdict =
+                accepted.map(|accepted| Verdict { accepted, rounds: self.rounds, llr: self.llr() });
         }
     }
 

@@ -1,0 +1,64 @@
+//! The checks that are UGI's own.
+
+use std::time::Duration;
+
+use parlour_rules::text::quoted;
+use parlour_rules::{AnyGame, Result, Rng};
+
+use super::tester::{Grade, MOVE_TIME, Tester, expect};
+use crate::entrant::Attempt;
+use crate::journal::TimeControl;
+use crate::openings::extend;
+use crate::outside::process::Exchange;
+use crate::serve::ugi_query;
+
+pub(super) fn examine(tester: &mut Tester<'_>) -> Result<()> {
+    let clock = TimeControl::Clock { base: 10 * MOVE_TIME, increment: MOVE_TIME };
+    let grace = Duration::from_millis(200);
+    let controls = [
+        ("keeps to `go movetime`", TimeControl::MoveTime(MOVE_TIME), Some(MOVE_TIME + grace)),
+        ("keeps to a clock", clock, Some(12 * MOVE_TIME)),
+        ("answers `go nodes`", TimeControl::Nodes(10), None),
+        ("answers `go depth`", TimeControl::Depth(1), None),
+    ];
+    // A tournament can do without any one of these.
+    for (check, time, limit) in controls {
+        tester
+            .trial(check, Grade::Warning, &|tester, engine| tester.play(engine, 0, time, limit))?;
+    }
+    tester.talk("passes over a command that it does not know", &|engine| {
+        ask(engine, "xyzzy 1 2\n\nisready\n", "readyok").map(drop)
+    })?;
+    let (check, game) = ("answers `query` as the rules do, which cutegames needs", tester.game);
+    tester.talk(check, &|engine| queries(engine, game))
+}
+
+/// What follows `keyword` in the first line that begins with it.
+fn ask(engine: &mut Exchange<'_>, lines: &str, keyword: &str) -> Attempt<String> {
+    let awaited = quoted(keyword);
+    engine.restart(engine.limit).send(lines)?;
+    loop {
+        if let Some(rest) = engine.line(&awaited)?.strip_prefix(keyword) {
+            return Ok(rest.trim().into());
+        }
+    }
+}
+
+fn queries(engine: &mut Exchange<'_>, game: &AnyGame) -> Attempt<()> {
+    let (mut position, mut history, mut rng) = (game.start(), String::new(), Rng::seeded(1));
+    for _ in 0..1000 {
+        let moves = if history.is_empty() { "" } else { " moves " };
+        let turn = position.outcome().is_none().then_some("p1turn");
+        for question in ["gameover", "result"].into_iter().chain(turn) {
+            let truth = ugi_query(&position, question)?;
+            let lines = format!("position startpos{moves}{history}\nquery {question}\n");
+            let answer = ask(engine, &lines, "response")?;
+            expect(answer == truth, || {
+                format!("answered {} where the rules say {truth}", quoted(&answer))
+            })?;
+        }
+        let Some(text) = position.random_move(&mut rng) else { break };
+        extend(&mut position, &mut history, &text)?;
+    }
+    Ok(())
+}

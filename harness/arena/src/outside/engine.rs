@@ -1,0 +1,72 @@
+//! An entrant that starts its program when it is first needed.
+
+use std::time::Duration;
+
+use parlour_rules::{AnyGame, Reply, Stop};
+
+use super::controller::Controller;
+use super::gtp::Gtp;
+use super::process::{Exchange, Launch, Process};
+use super::ugi::Ugi;
+use crate::entrant::{Attempt, Entrant, Request};
+use crate::journal::{Protocol, TimeControl};
+
+/// A program gets at least this long to start, however short the watchdog.
+const START_TIME: Duration = Duration::from_secs(10);
+
+pub(crate) struct OutsideEngine {
+    launch: Launch,
+    controller: Box<dyn Controller>,
+    pub(super) process: Option<Process>,
+}
+
+impl OutsideEngine {
+    pub(crate) fn new(launch: Launch) -> Self {
+        let controller: Box<dyn Controller> = match launch.program.protocol {
+            Protocol::Ugi => Box::<Ugi>::default(),
+            Protocol::Gtp => Box::<Gtp>::default(),
+        };
+        Self { launch, controller, process: None }
+    }
+}
+
+impl Entrant for OutsideEngine {
+    fn begin(&mut self, game: &AnyGame, time: TimeControl, seed: u32, stop: &Stop) -> Attempt<()> {
+        let Launch { program, timeout, .. } = &self.launch;
+        let mut exchange = match &mut self.process {
+            Some(process) => Exchange::new(process, *timeout, stop),
+            unstarted => {
+                let process = unstarted.insert(Process::start(&self.launch)?);
+                let mut exchange = Exchange::new(process, START_TIME.max(*timeout), stop);
+                self.controller.handshake(&mut exchange, program)?;
+                exchange
+            }
+        };
+        self.controller.begin(&mut exchange, game, time, seed)
+    }
+
+    fn choose(&mut self, request: Request<'_>, text: &mut String) -> Attempt<(Reply, Duration)> {
+        let process = self.process.as_mut().expect("a game is begun before a move is asked for");
+        let mut exchange = Exchange::new(process, self.launch.timeout, request.stop);
+        self.controller.choose(&mut exchange, request, text)?;
+        let reply =
+            if text.eq_ignore_ascii_case("resign") { Reply::Resigned } else { Reply::Moved };
+        Ok((reply, exchange.spent))
+    }
+
+    fn supports(&self, time: TimeControl) -> bool {
+        self.controller.supports(time)
+    }
+
+    fn undeclared_options(&self) -> &[String] {
+        self.controller.undeclared_options()
+    }
+
+    fn last_lines(&mut self) -> Vec<String> {
+        self.process.as_mut().map(Process::last_lines).unwrap_or_default()
+    }
+
+    fn quit(&mut self) {
+        self.process.iter_mut().for_each(Process::quit);
+    }
+}
