@@ -4,13 +4,25 @@ use parlour_files::binary::{Fact, Header, Purpose};
 use parlour_rules::text::quoted;
 use parlour_rules::{Error, Limits, Result, Score, Value};
 
-use crate::ledger::{Bounds, Ledger, parse};
-use crate::steps::require;
-use crate::{HeapTheory, LineEnd, Rules};
+use crate::fact_store::{Bounds, FactStore, parse};
+use crate::faults::require;
+use crate::{HeapTheory, Rules};
+
+/// How a legal line of play ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LineEnd {
+    /// The game is over, with this value for the side that moved first in the line.
+    Over(Value),
+    /// The last position has come before, with the same side to move.
+    Repeats,
+    /// The game goes on.
+    Open,
+}
 
 pub(crate) fn check<R: Rules>(
     rules: &R,
-    ledger: &Ledger<R>,
+    store: &FactStore<R>,
     theory: Option<&HeapTheory>,
     header: &Header,
     limits: &Limits,
@@ -29,7 +41,7 @@ pub(crate) fn check<R: Rules>(
     })?;
     for claim in &header.claims {
         limits.check()?;
-        let follows = follows(rules, ledger, theory, claim)?;
+        let follows = follows(rules, store, theory, claim)?;
         require(follows, || {
             format!("the claim {} does not follow from the facts", quoted(&claim.to_string()))
         })?;
@@ -49,35 +61,35 @@ pub(crate) fn check<R: Rules>(
 
 fn follows<R: Rules>(
     rules: &R,
-    ledger: &Ledger<R>,
+    store: &FactStore<R>,
     theory: Option<&HeapTheory>,
     claim: &Fact,
 ) -> Result<bool> {
     let state = parse(rules, &claim.position)?;
     let by_theory =
         theory.map(|theory| theory.fact(&rules.text(&state))).transpose()?.unwrap_or_default();
-    let nimber = ledger.nimbers.of(rules, &state).or(by_theory.nimber);
-    let bounds = ledger.bounds(rules, &state).unwrap_or(Bounds::UNFINISHED);
+    let nimber = store.nimbers.of(rules, &state).or(by_theory.nimber);
+    let bounds = store.bounds(rules, &state).unwrap_or(Bounds::UNFINISHED);
     let mut bounds = bounds.meet(Bounds::of(&by_theory));
     let by_nimbers = match nimber {
         Some(0) => Some(Score::LOSS),
         Some(_) => Some(Score::WIN),
         None if bounds.implies(Bounds::of(claim)) => None,
-        None => ledger.nimbers.differs(rules, &state, 0)?.then_some(Score::WIN),
+        None => store.nimbers.differs(rules, &state, 0)?.then_some(Score::WIN),
     };
     if let Some(score) = by_nimbers {
         bounds = bounds.meet(Bounds::of(&Fact::default().with_score(score)));
     }
     // A misere Grundy value is no nimber.
     let nimber = nimber.filter(|_| by_theory.nimber.is_some() || rules.summands(&state).is_some());
-    let gain = rules.lead(&state).zip(ledger.gain(rules, &state));
+    let gain = rules.lead(&state).zip(store.gain(rules, &state));
     let margin = gain.map(|(lead, gain)| lead.saturating_add(gain.points()));
     Ok(bounds.implies(Bounds::of(claim))
         && claim.margin.is_none_or(|claimed| margin == Some(claimed))
         && claim.wait.is_none_or(|claimed| gain.is_some_and(|(_, gain)| gain.wait() == claimed))
         && claim.next.is_none()
         && claim.nimber.is_none_or(|claimed| nimber == Some(claimed))
-        && claim.lengths.is_none_or(|claimed| ledger.lengths(rules, &state) == Some(claimed)))
+        && claim.lengths.is_none_or(|claimed| store.lengths(rules, &state) == Some(claimed)))
 }
 
 pub(crate) fn check_line<R: Rules>(rules: &R, header: &Header) -> Result<Option<LineEnd>> {

@@ -4,6 +4,7 @@
 //! a wrong ranking can make a true table fail, but cannot make a false one pass.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use parlour_files::binary::{
     BLOCK_INDICES, BlockCache, BlockKind, Fact, FileReader, Purpose, RankedBlock, RankedIndex,
@@ -11,10 +12,9 @@ use parlour_files::binary::{
 use parlour_rules::{
     AnyGame, AnyRanking, Error, Evaluation, Gain, Limits, Rank, RankedMove, Result, Standing,
 };
-use rayon::prelude::*;
 
+use crate::faults::{first_fault, no_position, no_ranking, require, row_left_out};
 use crate::margins::in_words;
-use crate::steps::require;
 
 /// What the slices of a file prove.
 #[derive(Default)]
@@ -34,7 +34,7 @@ pub(crate) fn check(file: &FileReader, game: &AnyGame, limits: &Limits) -> Resul
     require(file.header().symmetry, || "ranked blocks rest on symmetry".into())?;
     require(file.header().purpose != Purpose::Strategy, || "ranked blocks name no moves".into())?;
     let index = RankedIndex::of(file);
-    let (mut held, mut positions) = (BTreeMap::new(), 0);
+    let (mut held, positions) = (BTreeMap::new(), AtomicU64::new(0));
     for slice in (0..ranking.lengths().len()).filter(|&slice| index.has_slice(slice)) {
         let mut in_use = ranking.next_slices(slice);
         in_use.retain(|&next| next < slice);
@@ -43,24 +43,23 @@ pub(crate) fn check(file: &FileReader, game: &AnyGame, limits: &Limits) -> Resul
         let indices: f64 = in_use.iter().map(|&slice| ranking.lengths()[slice] as f64).sum();
         limits
             .check_memory(2.0 * indices, format_args!("slice {slice} and those next to it need"))?;
-        let mut table = Table { ranking, slices: vec![&[]; slice + 1] };
+        let mut table = HeldSlices { ranking, slices: vec![&[]; slice + 1] };
         for slice in in_use {
             if !held.contains_key(&slice) && index.has_slice(slice) {
                 held.insert(slice, index.read_slice(file, (slice, ranking.lengths()[slice]))?);
             }
         }
         held.iter().for_each(|(&slice, blocks)| table.slices[slice] = blocks);
-        let blocks = 0..table.slices[slice].len();
-        unchecked -= blocks.len();
-        let counts = blocks.into_par_iter().map(|block| table.check_block(slice, block, limits));
-        positions += counts.try_reduce(|| 0, |one, other| Ok(one + other))?;
+        let blocks = table.slices[slice].len();
+        unchecked -= blocks;
+        first_fault(blocks, usize::MAX, &|block| {
+            positions.fetch_add(table.check_block(slice, block, limits)?, Ordering::Relaxed);
+            Ok(())
+        })?;
     }
     require(unchecked == 0, || "it has ranked blocks that belong to no slice".into())?;
-    Ok(Proved { positions, facts: facts_for_claims(file, &index, game, ranking)? })
-}
-
-pub(crate) fn no_ranking() -> Error {
-    Error::failed("it has ranked blocks, but the game has no ranking")
+    let facts = facts_for_claims(file, &index, game, ranking)?;
+    Ok(Proved { positions: positions.into_inner(), facts })
 }
 
 fn facts_for_claims(
@@ -83,13 +82,13 @@ fn facts_for_claims(
     Ok(facts)
 }
 
-struct Table<'a> {
+struct HeldSlices<'a> {
     ranking: &'a dyn AnyRanking,
     /// By slice; empty where one is not held.
     slices: Vec<&'a [RankedBlock]>,
 }
 
-impl Table<'_> {
+impl HeldSlices<'_> {
     #[inline]
     fn get(&self, Rank { slice, index }: Rank) -> Option<Gain> {
         let block = self.slices.get(slice)?.get((index / BLOCK_INDICES) as usize)?;
@@ -126,16 +125,13 @@ impl Table<'_> {
 
     #[cold]
     fn fault(&self, rank: Rank, truth: Option<Gain>) -> Error {
-        let Some(position) = self.ranking.position_at(rank) else {
-            let Rank { slice, index } = rank;
-            return Error::failed(format_args!("slice {slice} has no position at index {index}"));
-        };
+        let Some(position) = self.ranking.position_at(rank) else { return no_position(rank) };
         let text = position.text();
         match [self.get(rank), truth].map(|gain| Some(in_words(gain?, position.lead()))) {
             [Some(listed), Some(truth)] => Error::failed(format_args!(
                 "the fact `{text} {listed}` does not follow: its moves give {truth}"
             )),
-            _ => Error::failed(format_args!("the table leaves out {text}")),
+            _ => row_left_out(&text),
         }
     }
 }

@@ -6,17 +6,19 @@
 
 mod claims;
 mod dense;
+mod fact_store;
+mod faults;
 mod heaps;
 mod hex_proof;
-mod ledger;
 mod margins;
 mod nimbers;
 mod rules;
 mod source;
 mod steps;
 
+pub use claims::LineEnd;
+use fact_store::{Entry, FactStore};
 pub use heaps::{HeapGame, HeapTheory};
-use ledger::{Entry, Ledger};
 use parlour_files::binary::{Fact, FileReader, Header};
 use parlour_rules::{AnyGame, Error, ErrorKind, Limits, Result};
 pub use rules::{Rules, Task, has_own_rules, with_rules};
@@ -25,7 +27,6 @@ pub use steps::outlasts_a_move;
 
 /// What the checker accepted.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Checked {
     /// The file's header, all of which now holds.
     pub header: Header,
@@ -37,18 +38,6 @@ pub struct Checked {
     pub line_end: Option<LineEnd>,
     /// What is proved for all heap sizes, if the proof uses heap theory.
     pub heap_theory: Option<HeapTheory>,
-}
-
-/// How a legal line of play ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum LineEnd {
-    /// The game is over, with this value for the side that moved first in the line.
-    Over(parlour_rules::Value),
-    /// The last position has come before, with the same side to move.
-    Repeats,
-    /// The game goes on.
-    Open,
 }
 
 /// Checks a table or a certificate. `game` must be the one that its header names.
@@ -103,17 +92,38 @@ impl Task for Check<'_> {
 
     fn run<R: Rules>(self, rules: &R) -> Result<Checked> {
         let Self { source, header, game, limits } = self;
-        let mut ledger = Ledger::default();
-        let mut facts = source.collect_into(&mut ledger, rules, game, limits)?;
-        source.for_each_batch(game, limits, |batch| {
+        let mut store = FactStore::default();
+        let facts = source.collect_into(&mut store, rules, game, limits)?;
+        source.for_each_batch(game, limits, &|batch| {
             let mut children = Vec::new();
             batch.iter().try_for_each(|fact| {
-                steps::check(rules, &ledger, header.purpose, fact, &mut children, limits)
+                steps::check(rules, &store, header.purpose, fact, &mut children, limits)
             })
         })?;
 
         let mut lemmas = rules.lemmas();
-        lemmas.extend(ledger.lemmas(rules));
+        lemmas.extend(store.lemmas(rules));
+
+        let (mut checked, proved) = self.check_other_blocks(facts, lemmas)?;
+        for fact in &proved {
+            store.enter(Entry::of(rules, fact)?);
+        }
+        checked.lemmas.extend(store.has_gains().then_some(margins::LEMMA));
+        claims::check(rules, &store, checked.heap_theory.as_ref(), header, limits)?;
+        checked.line_end = claims::check_line(rules, header)?;
+        Ok(checked)
+    }
+}
+
+impl Check<'_> {
+    /// Checks the Grundy values, the steps about Hex and the ranked slices, which need no [`Rules`].
+    /// Adds to the `facts` and `lemmas` so far, and also returns what is proved of claimed positions.
+    fn check_other_blocks(
+        &self,
+        mut facts: u64,
+        mut lemmas: Vec<&'static str>,
+    ) -> Result<(Checked, Vec<Fact>)> {
+        let Self { source, header, game, limits } = *self;
         let heap_theory =
             header.heap_theory.then(|| HeapTheory::check(header, source.grundy_values()?, limits));
         let heap_theory = heap_theory.transpose()?;
@@ -123,6 +133,7 @@ impl Task for Check<'_> {
         } else if header.period.is_some() {
             return Err(Error::failed("it claims a period, but has no Grundy values"));
         }
+        let mut proved = Vec::new();
         if let Source::File(file) = source {
             let derived = hex_proof::check(file, limits)?;
             facts += derived.steps;
@@ -132,13 +143,9 @@ impl Task for Check<'_> {
             let dense = (!has_own_rules(game)).then(|| dense::check(file, game, limits));
             let dense = dense.transpose()?.unwrap_or_default();
             facts += dense.positions;
-            for fact in derived.values.iter().chain(&dense.facts) {
-                ledger.enter(Entry::of(rules, fact)?);
-            }
+            proved = derived.values;
+            proved.extend(dense.facts);
         }
-        lemmas.extend(ledger.has_gains().then_some(margins::LEMMA));
-        claims::check(rules, &ledger, heap_theory.as_ref(), header, limits)?;
-        let line_end = claims::check_line(rules, header)?;
-        Ok(Checked { header: header.clone(), facts, lemmas, line_end, heap_theory })
+        Ok((Checked { header: header.clone(), facts, lemmas, line_end: None, heap_theory }, proved))
     }
 }

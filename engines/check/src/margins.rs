@@ -8,15 +8,15 @@ use parlour_files::binary::Fact;
 use parlour_rules::{Error, Gain, Result, Transition};
 
 use crate::Rules;
-use crate::ledger::Ledger;
-use crate::steps::require;
+use crate::fact_store::FactStore;
+use crate::faults::{move_left_out, require};
 
 pub(crate) const LEMMA: &str = "that the lead changes only finitely often, and that points already \
                                 scored change nothing to come";
 
 pub(crate) fn check<R: Rules>(
     rules: &R,
-    ledger: &Ledger<R>,
+    store: &FactStore<R>,
     (state, fact): (&R::State, &Fact),
     children: &[(R::State, bool)],
 ) -> Result<()> {
@@ -25,10 +25,9 @@ pub(crate) fn check<R: Rules>(
     let claimed = claimed.ok_or_else(|| Error::failed("the game is not won on points"))?;
     let mut best = None;
     for (child, same_mover) in children {
-        let left_out =
-            || Error::failed(format_args!("the move to {} is left out", rules.text(child)));
+        let left_out = || move_left_out(&rules.text(child));
         let transition = Transition::of_leads(*same_mover, lead, rules.lead(child));
-        best = best.max(Some(ledger.gain(rules, child).ok_or_else(left_out)?.before(transition)));
+        best = best.max(Some(store.gain(rules, child).ok_or_else(left_out)?.before(transition)));
     }
     let best = best.unwrap_or(Gain::NONE);
     require(best == claimed, || format!("its moves give {}", in_words(best, lead)))

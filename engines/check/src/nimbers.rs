@@ -10,7 +10,7 @@ use foldhash::{HashMap, HashSet};
 use parlour_rules::{Limits, Result, Value, mex};
 
 use crate::Rules;
-use crate::steps::require;
+use crate::faults::require;
 
 const MOST_REMEMBERED: usize = 1 << 18;
 

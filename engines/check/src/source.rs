@@ -1,12 +1,14 @@
 //! Where facts come from. Nothing here is trusted: each fact names its position as text, which the
 //! rules then read for themselves.
 
-use parlour_files::binary::{BlockKind, Fact, FileReader, RankedBlock};
-use parlour_rules::{AnyGame, Error, Evaluation, Limits, Rank, Result};
-use rayon::prelude::*;
+use std::sync::OnceLock;
 
-use crate::ledger::{Entry, Ledger};
-use crate::{Rules, dense, has_own_rules};
+use parlour_files::binary::{BlockKind, Fact, FileReader, RankedBlock};
+use parlour_rules::{AnyGame, Evaluation, Limits, Rank, Result};
+
+use crate::fact_store::{Entry, FactStore};
+use crate::faults::{first_fault, no_position, no_ranking, row_left_out};
+use crate::{Rules, has_own_rules};
 
 const MEMORY_BATCH: usize = 4096;
 /// A batch is shared out to the threads in pieces of this many, as one fact can take milliseconds.
@@ -20,10 +22,10 @@ pub(crate) enum Source<'a> {
 }
 
 impl Source<'_> {
-    /// Enters every fact in the ledger, and returns how many there are.
+    /// Enters every fact in the store, and returns how many there are.
     pub(crate) fn collect_into<R: Rules>(
         &self,
-        ledger: &mut Ledger<R>,
+        store: &mut FactStore<R>,
         rules: &R,
         game: &AnyGame,
         limits: &Limits,
@@ -31,17 +33,20 @@ impl Source<'_> {
         let mut count = 0;
         for group in self.batches().chunks(BATCHES_AT_ONCE) {
             limits.check()?;
-            let read = |&batch: &Batch| -> Result<Vec<_>> {
-                self.read(batch, game)?.iter().map(|fact| Entry::of(rules, fact)).collect()
-            };
-            for entries in group.par_iter().map(read).collect::<Vec<_>>() {
-                for entry in entries? {
-                    count += 1;
-                    ledger.enter(entry);
-                }
+            let read: [OnceLock<Vec<_>>; BATCHES_AT_ONCE] = Default::default();
+            first_fault(group.len(), 1, &|place| {
+                let facts = self.read(group[place], game)?;
+                let entries =
+                    facts.iter().map(|fact| Entry::of(rules, fact)).collect::<Result<_>>()?;
+                read[place].get_or_init(|| entries);
+                Ok(())
+            })?;
+            for entry in read.into_iter().filter_map(OnceLock::into_inner).flatten() {
+                count += 1;
+                store.enter(entry);
             }
             limits.check_memory(
-                ledger.memory() as f64,
+                store.memory() as f64,
                 format_args!("the first {count} facts need"),
             )?;
         }
@@ -53,25 +58,25 @@ impl Source<'_> {
         &self,
         game: &AnyGame,
         limits: &Limits,
-        check: impl Fn(&[Fact]) -> Result<()> + Sync,
+        check: &(dyn Fn(&[Fact]) -> Result<()> + Sync),
     ) -> Result<()> {
-        let fault_among = |facts: &[Fact]| limits.check().and_then(|()| check(facts)).err();
-        let fault = |&batch: &Batch| {
-            let facts = limits.check().and_then(|()| self.read(batch, game));
-            facts
-                .map_or_else(Some, |facts| facts.par_chunks(TASK_FACTS).find_map_first(fault_among))
-        };
-        self.batches().par_iter().with_max_len(1).find_map_first(fault).map_or(Ok(()), Err)
+        let batches = self.batches();
+        first_fault(batches.len(), 1, &|place| {
+            limits.check()?;
+            let facts = self.read(batches[place], game)?;
+            let tasks: Vec<_> = facts.chunks(TASK_FACTS).collect();
+            first_fault(tasks.len(), usize::MAX, &|task| {
+                limits.check().and_then(|()| check(tasks[task]))
+            })
+        })
     }
 
     pub(crate) fn grundy_values(&self) -> Result<Vec<u16>> {
         let mut values = Vec::new();
-        for (number, _) in self.batches().into_iter().filter(|(_, kind)| *kind == BlockKind::Grundy)
-        {
-            if let Self::File(file) = self {
-                values.extend(
-                    file.block(number)?.as_chunks().0.iter().map(|&pair| u16::from_le_bytes(pair)),
-                );
+        for (number, kind) in self.batches() {
+            if let (Self::File(file), BlockKind::Grundy) = (self, kind) {
+                let block = file.block(number)?;
+                values.extend(block.as_chunks().0.iter().map(|&pair| u16::from_le_bytes(pair)));
             }
         }
         Ok(values)
@@ -111,30 +116,19 @@ fn ranked_facts(
     first: u64,
     game: &AnyGame,
 ) -> Result<Vec<Fact>> {
-    let ranking = game.ranking().ok_or_else(dense::no_ranking)?;
+    let ranking = game.ranking().ok_or_else(no_ranking)?;
     let length = ranking.lengths().get(slice).copied().unwrap_or(0);
     let mut facts = Vec::new();
     for offset in 0..block.indices() {
-        let index = first.saturating_add(offset as u64);
-        match (
-            block.get(offset).map(|gain| Evaluation::of_gain(None, gain)),
-            (index < length).then(|| ranking.position_at(Rank { slice, index })).flatten(),
-        ) {
+        let rank = Rank { slice, index: first.saturating_add(offset as u64) };
+        let position = (rank.index < length).then(|| ranking.position_at(rank)).flatten();
+        match (block.get(offset).map(|gain| Evaluation::of_gain(None, gain)), position) {
             (Some(evaluation), Some(position)) => {
                 facts.push(Fact::about(position.text()).with_evaluation(evaluation))
             }
             (None, None) => {}
-            (Some(_), None) => {
-                return Err(Error::failed(format_args!(
-                    "slice {slice} has no position at index {index}"
-                )));
-            }
-            (None, Some(position)) => {
-                return Err(Error::failed(format_args!(
-                    "the table leaves out {}",
-                    position.text()
-                )));
-            }
+            (Some(_), None) => return Err(no_position(rank)),
+            (None, Some(position)) => return Err(row_left_out(&position.text())),
         }
     }
     Ok(facts)

@@ -1,4 +1,4 @@
-//! One step of a proof: a fact follows from what the ledger says one move later.
+//! One step of a proof: a fact follows from what the proof says one move later.
 //!
 //! That is enough for all facts to be true. A bound with a distance rests on bounds with a smaller
 //! one, so by induction no cycle can support it. A bound of "at least a draw" may rest on a cycle,
@@ -6,16 +6,17 @@
 
 use parlour_files::binary::{Fact, Purpose};
 use parlour_rules::text::quoted;
-use parlour_rules::{Error, ErrorKind, Limits, Result, Score, Value};
+use parlour_rules::{ErrorKind, Limits, Result, Score, Value};
 
-use crate::ledger::{Bounds, Ledger, parse};
+use crate::fact_store::{Bounds, FactStore, parse};
+use crate::faults::{move_left_out, require};
 use crate::{Rules, margins};
 
 type Children<R> = Vec<(<R as Rules>::State, bool)>;
 
 pub(crate) fn check<R: Rules>(
     rules: &R,
-    ledger: &Ledger<R>,
+    store: &FactStore<R>,
     purpose: Purpose,
     fact: &Fact,
     children: &mut Children<R>,
@@ -34,7 +35,7 @@ pub(crate) fn check<R: Rules>(
     if ending.is_none() {
         rules.children(&state, children)?;
     }
-    let step = Step { rules, ledger, children };
+    let step = Step { rules, store, children };
     let checked = match ending {
         Some(value) => {
             let is_right = Bounds::exactly(Score::new(value, Some(0))).implies(Bounds::of(fact));
@@ -45,11 +46,11 @@ pub(crate) fn check<R: Rules>(
     };
     let checked = checked
         .and_then(|()| {
-            fact.margin.map_or(Ok(()), |_| margins::check(rules, ledger, (&state, fact), children))
+            fact.margin.map_or(Ok(()), |_| margins::check(rules, store, (&state, fact), children))
         })
         .and_then(|()| {
             fact.nimber.map_or(Ok(()), |nimber| {
-                ledger.nimbers.check(rules, (&state, nimber), children, limits)
+                store.nimbers.check(rules, (&state, nimber), children, limits)
             })
         })
         .and_then(|()| fact.lengths.map_or(Ok(()), |lengths| step.check_lengths(lengths)));
@@ -77,20 +78,16 @@ pub fn outlasts_a_move<R: Rules>(
     Ok(scratch.iter().any(|(child, same_mover)| rules.ending(child) != losing_end(*same_mover)))
 }
 
-pub(crate) fn require(holds: bool, fault: impl FnOnce() -> String) -> Result<()> {
-    if holds { Ok(()) } else { Err(Error::failed(fault())) }
-}
-
 struct Step<'a, R: Rules> {
     rules: &'a R,
-    ledger: &'a Ledger<R>,
+    store: &'a FactStore<R>,
     children: &'a Children<R>,
 }
 
 impl<R: Rules> Step<'_, R> {
     /// A lower bound needs one move that reaches it, and an upper bound that no move passes it.
     fn check_bounds(&self, fact: &Fact, purpose: Purpose) -> Result<()> {
-        let Self { rules, ledger, children } = *self;
+        let Self { rules, store, children } = *self;
         let is_table = purpose == Purpose::Table;
         require(!is_table || fact.exact().is_some(), || "a table needs exact scores".into())?;
         require(
@@ -104,17 +101,14 @@ impl<R: Rules> Step<'_, R> {
         require(!is_draw || rules.draws_endless_play(), || {
             "a draw on points needs a margin".into()
         })?;
-        let next = fact
-            .next
-            .as_ref()
-            .map(|next| parse(rules, next).map(|next| rules.key(&next)))
-            .transpose()?;
+        let next = fact.next.as_ref().map(|next| parse(rules, next)).transpose()?;
+        let next = next.map(|next| rules.key(&next));
 
         let claimed = Bounds::of(fact);
         let (mut is_reached, mut scratch) = (fact.lower.is_none(), Vec::new());
         // Looked up together, the children's cache misses overlap.
         let keys: Vec<_> = children.iter().map(|(child, _)| rules.key(child)).collect();
-        let listed: Vec<_> = keys.iter().map(|key| ledger.listed(key)).collect();
+        let listed: Vec<_> = keys.iter().map(|key| store.listed(key)).collect();
         for (((child, same_mover), key), listed) in children.iter().zip(&keys).zip(listed) {
             if is_reached && fact.upper.is_none() {
                 break;
@@ -145,13 +139,9 @@ impl<R: Rules> Step<'_, R> {
     fn check_lengths(&self, lengths: (u64, u64)) -> Result<()> {
         let mut found = None::<(u64, u64)>;
         for (child, _) in self.children {
-            let known = self
-                .ledger
-                .lengths(self.rules, child)
-                .and_then(|(a, b)| a.checked_add(1).zip(b.checked_add(1)));
-            let (a, b) = known.ok_or_else(|| {
-                Error::failed(format_args!("the move to {} is left out", self.rules.text(child)))
-            })?;
+            let known = self.store.lengths(self.rules, child);
+            let known = known.and_then(|(a, b)| a.checked_add(1).zip(b.checked_add(1)));
+            let (a, b) = known.ok_or_else(|| move_left_out(&self.rules.text(child)))?;
             found =
                 Some(found.map_or((a, b), |(shortest, longest)| (shortest.min(a), longest.max(b))));
         }

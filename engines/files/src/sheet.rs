@@ -127,6 +127,11 @@ impl<'a, const N: usize> Sheet<'a, N> {
     /// # Errors
     /// At the first other row that is malformed or that `each` fails on; the message has its line.
     pub fn for_each_row(&self, mut each: impl FnMut(&Row<'_, N>) -> Result<()>) -> Result<()> {
+        self.visit_rows(&mut each)
+    }
+
+    /// Compiled once for all closures.
+    fn visit_rows(&self, each: &mut dyn FnMut(&Row<'_, N>) -> Result<()>) -> Result<()> {
         let (mut reader, mut record) = (reader(self.body, self.separator), StringRecord::new());
         let mut start = reader.position().clone();
         while reader.read_record(&mut record).map_err(Error::input)? {

@@ -66,6 +66,7 @@ fn replace_file(path: &Path, write: Filler<'_>) -> Result<()> {
 pub fn is_same_file(one: &Path, other: &Path) -> bool {
     one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
 }
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -7,7 +7,7 @@ use parlour_check::{Rules, outlasts_a_move};
 use parlour_files::binary::Fact;
 use parlour_rules::{Result, Score, Value};
 
-use crate::guide::{Guide, check_size};
+use crate::prover::{Prover, check_size};
 
 /// A win this fast is cheaper to prove than a draw, where a draw is all that is asked.
 const CHEAP_WIN: Score = Score::win_in(3);
@@ -39,18 +39,18 @@ struct Node<S> {
 }
 
 struct Builder<'a, R: Rules> {
-    guide: &'a Guide<'a, R>,
+    prover: &'a Prover<'a, R>,
     numbers: HashMap<R::Key, usize>,
     nodes: Vec<Node<R::State>>,
     queue: VecDeque<(usize, Demand)>,
 }
 
 /// The facts from which the bounds of `claims` follow.
-pub(crate) fn prove<R: Rules>(guide: &Guide<'_, R>, claims: &[Fact]) -> Result<Vec<Fact>> {
+pub(crate) fn prove<R: Rules>(prover: &Prover<'_, R>, claims: &[Fact]) -> Result<Vec<Fact>> {
     let mut builder =
-        Builder { guide, numbers: HashMap::default(), nodes: Vec::new(), queue: VecDeque::new() };
+        Builder { prover, numbers: HashMap::default(), nodes: Vec::new(), queue: VecDeque::new() };
     for claim in claims {
-        let state = guide.rules.parse(&claim.position)?;
+        let state = prover.rules.parse(&claim.position)?;
         for (of_mover, score) in [(true, claim.lower), (false, claim.upper.map(|upper| -upper))] {
             if let Some(score) = score {
                 builder.demand(&state, Demand { of_mover, score })?;
@@ -58,17 +58,17 @@ pub(crate) fn prove<R: Rules>(guide: &Guide<'_, R>, claims: &[Fact]) -> Result<V
         }
     }
     while let Some((number, demand)) = builder.queue.pop_front() {
-        check_size(builder.nodes.len(), guide.limits)?;
+        check_size(builder.nodes.len(), prover.limits)?;
         // A stronger demand may have come since; it has its own turn.
         if builder.nodes[number].demands[usize::from(demand.of_mover)] == Some(demand.score) {
             builder.support(number, demand)?;
         }
     }
     builder.measure_wins();
-    let fact = |node: &Node<R::State>| {
-        let mut fact = Fact::about(guide.rules.text(&node.state));
-        (fact.upper, fact.lower) = (node.demands[0].map(|score| -score), node.demands[1]);
-        fact
+    let fact = |node: &Node<R::State>| Fact {
+        upper: node.demands[0].map(|score| -score),
+        lower: node.demands[1],
+        ..Fact::about(prover.rules.text(&node.state))
     };
     Ok(builder.nodes.iter().map(fact).collect())
 }
@@ -76,7 +76,7 @@ pub(crate) fn prove<R: Rules>(guide: &Guide<'_, R>, claims: &[Fact]) -> Result<V
 impl<R: Rules> Builder<'_, R> {
     /// Whether the demand needs nothing more: the game's end, the horizon or the proof meets it.
     fn is_met(&self, state: &R::State, demand: Demand) -> bool {
-        let rules = self.guide.rules;
+        let rules = self.prover.rules;
         let listed = self
             .numbers
             .get(&rules.key(state))
@@ -90,13 +90,13 @@ impl<R: Rules> Builder<'_, R> {
 
     /// Makes sure that the demand will be met, and returns the node if the proof has one.
     fn demand(&mut self, state: &R::State, mut demand: Demand) -> Result<Option<usize>> {
-        let key = self.guide.rules.key(state);
+        let key = self.prover.rules.key(state);
         if self.is_met(state, demand) {
             return Ok(self.numbers.get(&key).copied());
         }
         if demand.score > Score::WIN {
             // Asking for the true distance at once saves proving the position again.
-            demand.score = demand.score.max(demand.view(self.guide.score(state)?));
+            demand.score = demand.score.max(demand.view(self.prover.score(state)?));
         }
         let number = *self.numbers.entry(key).or_insert_with(|| {
             self.nodes.push(Node {
@@ -113,13 +113,13 @@ impl<R: Rules> Builder<'_, R> {
 
     fn support(&mut self, number: usize, demand: Demand) -> Result<()> {
         let state = self.nodes[number].state.clone();
-        let mut children = self.guide.rules.children_of(&state)?;
+        let mut children = self.prover.rules.children_of(&state)?;
         if demand.of_mover {
             let chosen = self.choose(&state, &children, demand)?;
             children = vec![children.swap_remove(chosen)];
         }
         let (rules, is_last_layer) =
-            (self.guide.rules, !demand.of_mover && demand.score == Score::loss_in(3));
+            (self.prover.rules, !demand.of_mover && demand.score == Score::loss_in(3));
         let mut scratch = Vec::new();
         for (child, same_mover) in children {
             // The checker sees this for itself.
@@ -139,19 +139,18 @@ impl<R: Rules> Builder<'_, R> {
         children: &[(R::State, bool)],
         demand: Demand,
     ) -> Result<usize> {
-        let Guide { rules, .. } = *self.guide;
-        if let Some(place) = children
-            .iter()
-            .position(|(child, same_mover)| self.is_met(child, demand.after_move(*same_mover)))
-        {
+        let Prover { rules, .. } = *self.prover;
+        let is_met =
+            |(child, same_mover): &(_, bool)| self.is_met(child, demand.after_move(*same_mover));
+        if let Some(place) = children.iter().position(is_met) {
             return Ok(place);
         }
-        if let Some(place) = self.guide.hint(state, children, demand.score)? {
+        if let Some(place) = self.prover.hint(state, children, demand.score)? {
             return Ok(place);
         }
         let mut best = None;
         for (place, (child, same_mover)) in children.iter().enumerate() {
-            let worth = self.guide.score(child)?.before_move(*same_mover);
+            let worth = self.prover.score(child)?.before_move(*same_mover);
             if worth >= demand.score {
                 // Always heading for the least key makes lines meet, which keeps a draw's proof small.
                 let key = rules.key(child);
@@ -165,7 +164,7 @@ impl<R: Rules> Builder<'_, R> {
                 best = best.into_iter().chain([cost]).min();
             }
         }
-        best.map(|(.., place)| place).ok_or_else(|| self.guide.contradiction(state))
+        best.map(|(.., place)| place).ok_or_else(|| self.prover.contradiction(state))
     }
 
     /// Gives each win without a distance the length of its proof.

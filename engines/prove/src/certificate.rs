@@ -7,7 +7,7 @@ use parlour_files::binary::{BlockKind, Fact, FileReader, FileWriter, Header, Pur
 use parlour_rules::{AnyGame, AnyOracle, Error, Knowledge, Limits, Position, Result, Score, Value};
 use parlour_solve::GrundySequence;
 
-use crate::guide::{Guide, check_size};
+use crate::prover::{Prover, check_size};
 use crate::{bounds, lengths, nimbers, table};
 
 /// Nim with more classes than this is left to Bouton's theorem.
@@ -74,28 +74,23 @@ pub fn certify(
     let mut claims = vec![Fact::about(root.text())];
     if let Some(oracle) = &values {
         claims[0] = claim_about(root, oracle, question.distance, has_sequence)?;
-        for child in question
-            .every_move
-            .then(|| children_within(root, limits))
-            .transpose()?
-            .unwrap_or_default()
-        {
+        let children = question.every_move.then(|| children_within(root, limits));
+        for child in children.transpose()?.unwrap_or_default() {
             limits.check()?;
             claims.push(claim_about(&child, oracle, false, has_sequence)?);
         }
     }
-    claims[0].nimber = nimbers
-        .as_ref()
-        .map(|oracle| oracle.evaluate(root))
-        .transpose()?
-        .and_then(|known| known.nimber);
+    if let Some(oracle) = &nimbers {
+        claims[0].nimber = oracle.evaluate(root)?.nimber;
+    }
 
     let [values, nimbers] =
         [&values, &nimbers].map(|oracle| oracle.as_ref().filter(|_| theory.is_none()));
     let lengths = question.lengths.then_some(root);
     let mut header = Header::new(Purpose::Certificate, game.spec(), claims);
     (header.every_move, header.heap_theory) = (question.every_move, theory.is_some());
-    if let Some(oracle) = values.filter(|_| nimbers.is_none() && lengths.is_none()) {
+    let only_values = values.filter(|_| nimbers.is_none() && lengths.is_none());
+    if let Some(oracle) = only_values {
         let claimed = header.claims.iter().map(|claim| game.parse_position(&claim.position));
         if let Some(blocks) = oracle.derivation(&claimed.collect::<Result<Vec<_>>>()?, limits)? {
             FileWriter::create(path, header, |writer| {
@@ -104,7 +99,7 @@ pub fn certify(
             return read_back(game, path, limits);
         }
     }
-    let only_values = values.filter(|_| nimbers.is_none() && lengths.is_none());
+
     let by_table = |header, oracle| {
         table::write_all(header, game, oracle, root, path, limits)?;
         read_back(game, path, limits)
@@ -119,9 +114,9 @@ pub fn certify(
         only_values.and_then(|oracle| Some((oracle, table_cost(game, root, oracle, is_drawn)?)));
     let gathering =
         &limits.clone().with_memory(limits.memory().min(table.map_or(u64::MAX, |(_, most)| most)));
-    let gather =
-        Gather { game, values, nimbers, lengths, claims: &mut header.claims, limits: gathering };
-    let facts = match (with_rules(game, true, gather), table) {
+    let claims = &mut header.claims;
+    let collect = CollectFacts { game, values, nimbers, lengths, claims, limits: gathering };
+    let facts = match (with_rules(game, true, collect), table) {
         (Err(error), Some((oracle, _)))
             if error.lacks_memory() && gathering.memory() < limits.memory() =>
         {
@@ -185,9 +180,7 @@ fn claim_about(
 ) -> Result<Fact> {
     let evaluation = oracle.evaluate(position)?;
     if evaluation.margin.is_some() {
-        let mut claim = Fact::about(position.text());
-        claim.margin = evaluation.margin;
-        return Ok(claim);
+        return Ok(Fact { margin: evaluation.margin, ..Fact::about(position.text()) });
     }
     let score = Score::new(evaluation.value, evaluation.plies.filter(|_| !by_sequence));
     let mut claim = Fact::about(position.text()).with_score(score);
@@ -206,7 +199,7 @@ fn sequence_to(theory: &HeapGame, heap: u64, limits: &Limits) -> Result<Option<G
     Ok(Some(sequence))
 }
 
-struct Gather<'a> {
+struct CollectFacts<'a> {
     game: &'a AnyGame,
     values: Option<&'a AnyOracle>,
     nimbers: Option<&'a AnyOracle>,
@@ -215,40 +208,40 @@ struct Gather<'a> {
     limits: &'a Limits,
 }
 
-impl Task for Gather<'_> {
+impl Task for CollectFacts<'_> {
     type Output = Vec<Fact>;
 
     fn run<R: Rules>(self, rules: &R) -> Result<Vec<Fact>> {
         let Self { game, claims, limits, .. } = self;
         let mut facts = Vec::new();
         if let Some(oracle) = self.values {
-            let guide = Guide { rules, game, oracle, limits };
-            let searched = nimbers::from_search(&guide, claims, Knowledge::Value)?;
-            facts.extend(searched.map_or_else(|| bounds::prove(&guide, claims), Ok)?);
+            let prover = Prover { rules, game, oracle, limits };
+            let searched = nimbers::from_search(game, oracle, claims, Knowledge::Value)?;
+            facts.extend(searched.map_or_else(|| bounds::prove(&prover, claims), Ok)?);
         }
         if let Some(oracle) = self.nimbers {
-            let guide = Guide { rules, game, oracle, limits };
-            let searched = nimbers::from_search(&guide, &claims[..1], Knowledge::Nimber)?;
-            facts.extend(searched.map_or_else(|| nimbers::prove(&guide, &claims[0].position), Ok)?);
+            let prover = Prover { rules, game, oracle, limits };
+            let searched = nimbers::from_search(game, oracle, &claims[..1], Knowledge::Nimber)?;
+            facts
+                .extend(searched.map_or_else(|| nimbers::prove(&prover, &claims[0].position), Ok)?);
         }
         if let Some(root) = self.lengths {
-            if game.can_repeat() {
-                return Err(Error::input(
-                    "this game can go on for ever, so it has no longest game",
-                ));
-            }
-            let parts = root.summands().unwrap_or_else(|| vec![root.clone()]);
-            check_size(
-                parts.iter().filter_map(Position::class_count_estimate).fold(0.0, f64::max)
-                    as usize,
-                limits,
-            )?;
+            check_lengths_are_in_reach(game, root, limits)?;
             let (found, proof) = lengths::prove(rules, &claims[0].position, limits)?;
             claims[0].lengths = Some(found);
             facts.extend(proof);
         }
         Ok(facts)
     }
+}
+
+fn check_lengths_are_in_reach(game: &AnyGame, root: &Position, limits: &Limits) -> Result<()> {
+    if game.can_repeat() {
+        return Err(Error::input("this game can go on for ever, so it has no longest game"));
+    }
+    let parts = root.summands().unwrap_or_else(|| vec![root.clone()]);
+    let classes = parts.iter().filter_map(Position::class_count_estimate).fold(0.0, f64::max);
+    check_size(classes as usize, limits)
 }
 
 pub(crate) fn write_and_check(
@@ -260,8 +253,8 @@ pub(crate) fn write_and_check(
     limits: &Limits,
 ) -> Result<Checked> {
     let mut values = sequence.map_or(&[][..], GrundySequence::values);
-    if let Some((sequence, period)) =
-        sequence.and_then(|sequence| Some((sequence, sequence.period()?)))
+    if let Some(sequence) = sequence
+        && let Some(period) = sequence.period()
     {
         header.period = Some((period.start, period.length));
         values = &values[..sequence.values_needed_for(period)];

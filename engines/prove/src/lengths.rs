@@ -5,7 +5,7 @@ use parlour_check::Rules;
 use parlour_files::binary::Fact;
 use parlour_rules::{Limits, Result};
 
-use crate::guide::check_size;
+use crate::prover::check_size;
 
 type Lengths = (u64, u64);
 
@@ -31,10 +31,9 @@ pub(crate) fn prove<R: Rules>(
             if stack.len() > height {
                 continue;
             }
-            let mut fact = Fact::about(rules.text(&part));
-            fact.lengths = Some((shortest + 1, longest + 1));
-            known.insert(key, (shortest + 1, longest + 1));
-            facts.push(fact);
+            let lengths = (shortest + 1, longest + 1);
+            known.insert(key, lengths);
+            facts.push(Fact { lengths: Some(lengths), ..Fact::about(rules.text(&part)) });
         }
         stack.pop();
     }

@@ -5,9 +5,9 @@
 
 mod bounds;
 mod certificate;
-mod guide;
 mod lengths;
 mod nimbers;
+mod prover;
 mod strategy;
 mod table;
 

@@ -3,50 +3,46 @@
 use foldhash::HashSet;
 use parlour_check::Rules;
 use parlour_files::binary::Fact;
-use parlour_rules::{Error, Knowledge, Result};
+use parlour_rules::{AnyGame, AnyOracle, Error, Knowledge, Result};
 
-use crate::guide::{Guide, check_size};
+use crate::prover::{Prover, check_size};
 
 struct Builder<'a, R: Rules> {
-    guide: &'a Guide<'a, R>,
+    prover: &'a Prover<'a, R>,
     listed: HashSet<R::Key>,
     waiting: Vec<R::State>,
 }
 
 /// The facts that give this knowledge of each claim's position, if the oracle has pruned a proof of
 /// its own. The checker's rules are too slow to grow one as large.
-pub(crate) fn from_search<R>(
-    guide: &Guide<'_, R>,
+pub(crate) fn from_search(
+    game: &AnyGame,
+    oracle: &AnyOracle,
     claims: &[Fact],
     knowledge: Knowledge,
 ) -> Result<Option<Vec<Fact>>> {
-    let ask = |claim: &Fact| Ok((guide.game.parse_position(&claim.position)?, knowledge));
-    let proof = guide.oracle.nimber_proof(&claims.iter().map(ask).collect::<Result<Vec<_>>>()?)?;
-    let fact = |(position, nimber)| {
-        let mut fact = Fact::about(position);
-        fact.nimber = Some(nimber);
-        fact
-    };
+    let ask = |claim: &Fact| Ok((game.parse_position(&claim.position)?, knowledge));
+    let proof = oracle.nimber_proof(&claims.iter().map(ask).collect::<Result<Vec<_>>>()?)?;
+    let fact = |(position, nimber)| Fact { nimber: Some(nimber), ..Fact::about(position) };
     Ok(proof.map(|proof| proof.into_iter().map(fact).collect()))
 }
 
 /// The facts from which the nimber of `position` follows.
-pub(crate) fn prove<R: Rules>(guide: &Guide<'_, R>, position: &str) -> Result<Vec<Fact>> {
-    let mut builder = Builder { guide, listed: HashSet::default(), waiting: Vec::new() };
-    builder.need(&guide.rules.parse(position)?);
+pub(crate) fn prove<R: Rules>(prover: &Prover<'_, R>, position: &str) -> Result<Vec<Fact>> {
+    let mut builder = Builder { prover, listed: HashSet::default(), waiting: Vec::new() };
+    builder.need(&prover.rules.parse(position)?);
     let mut facts = Vec::new();
     while let Some(summand) = builder.waiting.pop() {
-        check_size(builder.listed.len(), guide.limits)?;
-        let mut fact = Fact::about(guide.rules.text(&summand));
-        fact.nimber = Some(builder.support(&summand)?);
-        facts.push(fact);
+        check_size(builder.listed.len(), prover.limits)?;
+        let nimber = Some(builder.support(&summand)?);
+        facts.push(Fact { nimber, ..Fact::about(prover.rules.text(&summand)) });
     }
     Ok(facts)
 }
 
 impl<R: Rules> Builder<'_, R> {
     fn nimber(&self, state: &R::State) -> Result<u64> {
-        self.guide
+        self.prover
             .evaluate(state)?
             .nimber
             .ok_or_else(|| Error::input("this solver gives no nimbers"))
@@ -54,7 +50,7 @@ impl<R: Rules> Builder<'_, R> {
 
     /// The unfinished summands that the proof does not have yet.
     fn missing(&self, state: &R::State) -> Vec<R::State> {
-        let rules = self.guide.rules;
+        let rules = self.prover.rules;
         let mut summands = rules.summands(state).unwrap_or_default();
         summands.retain(|summand| {
             rules.ending(summand).is_none() && !self.listed.contains(&rules.key(summand))
@@ -64,7 +60,7 @@ impl<R: Rules> Builder<'_, R> {
 
     fn need(&mut self, state: &R::State) {
         for summand in self.missing(state) {
-            if self.listed.insert(self.guide.rules.key(&summand)) {
+            if self.listed.insert(self.prover.rules.key(&summand)) {
                 self.waiting.push(summand);
             }
         }
@@ -72,7 +68,7 @@ impl<R: Rules> Builder<'_, R> {
 
     /// A child with a smaller nimber is listed. One with a larger needs only its move to this one.
     fn support(&mut self, summand: &R::State) -> Result<u64> {
-        let (rules, nimber) = (self.guide.rules, self.nimber(summand)?);
+        let (rules, nimber) = (self.prover.rules, self.nimber(summand)?);
         for (child, _) in rules.children_of(summand)? {
             if self.nimber(&child)? < nimber || self.missing(&child).is_empty() {
                 self.need(&child);
@@ -91,7 +87,7 @@ impl<R: Rules> Builder<'_, R> {
             let reply = replies
                 .into_iter()
                 .min_by_key(cost)
-                .ok_or_else(|| self.guide.contradiction(&child))?;
+                .ok_or_else(|| self.prover.contradiction(&child))?;
             self.need(&reply);
         }
         Ok(nimber)

@@ -7,7 +7,7 @@ use parlour_files::binary::{Fact, Header, Purpose};
 use parlour_rules::{AnyGame, Error, KeyIndex, Limits, Player, Position, Result, Score, Value};
 
 use crate::certificate::write_and_check;
-use crate::guide::check_size;
+use crate::prover::check_size;
 
 /// A move for a position, which depends on nothing else.
 pub trait Strategy {
@@ -102,11 +102,8 @@ pub fn replay_strategy(
                     "the strategy lets play repeat while it leads; only one that ends the game can be certified",
                 ));
             }
-            header.line = [root]
-                .into_iter()
-                .chain(steps.iter().map(|step| &step.after))
-                .map(Position::text)
-                .collect();
+            let later = steps.iter().map(|step| step.after.text());
+            header.line = [root.text()].into_iter().chain(later).collect();
             (Vec::new(), Some((failure, steps)))
         }
     };
@@ -169,10 +166,8 @@ impl Tree<'_> {
     }
 
     fn path_to(&self, number: usize) -> Vec<(usize, usize)> {
-        let mut path: Vec<_> = std::iter::successors(self.nodes[number].parent, |&(parent, _)| {
-            self.nodes[parent].parent
-        })
-        .collect();
+        let before = |&(parent, _): &(usize, usize)| self.nodes[parent].parent;
+        let mut path: Vec<_> = std::iter::successors(self.nodes[number].parent, before).collect();
         path.reverse();
         path
     }
@@ -188,13 +183,8 @@ impl Tree<'_> {
             let children = &self.nodes[number].children;
             match children.get(done) {
                 None => {
-                    distances[number] = Some(
-                        children
-                            .iter()
-                            .filter_map(|&child| distances[child])
-                            .max()
-                            .map_or(0, |most: u64| most + 1),
-                    );
+                    let most = children.iter().filter_map(|&child| distances[child]).max();
+                    distances[number] = Some(most.map_or(0, |most: u64| most + 1));
                     is_on_path[number] = false;
                     path.pop();
                 }
@@ -248,13 +238,12 @@ impl Tree<'_> {
     }
 
     fn fact(&self, number: usize, plies: u64) -> Fact {
-        let mut fact = Fact::about(self.nodes[number].text.clone());
+        let fact = Fact::about(self.nodes[number].text.clone());
         if self.nodes[number].mover == self.strategist {
-            fact.lower = Some(Score::win_in(plies));
+            Fact { lower: Some(Score::win_in(plies)), ..fact }
         } else {
-            fact.upper = Some(Score::loss_in(plies));
+            Fact { upper: Some(Score::loss_in(plies)), ..fact }
         }
-        fact
     }
 
     fn facts(&self, distances: &[u64]) -> Vec<Fact> {
@@ -269,9 +258,6 @@ impl Tree<'_> {
 }
 
 fn after(position: &Position, text: &str) -> Result<Position> {
-    let mut child = position.clone();
-    child
-        .play(text)
-        .map_err(|error| error.at(format_args!("the strategy's move in {}", position.text())))?;
-    Ok(child)
+    let place = |error: Error| error.at(format_args!("the strategy's move in {}", position.text()));
+    position.after(text).map_err(place)
 }

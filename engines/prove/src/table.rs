@@ -9,7 +9,7 @@ use parlour_files::binary::{
 };
 use parlour_rules::{AnyGame, AnyOracle, Evaluation, Limits, Position, Result};
 
-use crate::guide::check_size;
+use crate::prover::check_size;
 
 /// Writes the exact score of every class that can follow `root`, and returns how many there are.
 ///
@@ -23,14 +23,8 @@ pub fn write_table(
     limits: &Limits,
 ) -> Result<u64> {
     let claim = Fact::about(root.text()).with_evaluation(exact(oracle, root)?);
-    write_all(
-        Header::new(Purpose::Table, game.spec(), vec![claim]),
-        game,
-        oracle,
-        root,
-        path,
-        limits,
-    )
+    let header = Header::new(Purpose::Table, game.spec(), vec![claim]);
+    write_all(header, game, oracle, root, path, limits)
 }
 
 /// The same under any header.

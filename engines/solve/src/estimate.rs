@@ -16,8 +16,12 @@ pub(crate) fn refuse_if_hopeless<G: Game>(
     else {
         return Ok(());
     };
+    check_memory(classes, most_moves_seen(game, root), limits)
+}
+
+fn check_memory(classes: f64, most_moves: u128, limits: &Limits) -> Result<()> {
     // Most positions have fewer moves than the widest, and some lead to one class.
-    let edges = (most_moves_seen(game, root) as f64 / 3.0).min(classes);
+    let edges = (most_moves as f64 / 3.0).min(classes);
     let each = BYTES_PER_CLASS + edges * BYTES_PER_EDGE;
     let classes = classes.min(f64::MAX);
     limits.check_memory(classes * each, format_args!("some {classes:.1e} positions need"))

@@ -27,10 +27,10 @@ impl<G: Game> Solver<G> for Grundy {
         summands(&**game, root)?
             .iter()
             .try_for_each(|summand| refuse_if_hopeless(&**game, summand, limits))?;
-        let mut store = Store::default();
-        store.nimber(&**game, root, limits)?;
+        let mut table = NimberTable::default();
+        table.nimber(&**game, root, limits)?;
         let limits = limits.clone().without_time_limit();
-        Ok(Arc::new(Table { game: game.clone(), store: Mutex::new(store), limits }))
+        Ok(Arc::new(GrundyOracle { game: game.clone(), table: Mutex::new(table), limits }))
     }
 }
 
@@ -41,7 +41,7 @@ fn summands<G: Game>(game: &G, state: &G::State) -> Result<Vec<G::State>> {
 
 /// The nimbers of summands, by class.
 #[derive(Default)]
-struct Store {
+struct NimberTable {
     classes: KeyIndex,
     nimbers: Vec<u64>,
 }
@@ -54,12 +54,12 @@ struct Frame<G: Game> {
     options: Vec<u64>,
 }
 
-impl Store {
+impl NimberTable {
     fn nimber<G: Game>(&mut self, game: &G, root: &G::State, limits: &Limits) -> Result<u64> {
         let mut stack = Vec::<Frame<G>>::new();
         loop {
             if let Some(frame) = stack.pop_if(|frame| frame.moves_left.is_empty()) {
-                self.finish(frame, limits)?;
+                self.insert(&frame.key, frame.options, limits)?;
                 continue;
             }
             let child = stack
@@ -95,9 +95,9 @@ impl Store {
         Ok(Ok(sum))
     }
 
-    fn finish<G: Game>(&mut self, frame: Frame<G>, limits: &Limits) -> Result<()> {
-        if self.classes.insert(&frame.key).1 {
-            self.nimbers.push(mex(frame.options));
+    fn insert(&mut self, key: &[u8], options: Vec<u64>, limits: &Limits) -> Result<()> {
+        if self.classes.insert(key).1 {
+            self.nimbers.push(mex(options));
         }
         let bytes = self.classes.memory() + size_of_val(&self.nimbers[..]);
         limits.check_memory(
@@ -107,24 +107,21 @@ impl Store {
     }
 }
 
-struct Table<G> {
+struct GrundyOracle<G> {
     game: Arc<G>,
-    store: Mutex<Store>,
+    table: Mutex<NimberTable>,
     limits: Limits,
 }
 
-impl<G: Game> Oracle<G> for Table<G> {
+impl<G: Game> Oracle<G> for GrundyOracle<G> {
     fn evaluate(&self, state: &G::State) -> Result<Evaluation> {
-        let mut store = self.store.lock().unwrap_or_else(PoisonError::into_inner);
-        Ok(Evaluation::of_nimber(
-            &*self.game,
-            state,
-            store.nimber(&*self.game, state, &self.limits)?,
-        ))
+        let mut table = self.table.lock().unwrap_or_else(PoisonError::into_inner);
+        let nimber = table.nimber(&*self.game, state, &self.limits)?;
+        Ok(Evaluation::of_nimber(&*self.game, state, nimber))
     }
 
     fn covers(&self, state: &G::State) -> bool {
-        let store = self.store.lock().unwrap_or_else(PoisonError::into_inner);
-        matches!(store.sum_or_frame(&*self.game, state), Ok(Ok(_)))
+        let table = self.table.lock().unwrap_or_else(PoisonError::into_inner);
+        matches!(table.sum_or_frame(&*self.game, state), Ok(Ok(_)))
     }
 }

@@ -30,14 +30,10 @@ fn endless_play_is_a_draw() {
 
 #[test]
 fn an_extra_turn_keeps_the_value_with_the_mover() {
-    assert_eq!(
-        solve_start(&[&[], &[(0, false)], &[(1, true)]]),
-        [Evaluation::new(Value::Win, Some(2)); 2]
-    );
-    assert_eq!(
-        solve_start(&[&[], &[(0, false)], &[(1, false)]]),
-        [Evaluation::new(Value::Loss, Some(2)); 2]
-    );
+    for (again, value) in [(true, Value::Win), (false, Value::Loss)] {
+        let solved = solve_start(&[&[], &[(0, false)], &[(1, again)]]);
+        assert_eq!(solved, [Evaluation::new(value, Some(2)); 2]);
+    }
 }
 
 #[test]

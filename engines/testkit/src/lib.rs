@@ -14,6 +14,7 @@ const ROOMS_PER_SLICE: usize = 8;
 pub struct Maze {
     rooms: Vec<Room>,
     loops: bool,
+    is_misranked: bool,
 }
 
 /// A room: its doors or, with none, what being in it is worth to the side to move.
@@ -29,7 +30,13 @@ impl Maze {
     /// A maze of these rooms.
     pub fn new(rooms: Vec<Room>) -> Self {
         let goes_up = |(from, room): (usize, &Room)| room.doors.iter().any(|&(to, _)| to >= from);
-        Self { loops: rooms.iter().enumerate().any(goes_up), rooms }
+        Self { loops: rooms.iter().enumerate().any(goes_up), rooms, is_misranked: false }
+    }
+
+    /// The same with a wrong ranking, which sends room 0 to the index of room 1.
+    #[must_use]
+    pub fn misranked(self) -> Self {
+        Self { is_misranked: true, ..self }
     }
 
     /// 32 rooms in slices of 8. Doors lead to lower rooms or, with `loops`, anywhere in the slice.
@@ -137,6 +144,7 @@ impl Ranked for Maze {
     }
 
     fn rank(&self, &(room, _): &Self::State) -> Rank {
+        let room = if self.is_misranked { room.max(1) } else { room };
         Rank { slice: room / ROOMS_PER_SLICE, index: (room % ROOMS_PER_SLICE) as u64 }
     }
 

@@ -86,11 +86,11 @@ impl HeapTheory {
     }
 
     pub(crate) fn values_checked(&self) -> u64 {
-        self.sequence.len()
+        self.sequence.values.len() as u64
     }
 
     pub(crate) fn lemmas(&self) -> Vec<&'static str> {
-        match (&self.game, self.sequence.period()) {
+        match (&self.game, self.sequence.period) {
             (HeapGame::Nim { .. }, _) => {
                 vec!["Bouton's theorem, and the distances that follow from it"]
             }
@@ -109,7 +109,7 @@ impl HeapTheory {
 
     /// A size from which [`nimber_of_start`](Self::nimber_of_start) repeats, and its period.
     pub fn period_of_starts(&self) -> Option<(u64, u64)> {
-        let (start, length) = self.sequence.period()?;
+        let (start, length) = self.sequence.period?;
         Some((if self.game == HeapGame::Daisy { start.max(1) + 2 } else { start }, length))
     }
 

@@ -1,14 +1,13 @@
 //! The Grundy values of an octal game, each checked by trying every move.
 
-use parlour_rules::{Error, Limits, Result};
-use rayon::prelude::*;
+use parlour_rules::{Limits, Result};
 
-use crate::steps::require;
+use crate::faults::{first_fault, require};
 
 #[derive(Debug, Default)]
 pub(super) struct Sequence {
-    values: Vec<u16>,
-    period: Option<(u64, u64)>,
+    pub(super) values: Vec<u16>,
+    pub(super) period: Option<(u64, u64)>,
 }
 
 impl Sequence {
@@ -22,33 +21,17 @@ impl Sequence {
         // No XOR of two values reaches this.
         let bound =
             (usize::from(values.iter().copied().max().unwrap_or(0)) + 1).next_power_of_two() + 1;
-        let fault = |heap: usize| {
-            let check = || {
-                limits.check()?;
-                let value = least_unreachable(&digits, &values[..heap], bound);
-                require(value == usize::from(values[heap]), || {
-                    format!("heap {heap} has the Grundy value {value}, not {}", values[heap])
-                })
-            };
-            check().err()
-        };
-        (0..values.len())
-            .into_par_iter()
-            .with_max_len(256)
-            .find_map_first(fault)
-            .map_or(Ok(()), Err)?;
+        first_fault(values.len(), 256, &|heap| {
+            limits.check()?;
+            let value = least_unreachable(&digits, &values[..heap], bound);
+            require(value == usize::from(values[heap]), || {
+                format!("heap {heap} has the Grundy value {value}, not {}", values[heap])
+            })
+        })?;
         if let Some((start, length)) = period {
             check_period(&values, digits.len() - 1, start, length)?;
         }
         Ok(Self { values, period })
-    }
-
-    pub(super) fn len(&self) -> u64 {
-        self.values.len() as u64
-    }
-
-    pub(super) fn period(&self) -> Option<(u64, u64)> {
-        self.period
     }
 
     pub(super) fn value(&self, heap: u64) -> Option<u64> {
@@ -84,11 +67,9 @@ fn least_unreachable(digits: &[u32], smaller: &[u16], bound: usize) -> usize {
 /// move takes more than t, repeat for ever. The period and its start must also be the least.
 fn check_period(values: &[u16], longest_take: usize, start: u64, length: u64) -> Result<()> {
     let needed = 2 * u128::from(start.max(1)) + 2 * u128::from(length) + longest_take as u128;
-    if length == 0 || needed > values.len() as u128 {
-        return Err(Error::failed(format_args!(
-            "a period of {length} from heap {start} needs {needed} Grundy values"
-        )));
-    }
+    require(length > 0 && needed <= values.len() as u128, || {
+        format!("a period of {length} from heap {start} needs {needed} Grundy values")
+    })?;
     let (start, length) = (start as usize, length as usize);
     let repeats = |from: usize, shift: usize| {
         values[from..].iter().zip(&values[from + shift..]).all(|(a, b)| a == b)

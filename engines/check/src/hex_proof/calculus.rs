@@ -1,8 +1,9 @@
-//! The seven rules by which a proof about Hex derives links.
+//! The seven rules by which a proof about Hex derives virtual connections and semi-connections.
 //!
-//! A link says: if one colour has the `stones`, and the other has nothing in the `carrier`, then he can
-//! play so that, once the carrier is full, a chain of his within the two joins the `ends`. A full link
-//! holds whoever moves first, and a half link if he does. An extra stone or move never harms him.
+//! A connection says: if one colour has the `stones`, and the other has nothing in the `carrier`, then
+//! he can play so that, once the carrier is full, a chain of his within the two joins the `ends`. A
+//! virtual connection holds whoever moves first, and a semi-connection if he does. An extra stone or
+//! move never harms him.
 
 use std::ops::{BitAnd, BitOr, Sub};
 
@@ -68,13 +69,14 @@ impl Sub for Nodes {
 
 /// The ends differ. They and the edges are among the stones, and no stone is in the carrier.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Link {
+pub(super) struct Connection {
     /// 0 joins top to bottom, and 1 left to right.
     pub(super) colour: usize,
     pub(super) ends: [usize; 2],
     pub(super) stones: Nodes,
     pub(super) carrier: Nodes,
-    pub(super) is_full: bool,
+    /// Whether it is only a semi-connection.
+    pub(super) is_semi: bool,
 }
 
 pub(super) struct Calculus {
@@ -83,7 +85,7 @@ pub(super) struct Calculus {
     around: [Vec<Nodes>; 2],
 }
 
-type Derived = Result<Link, &'static str>;
+type Derived = Result<Connection, &'static str>;
 
 fn need(holds: bool, fault: &'static str) -> Result<(), &'static str> {
     if holds { Ok(()) } else { Err(fault) }
@@ -118,28 +120,32 @@ impl Calculus {
         [self.cells, self.cells + 1]
     }
 
-    /// The link that a step derives from earlier `parts`.
-    pub(super) fn derive(&self, rule: u8, parts: &[Link], nodes: &[usize]) -> Derived {
+    /// The connection that a step derives from earlier `parts`.
+    pub(super) fn derive(&self, rule: u8, parts: &[Connection], nodes: &[usize]) -> Derived {
         need(nodes.iter().all(|&node| node < self.cells + 2), "a node is off the board")?;
-        let link = match (rule, parts, nodes) {
+        let result = match (rule, parts, nodes) {
             (0, [], &[colour @ (0 | 1), a, b, ref between @ ..]) => {
                 self.join(colour, [a, b], between)
             }
-            (1, &[one, other], []) => chain(one, other),
+            (1, &[one, other], []) => and_rule(one, other),
             (2, &[then], &[cell]) => play(then, cell),
             (3, [_, ..], _) if nodes.len().is_multiple_of(2) => {
-                self.choice(parts, nodes.as_chunks().0)
+                self.or_rule(parts, nodes.as_chunks().0)
             }
             (4, &[then], _) => self.change_stones(then, Nodes::of(nodes.iter().copied())),
             (5, &[then], &[a, b]) => self.capture(then, [a, b]),
             (6, &[then], []) => Ok(self.turn(then)),
             _ => Err("there is no such rule"),
         }?;
-        need(parts.iter().all(|part| part.colour == link.colour), "it mixes the colours")?;
-        need(link.ends[0] != link.ends[1], "its ends are one node")?;
-        let fixed = Nodes::of(link.ends) | Nodes::of(self.edges());
-        need((fixed - link.stones).is_empty(), "it gives up an end or an edge")?;
-        Ok(Link { ends: sorted(link.ends), carrier: link.carrier - link.stones, ..link })
+        need(parts.iter().all(|part| part.colour == result.colour), "it mixes the colours")?;
+        need(result.ends[0] != result.ends[1], "its ends are one node")?;
+        let fixed = Nodes::of(result.ends) | Nodes::of(self.edges());
+        need((fixed - result.stones).is_empty(), "it gives up an end or an edge")?;
+        Ok(Connection {
+            ends: sorted(result.ends),
+            carrier: result.carrier - result.stones,
+            ..result
+        })
     }
 
     /// The nodes that a path from `start` can get to, passing only through `stones`.
@@ -152,11 +158,11 @@ impl Calculus {
         reached
     }
 
-    /// Whether the link's stones, without `spared`, still join all that they joined of its ends and
-    /// its carrier. Any chain through a spared stone can then go round it.
-    fn can_spare(&self, link: &Link, spared: Nodes) -> bool {
-        let Link { colour, stones, .. } = *link;
-        let points = link.carrier | Nodes::of(link.ends);
+    /// Whether the stones of `result`, without `spared`, still join all that they joined of its ends
+    /// and its carrier. Any chain through a spared stone can then go round it.
+    fn can_spare(&self, result: &Connection, spared: Nodes) -> bool {
+        let Connection { colour, stones, .. } = *result;
+        let points = result.carrier | Nodes::of(result.ends);
         let affected = self.reach(colour, spared, stones) & points;
         affected.list().map(|point| Nodes::of([point])).all(|point| {
             let lost =
@@ -169,73 +175,80 @@ impl Calculus {
         let stones = Nodes::of(between.iter().copied().chain(ends).chain(self.edges()));
         let is_joined = self.reach(colour, Nodes::of([ends[0]]), stones).has(ends[1]);
         need(is_joined, "its stones do not join its ends")?;
-        Ok(Link { colour, ends, stones, carrier: Nodes::default(), is_full: true })
+        Ok(Connection { colour, ends, stones, carrier: Nodes::default(), is_semi: false })
     }
 
     /// A stone that misses one part leaves him that part. A stone that hits them all is answered at its
     /// killer, after which it might as well be his own.
-    fn choice(&self, parts: &[Link], kills: &[[usize; 2]]) -> Derived {
-        let (mut link, mut common) = (Link { is_full: true, ..parts[0] }, parts[0].carrier);
+    fn or_rule(&self, parts: &[Connection], kills: &[[usize; 2]]) -> Derived {
+        let (mut result, mut common) =
+            (Connection { is_semi: false, ..parts[0] }, parts[0].carrier);
         for part in parts {
-            need(part.ends == link.ends, "its parts have other ends")?;
-            (link.stones, link.carrier) = (link.stones | part.stones, link.carrier | part.carrier);
+            need(part.ends == result.ends, "its parts have other ends")?;
+            (result.stones, result.carrier) =
+                (result.stones | part.stones, result.carrier | part.carrier);
             common = common & part.carrier;
         }
-        link.carrier = link.carrier | Nodes::of(kills.iter().map(|&[_, killer]| killer));
-        common = common - link.stones;
+        result.carrier = result.carrier | Nodes::of(kills.iter().map(|&[_, killer]| killer));
+        common = common - result.stones;
         for &[cell, killer] in kills {
             need(cell != killer && common.has(cell), "a killed cell does not cut every part")?;
-            let stones = link.stones | Nodes::of([cell, killer]);
-            let answered = Link { stones, carrier: link.carrier - stones, ..link };
+            let stones = result.stones | Nodes::of([cell, killer]);
+            let answered = Connection { stones, carrier: result.carrier - stones, ..result };
             need(self.can_spare(&answered, Nodes::of([cell])), "a killer does not kill")?;
             common = common - Nodes::of([cell]);
         }
         need(common.is_empty(), "one stone cuts every part")?;
-        Ok(link)
+        Ok(result)
     }
 
     /// Adds the `changed` nodes that are not stones, and then spares those that were.
-    fn change_stones(&self, then: Link, changed: Nodes) -> Derived {
+    fn change_stones(&self, then: Connection, changed: Nodes) -> Derived {
         let (spared, stones) = (changed & then.stones, changed | then.stones);
-        let link = Link { stones, carrier: then.carrier - stones, ..then };
-        need(self.can_spare(&link, spared), "it spares a stone that is needed")?;
-        Ok(Link { stones: stones - spared, ..link })
+        let result = Connection { stones, carrier: then.carrier - stones, ..then };
+        need(self.can_spare(&result, spared), "it spares a stone that is needed")?;
+        Ok(Connection { stones: stones - spared, ..result })
     }
 
     /// He answers one of the pair with the other, and either does the work of both.
-    fn capture(&self, then: Link, pair: [usize; 2]) -> Derived {
+    fn capture(&self, then: Connection, pair: [usize; 2]) -> Derived {
         let cells = Nodes::of(pair);
         need(pair[0] != pair[1] && (cells - then.stones).is_empty(), "its pair is not two stones")?;
         let is_captured = pair.iter().all(|&cell| self.can_spare(&then, Nodes::of([cell])));
         need(is_captured, "its pair is not captured")?;
-        Ok(Link { stones: then.stones - cells, carrier: then.carrier | cells, ..then })
+        Ok(Connection { stones: then.stones - cells, carrier: then.carrier | cells, ..then })
     }
 
-    fn turn(&self, then: Link) -> Link {
+    fn turn(&self, then: Connection) -> Connection {
         let last = |node| if node < self.cells { self.cells - 1 } else { 2 * self.cells + 1 };
         let image = |node| last(node) - node;
         let [stones, carrier] =
             [then.stones, then.carrier].map(|set| Nodes::of(set.list().map(image)));
-        Link { ends: then.ends.map(image), stones, carrier, ..then }
+        Connection { ends: then.ends.map(image), stones, carrier, ..then }
     }
 }
 
 /// He answers a stone in the part where it falls.
-fn chain(one: Link, other: Link) -> Derived {
+fn and_rule(one: Connection, other: Connection) -> Derived {
     let ends = match (one.ends, other.ends) {
         ([a, x] | [x, a], [b, y] | [y, b]) if x == y => [a, b],
         _ => return Err("its parts share no end"),
     };
     let stones = one.stones | other.stones;
     need(((one.carrier & other.carrier) - stones).is_empty(), "its carriers overlap")?;
-    need(one.is_full || other.is_full, "it needs two moves at once")?;
-    let (carrier, is_full) = (one.carrier | other.carrier, one.is_full && other.is_full);
-    Ok(Link { ends, stones, carrier, is_full, ..one })
+    need(!(one.is_semi && other.is_semi), "it needs two moves at once")?;
+    let (carrier, is_semi) = (one.carrier | other.carrier, one.is_semi || other.is_semi);
+    Ok(Connection { ends, stones, carrier, is_semi, ..one })
 }
 
-fn play(then: Link, cell: usize) -> Derived {
-    need(then.is_full, "it needs two moves at once")?;
+fn play(then: Connection, cell: usize) -> Derived {
+    need(!then.is_semi, "it needs two moves at once")?;
     need(then.stones.has(cell), "its move is not a stone")?;
     let cell = Nodes::of([cell]);
-    Ok(Link { stones: then.stones - cell, carrier: then.carrier | cell, is_full: false, ..then })
+    Ok(Connection {
+        stones: then.stones - cell,
+        carrier: then.carrier | cell,
+        is_semi: true,
+        ..then
+    })
 }

@@ -4,14 +4,14 @@ mod calculus;
 #[cfg(test)]
 mod tests;
 
-use calculus::{Calculus, Link, Nodes};
+use calculus::{Calculus, Connection, Nodes};
 use parlour_files::binary::{BlockKind, Fact, FileReader, Purpose};
 use parlour_rules::{Error, Limits, Result, Score, Spec};
 
 use crate::Rules;
-use crate::ledger::parse;
+use crate::fact_store::parse;
+use crate::faults::require;
 use crate::rules::hex::{Hex, State};
-use crate::steps::require;
 
 /// No step has more parts or nodes than this.
 const LONGEST_LIST: usize = 1024;
@@ -50,15 +50,15 @@ pub(crate) fn check(file: &FileReader, limits: &Limits) -> Result<Derived> {
     let hex = Hex::new(&spec, false)?;
     let calculus = Calculus::new(hex.columns, hex.rows);
     let calculus = calculus.ok_or_else(|| Error::failed("the board is too large"))?;
-    let mut proof = Proof { calculus, links: Vec::new(), is_used: [false; 256] };
+    let mut proof = Proof { calculus, connections: Vec::new(), is_used: [false; 256] };
     for (number, _) in blocks {
         proof.follow(&file.block(number)?, limits)?;
     }
 
     let used = LEMMAS.iter().filter(|(rule, _)| proof.is_used[usize::from(*rule)]);
     let mut lemmas: Vec<_> = [CROSSING].into_iter().chain(used.map(|(_, lemma)| *lemma)).collect();
-    let steps = proof.links.len() as u64;
-    proof.links.retain(|link| link.ends == proof.calculus.edges());
+    let steps = proof.connections.len() as u64;
+    proof.connections.retain(|connection| connection.ends == proof.calculus.edges());
     let mut values = Vec::new();
     for claim in &header.claims {
         limits.check()?;
@@ -88,7 +88,7 @@ fn wins_by_swap(hex: &Hex, state: &State) -> Result<Option<bool>> {
 
 struct Proof {
     calculus: Calculus,
-    links: Vec<Link>,
+    connections: Vec<Connection>,
     is_used: [bool; 256],
 }
 
@@ -96,10 +96,10 @@ impl Proof {
     fn follow(&mut self, mut block: &[u8], limits: &Limits) -> Result<()> {
         let (mut distances, mut parts, mut nodes) = (Vec::new(), Vec::new(), Vec::new());
         while let Some(&rule) = block.split_off_first() {
-            let step = self.links.len();
+            let step = self.connections.len();
             if step.is_multiple_of(1024) {
                 limits.check()?;
-                let bytes = (step * size_of::<Link>()) as f64;
+                let bytes = (step * size_of::<Connection>()) as f64;
                 limits.check_memory(bytes, format_args!("the first {step} steps need"))?;
             }
             let fault = |cause| Error::failed(format_args!("step {step} does not follow: {cause}"));
@@ -108,16 +108,17 @@ impl Proof {
             lists.ok_or_else(|| fault("it is malformed"))?;
             parts.clear();
             for &distance in &distances {
-                let part = step.checked_sub(distance).and_then(|earlier| self.links.get(earlier));
+                let part =
+                    step.checked_sub(distance).and_then(|earlier| self.connections.get(earlier));
                 parts.push(*part.ok_or_else(|| fault("a part is not an earlier step"))?);
             }
-            self.links.push(self.calculus.derive(rule, &parts, &nodes).map_err(fault)?);
+            self.connections.push(self.calculus.derive(rule, &parts, &nodes).map_err(fault)?);
             self.is_used[usize::from(rule)] = true;
         }
         Ok(())
     }
 
-    /// Whether the mover wins, if a link from edge to edge holds in `state`.
+    /// Whether the mover wins, if a connection from edge to edge holds in `state`.
     fn mover_wins(&self, state: &State) -> Option<bool> {
         let colour_of = |player: u8| usize::from((player == b'x') == state.traded);
         let stones = [0, 1].map(|colour| {
@@ -126,12 +127,12 @@ impl Proof {
             Nodes::of((0..state.cells.len()).filter(is_own))
         });
         let (edges, mover) = (Nodes::of(self.calculus.edges()), colour_of(state.mover));
-        let holds = |link: &&Link| {
-            (link.is_full || link.colour == mover)
-                && (link.stones - edges - stones[link.colour]).is_empty()
-                && (link.carrier & stones[1 - link.colour]).is_empty()
+        let holds = |connection: &&Connection| {
+            (!connection.is_semi || connection.colour == mover)
+                && (connection.stones - edges - stones[connection.colour]).is_empty()
+                && (connection.carrier & stones[1 - connection.colour]).is_empty()
         };
-        self.links.iter().rev().find(holds).map(|link| link.colour == mover)
+        self.connections.iter().rev().find(holds).map(|connection| connection.colour == mover)
     }
 }
 

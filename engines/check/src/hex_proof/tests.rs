@@ -5,22 +5,22 @@ use std::collections::HashSet;
 use foldhash::HashMap;
 use parlour_rules::Rng;
 
-use super::calculus::{Calculus, Link, Nodes};
+use super::calculus::{Calculus, Connection, Nodes};
 
-/// The game that a link speaks of, on sets of cells as bits, with a geometry of its own.
-struct LinkGame<'a> {
+/// The game that a connection speaks of, on sets of cells as bits, with a geometry of its own.
+struct ConnectionGame<'a> {
     columns: usize,
     rows: usize,
-    link: &'a Link,
+    claim: &'a Connection,
     known: HashMap<(u32, u32, bool), bool>,
 }
 
-impl LinkGame<'_> {
+impl ConnectionGame<'_> {
     fn touch(&self, a: usize, b: usize) -> bool {
         let (cells, columns) = (self.columns * self.rows, self.columns);
         let [[ax, ay], [bx, by]] =
             [a, b].map(|cell| [cell % columns, cell / columns].map(|n| n as i32));
-        let (depth, side) = if self.link.colour == 0 { (ay, self.rows) } else { (ax, columns) };
+        let (depth, side) = if self.claim.colour == 0 { (ay, self.rows) } else { (ax, columns) };
         match (a < cells, b < cells) {
             (true, true) => {
                 [ax - bx, ay - by, ax - bx + ay - by].iter().all(|step| step.abs() <= 1)
@@ -32,12 +32,12 @@ impl LinkGame<'_> {
     }
 
     fn is_joined(&self, own: u32) -> bool {
-        let (mut seen, mut waiting) = (0_u32, vec![self.link.ends[0]]);
+        let (mut seen, mut waiting) = (0_u32, vec![self.claim.ends[0]]);
         while let Some(node) = waiting.pop() {
             seen |= 1 << node;
             waiting.extend(members(own & !seen).filter(|&next| self.touch(node, next)));
         }
-        seen >> self.link.ends[1] & 1 == 1
+        seen >> self.claim.ends[1] & 1 == 1
     }
 
     fn is_won(&mut self, own: u32, empty: u32, has_move: bool) -> bool {
@@ -65,9 +65,13 @@ fn bits(nodes: Nodes) -> u32 {
 }
 
 /// A step with parts and nodes at random, but of about the right kind.
-fn random_step(links: &[Link], cells: usize, rng: &mut Rng) -> (u8, Vec<Link>, Vec<usize>) {
+fn random_step(
+    pool: &[Connection],
+    cells: usize,
+    rng: &mut Rng,
+) -> (u8, Vec<Connection>, Vec<usize>) {
     let rule =
-        if links.len() < 100 { 0 } else { [0, 1, 1, 2, 2, 3, 3, 3, 3, 4, 5, 5, 6][rng.below(13)] };
+        if pool.len() < 100 { 0 } else { [0, 1, 1, 2, 2, 3, 3, 3, 3, 4, 5, 5, 6][rng.below(13)] };
     let (parts, nodes) = match rule {
         0 => (0, 3 + rng.below(4)),
         1 => (2, 0),
@@ -78,11 +82,11 @@ fn random_step(links: &[Link], cells: usize, rng: &mut Rng) -> (u8, Vec<Link>, V
         _ => (1, 0),
     };
     let mut nodes: Vec<_> = (0..nodes).map(|_| rng.below(cells + 2)).collect();
-    let mut chosen: Vec<Link> = Vec::new();
+    let mut chosen: Vec<Connection> = Vec::new();
     while chosen.len() < parts {
-        let link = links[rng.below(links.len())];
-        let suits = rule != 3 || chosen.first().is_none_or(|first| first.ends == link.ends);
-        chosen.extend((suits || rng.below(100) == 0).then_some(link));
+        let claim = pool[rng.below(pool.len())];
+        let suits = rule != 3 || chosen.first().is_none_or(|first| first.ends == claim.ends);
+        chosen.extend((suits || rng.below(100) == 0).then_some(claim));
     }
     if rule == 0 {
         nodes[0] %= 2;
@@ -91,26 +95,27 @@ fn random_step(links: &[Link], cells: usize, rng: &mut Rng) -> (u8, Vec<Link>, V
 }
 
 #[test]
-fn every_link_that_can_be_derived_holds() {
+fn every_connection_that_can_be_derived_holds() {
     let (mut rng, mut derived, mut kills) = (Rng::seeded(1), [0; 7], 0);
     for (columns, rows) in [(1, 3), (3, 1), (2, 2), (3, 2), (2, 4), (3, 3), (4, 3)] {
         let calculus = Calculus::new(columns, rows).unwrap();
-        let (mut links, mut seen) = (Vec::new(), HashSet::new());
+        let (mut pool, mut seen) = (Vec::new(), HashSet::new());
         for _ in 0..100_000 {
-            let (rule, parts, nodes) = random_step(&links, columns * rows, &mut rng);
-            let Ok(link) = calculus.derive(rule, &parts, &nodes) else { continue };
-            let [stones, carrier] = [link.stones, link.carrier].map(bits);
-            let is_new = seen.insert((link.colour, link.ends, stones, carrier, link.is_full));
+            let (rule, parts, nodes) = random_step(&pool, columns * rows, &mut rng);
+            let Ok(claim) = calculus.derive(rule, &parts, &nodes) else { continue };
+            let [stones, carrier] = [claim.stones, claim.carrier].map(bits);
+            let is_new = seen.insert((claim.colour, claim.ends, stones, carrier, claim.is_semi));
             if is_new {
-                let mut game = LinkGame { columns, rows, link: &link, known: HashMap::default() };
-                let holds = game.is_won(stones, carrier, !link.is_full);
+                let mut game =
+                    ConnectionGame { columns, rows, claim: &claim, known: HashMap::default() };
+                let holds = game.is_won(stones, carrier, claim.is_semi);
                 assert!(holds, "{columns}x{rows}: rule {rule} on {parts:?} and {nodes:?}");
                 derived[usize::from(rule)] += 1;
                 kills += usize::from(rule == 3 && !nodes.is_empty());
             }
-            // Links with many stones are true for little reason, and would crowd out the others.
-            if links.len() < 100 || is_new && stones.count_ones() <= 7 {
-                links.push(link);
+            // Connections with many stones are true for little reason, and would crowd out the others.
+            if pool.len() < 100 || is_new && stones.count_ones() <= 7 {
+                pool.push(claim);
             }
         }
     }

@@ -75,11 +75,8 @@ impl Hex {
         }
         let traded = self.columns != self.rows;
         let mut cells = vec![b'.'; state.cells.len()];
-        cells[if traded {
-            cell
-        } else {
-            cell % self.columns * self.columns + cell / self.columns
-        }] = b'o';
+        let mirrored = cell % self.columns * self.columns + cell / self.columns;
+        cells[if traded { cell } else { mirrored }] = b'o';
         Some(State { cells, mover: b'x', traded })
     }
 }

@@ -66,14 +66,18 @@ impl FileWriter<'_> {
             out.write_all(&[&SIGNATURE[..], &VERSION.to_le_bytes()].concat())?;
             let mut writer = FileWriter { out, blocks: Vec::new(), waiting: Vec::new() };
             fill(&mut writer)?;
-            writer.flush()?;
-            let directory = serde_json::to_vec(&Directory { header, blocks: writer.blocks });
-            let directory = directory.map_err(std::io::Error::from)?;
-            let (length, crc32) = (directory.len() as u64, crc32fast::hash(&directory));
-            Ok(out.write_all(
-                &[&directory[..], &length.to_le_bytes(), &crc32.to_le_bytes(), &SIGNATURE].concat(),
-            )?)
+            writer.finish(header)
         })
+    }
+
+    /// Writes the last blocks, the directory and the tail.
+    fn finish(mut self, header: Header) -> Result<()> {
+        self.flush()?;
+        let directory = serde_json::to_vec(&Directory { header, blocks: self.blocks });
+        let directory = directory.map_err(std::io::Error::from)?;
+        let (length, crc32) = (directory.len() as u64, crc32fast::hash(&directory));
+        let end = [&directory[..], &length.to_le_bytes(), &crc32.to_le_bytes(), &SIGNATURE];
+        Ok(self.out.write_all(&end.concat())?)
     }
 
     /// Adds one block.

@@ -1,6 +1,4 @@
-use std::fmt::{
-    Display, {self},
-};
+use std::fmt::{self, Display};
 use std::str::FromStr;
 
 use parlour_rules::text::quoted;
@@ -10,13 +8,12 @@ use parlour_rules::{Error, Evaluation, Gain, Result, Score, Value};
 /// `3-4-5 >=w11 *2`. Scores are for the side to move.
 ///
 /// ```
-/// # use crate::binary::Fact;
+/// # use parlour_files::binary::Fact;
 /// let fact: Fact = "1-2-3 =l6 *0".parse()?;
 /// assert_eq!((fact.exact().and_then(|score| score.plies()), fact.nimber), (Some(6), Some(0)));
 /// # Ok::<(), parlour_rules::Error>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Fact {
     /// In the game's notation.
     pub position: String,

@@ -18,7 +18,6 @@ pub enum Purpose {
 /// What a file says of itself.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Header {
     /// What the file is for.
     pub purpose: Purpose,
@@ -57,7 +56,6 @@ impl Header {
 /// What a block holds once it is decompressed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
-#[non_exhaustive]
 pub enum BlockKind {
     /// Lines of text, a [`Fact`] each.
     Facts,

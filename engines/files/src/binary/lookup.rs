@@ -73,11 +73,8 @@ impl StoredTable {
         }
         if *spec != game.spec() {
             let spec = parlour_rules::text::quoted(spec);
-            return Err(Error::input(format_args!(
-                "the table is for {spec}, not `{}`",
-                game.spec()
-            ))
-            .at(path.display()));
+            let cause = format!("the table is for {spec}, not `{}`", game.spec());
+            return Err(Error::input(cause).at(path.display()));
         }
         let buckets = reader.block_kinds().iter().map(|_| OnceLock::new()).collect();
         let (ranked, ranked_blocks) = (RankedIndex::of(&reader), BlockCache::default());

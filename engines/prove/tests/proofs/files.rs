@@ -1,25 +1,29 @@
 //! The binary format.
 
-use parlour_catalog::TableOptions;
-use parlour_check::check;
-use parlour_files::binary::FileReader;
-use parlour_rules::Limits;
+use std::path::Path;
 
-use crate::support::scratch;
+use parlour_catalog::{BoundGame, TableOptions};
+use parlour_rules::{AnyOracle, Limits, Rng};
+
+use crate::support::{bound_game, check_file, scratch};
+
+/// Writes the table of the game's start, and returns the solver's oracle and the number of rows.
+fn write_table(bound: &BoundGame, path: &Path) -> (AnyOracle, u64) {
+    let (start, limits) = (bound.any().start(), Limits::default());
+    let oracle = bound.oracle(&start, None, &limits).unwrap();
+    let rows = bound.write_table(&oracle, &start, TableOptions::default(), path, &|_| {}, &limits);
+    (oracle, rows.unwrap())
+}
 
 #[test]
 fn every_altered_byte_and_every_cut_is_refused_by_name() {
-    let (bound, limits, (_folder, path)) =
-        (parlour_games::builtin().game("nim:heaps=2-3").unwrap(), Limits::default(), scratch());
-    let (start, path) = (bound.any().start(), path.with_extension("table"));
-    let oracle = bound.oracle(&start, None, &limits).unwrap();
-    bound.write_table(&oracle, &start, TableOptions::default(), &path, &|_| {}, &limits).unwrap();
+    let (bound, (_folder, path)) = (bound_game("nim:heaps=2-3"), scratch());
+    let path = path.with_extension("table");
+    write_table(&bound, &path);
     let whole = std::fs::read(&path).unwrap();
     let verdict = |bytes: &[u8]| {
         std::fs::write(&path, bytes).unwrap();
-        FileReader::open(&path)
-            .and_then(|file| check(&file, bound.any(), &limits))
-            .map(|checked| checked.facts)
+        check_file(&path, bound.any()).map(|checked| checked.facts)
     };
     assert_eq!(verdict(&whole), Ok(9));
     for place in 0..whole.len() {
@@ -28,31 +32,21 @@ fn every_altered_byte_and_every_cut_is_refused_by_name() {
         for damaged in
             [&altered, &whole[..place], &[&whole[..place], b"\0", &whole[place..]].concat()]
         {
-            assert!(
-                verdict(damaged).unwrap_err().to_string().contains("proof.table"),
-                "byte {place}"
-            );
+            let error = verdict(damaged).unwrap_err().to_string();
+            assert!(error.contains("proof.table"), "byte {place}");
         }
     }
 }
 
 #[test]
 fn a_stored_table_gives_the_solvers_values() {
-    let (limits, (_folder, path)) = (Limits::default(), scratch());
+    let (_folder, path) = scratch();
     for spec in ["hex:size=3x3,swap=true", "sprouts:spots=3", "daisy:petals=28,misere=true"] {
-        let bound = parlour_games::builtin().game(spec).unwrap();
-        let (start, path) = (bound.any().start(), path.with_extension("table"));
-        let oracle = bound.oracle(&start, None, &limits).unwrap();
-        let rows = bound
-            .write_table(&oracle, &start, TableOptions::default(), &path, &|_| {}, &limits)
-            .unwrap();
-        assert_eq!(
-            check(&FileReader::open(&path).unwrap(), bound.any(), &limits).unwrap().facts,
-            rows
-        );
-        let (stored, mut rng) =
-            (bound.stored_oracle(&path).unwrap(), parlour_rules::Rng::seeded(1));
-        for mut position in std::iter::repeat_n(start, 30) {
+        let (bound, path) = (bound_game(spec), path.with_extension("table"));
+        let (oracle, rows) = write_table(&bound, &path);
+        assert_eq!(check_file(&path, bound.any()).unwrap().facts, rows);
+        let (stored, mut rng) = (bound.stored_oracle(&path).unwrap(), Rng::seeded(1));
+        for mut position in std::iter::repeat_n(bound.any().start(), 30) {
             while let Some(text) = position.random_move(&mut rng) {
                 assert_eq!(stored.evaluate(&position), oracle.evaluate(&position), "{position:?}");
                 position.play(&text).unwrap();

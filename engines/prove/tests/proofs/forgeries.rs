@@ -4,11 +4,10 @@ use parlour_files::binary::{BlockKind, Fact, Purpose};
 use parlour_prove::write_table;
 use parlour_rules::{Limits, Score};
 
-use crate::support::{Draft, asking, game, scratch};
+use crate::support::{Draft, asking, bound_game, game, scratch};
 
 fn table(spec: &str, moves: &str) -> Draft {
-    let (bound, limits, (_folder, path)) =
-        (parlour_games::builtin().game(spec).unwrap(), Limits::default(), scratch());
+    let (bound, limits, (_folder, path)) = (bound_game(spec), Limits::default(), scratch());
     let mut root = bound.any().start();
     root.play_line(moves).unwrap();
     write_table(bound.any(), &bound.oracle(&root, None, &limits).unwrap(), &root, &path, &limits)
@@ -45,7 +44,7 @@ fn any_one_value_flipped_or_distance_changed_or_row_left_out_of_a_table() {
 #[test]
 fn any_one_reply_left_out_of_a_certificate() {
     for spec in ["hex:size=3", "sprouts:spots=3", "daisy:petals=10,misere=true"] {
-        let draft = Draft::certified(spec, asking(|question| question.value = true));
+        let draft = Draft::of_value(spec);
         // The first player wins each of these, so a lower bound is about a position after a reply.
         let replies: Vec<_> =
             (0..draft.facts.len()).filter(|&place| draft.facts[place].lower.is_some()).collect();
@@ -59,7 +58,7 @@ fn any_one_reply_left_out_of_a_certificate() {
 
 #[test]
 fn a_bound_passed_off_as_the_exact_distance() {
-    let draft = Draft::certified("hex:size=3", asking(|question| question.value = true));
+    let draft = Draft::of_value("hex:size=3");
     draft.assert_refused_after("claim", |forged| {
         forged.header.claims[0].upper = forged.header.claims[0].lower
     });
@@ -77,7 +76,6 @@ fn a_bound_passed_off_as_the_exact_distance() {
 
 #[test]
 fn a_proof_for_other_rules() {
-    let value = asking(|question| question.value = true);
     let cases = [
         ("teeko:patterns=58", "teeko:patterns=44"),
         ("teeko:patterns=58", "teeko:patterns=58,centre=false"),
@@ -87,7 +85,7 @@ fn a_proof_for_other_rules() {
         ("octal:code=0.77,heaps=30", "octal:code=0.07,heaps=30"),
     ];
     for (proved, other) in cases {
-        let draft = Draft::certified(proved, value);
+        let draft = Draft::of_value(proved);
         assert!(draft.check_as(&game(other)).unwrap_err().to_string().contains("the proof is for"));
         draft.assert_refused_after("", |forged| forged.header.game = game(other).spec());
     }
@@ -95,7 +93,7 @@ fn a_proof_for_other_rules() {
 
 #[test]
 fn a_proof_for_another_position() {
-    let draft = Draft::certified("hex:size=3", asking(|question| question.value = true));
+    let draft = Draft::of_value("hex:size=3");
     draft.assert_refused_after("claim", |forged| {
         forged.header.claims[0].position = "x...o....:x".into()
     });
@@ -173,7 +171,7 @@ fn one_code_changed_in_teekos_table() {
 
 #[test]
 fn a_losing_strategy_for_a_won_position() {
-    let mut draft = Draft::certified("nim:heaps=2", asking(|question| question.value = true));
+    let mut draft = Draft::of_value("nim:heaps=2");
     (draft.header.purpose, draft.header.claims) = (Purpose::Strategy, vec![fact("2 >=w")]);
     draft.facts = vec![fact("2 >=w1 ->0")];
     for (words, facts) in [
@@ -191,7 +189,7 @@ fn a_losing_strategy_for_a_won_position() {
 #[test]
 fn a_searched_proof_with_a_nimber_changed_or_left_out() {
     for spec in ["sprouts:spots=7", "sprouts:spots=9", "sprouts:spots=7,misere=true"] {
-        let draft = Draft::certified(spec, asking(|question| question.value = true));
+        let draft = Draft::of_value(spec);
         let last = draft.facts.len() - 1;
         draft.assert_refused_after("does not follow", |forged| {
             forged.facts[last].nimber = forged.facts[last].nimber.map(|nimber| nimber ^ 1);
@@ -208,8 +206,7 @@ fn a_searched_proof_with_a_nimber_changed_or_left_out() {
 /// `222` equals nothing, so two moves lead from either position to an equal one.
 #[test]
 fn a_misere_loss_cannot_rest_on_an_equal_position() {
-    let mut draft =
-        Draft::certified("sprouts:spots=2,misere=true", asking(|question| question.value = true));
+    let mut draft = Draft::of_value("sprouts:spots=2,misere=true");
     draft.header.claims = vec![fact("222+222 <=l")];
     draft.facts = vec![fact("222+222 *0"), fact("222 *0")];
     assert!(draft.check().is_err());

@@ -5,7 +5,7 @@ use parlour_files::binary::{BlockKind, Fact, Header, Purpose};
 use parlour_prove::certify;
 use parlour_rules::{ErrorKind, Limits, Position, Result, Rng, Score, Value};
 
-use crate::support::{Draft, asking, scratch};
+use crate::support::{Draft, asking, bound_game, scratch};
 
 fn certified(game: &BoundGame, root: &Position, every_move: bool) -> Draft {
     let (limits, (_folder, path)) = (Limits::default(), scratch());
@@ -17,7 +17,7 @@ fn certified(game: &BoundGame, root: &Position, every_move: bool) -> Draft {
 }
 
 fn openings(spec: &str) -> Draft {
-    let game = parlour_games::builtin().game(spec).unwrap();
+    let game = bound_game(spec);
     certified(&game, &game.any().start(), true)
 }
 
@@ -32,14 +32,13 @@ fn whatever_the_solver_finds_is_accepted_and_the_opposite_is_not() {
     let boards = [("1", 0), ("5x1", 0), ("1x4", 0), ("2", 0), ("4x3", 0), ("3x5", 0), ("5", 0)];
     let larger = [("6", 5), ("7", 14), ("8x6", 12), ("9", 34), ("13", 105), ("19", 270)];
     for (size, stones) in boards.into_iter().chain(larger) {
-        let game = parlour_games::builtin().game(&format!("hex:size={size},swap=true")).unwrap();
+        let game = bound_game(&format!("hex:size={size},swap=true"));
         for trial in 0..12 {
             let mut position = game.any().start();
             for _ in 0..stones + trial % 4 {
-                position
-                    .random_move(&mut rng)
-                    .into_iter()
-                    .for_each(|text| position.play(&text).unwrap());
+                if let Some(text) = position.random_move(&mut rng) {
+                    position.play(&text).unwrap();
+                }
             }
             let draft = certified(&game, &position, stones == 0);
             draft.assert_refused_after("does not follow", |draft| {

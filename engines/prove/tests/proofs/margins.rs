@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use parlour_check::{check, check_facts};
-use parlour_files::binary::{Fact, FileReader, Header, Purpose, write_ranked_table};
-use parlour_rules::{AnyGame, AnyOracle, Game, Limits, Player, Rank, Ranked, Rng};
+use parlour_check::check_facts;
+use parlour_files::binary::{Fact, Header, Purpose, write_ranked_table};
+use parlour_rules::{AnyGame, AnyOracle, Limits, Position, Rng};
 use parlour_testkit::Maze;
 
-use crate::support::{Draft, asking, game, scratch};
+use crate::support::{Draft, asking, check_file, game, scratch};
 
 fn certified(spec: &str) -> Draft {
     Draft::certified(spec, asking(|question| (question.margin, question.every_move) = (true, true)))
@@ -66,92 +66,25 @@ fn every_changed_code_or_missing_slice_is_refused() {
 #[test]
 fn a_cycle_proves_neither_a_draw_nor_a_gain() {
     let mancala = game("mancala:pits=1,seeds=3");
-    let cycle = {
-        let mut seen = vec![mancala.parse_position("1/0:x:3-0").unwrap()];
-        while let Some(next) = seen
-            .last()
-            .unwrap()
-            .children()
-            .unwrap()
-            .pop()
-            .filter(|next| next.text() != seen[0].text())
-        {
-            seen.push(next);
-        }
-        seen
-    };
+    let mut cycle = vec![mancala.parse_position("1/0:x:3-0").unwrap()];
+    while let Some(next) = cycle.last().unwrap().children().unwrap().pop()
+        && next.text() != cycle[0].text()
+    {
+        cycle.push(next);
+    }
     assert!(cycle.len() > 1 && cycle.iter().all(|position| position.outcome().is_none()));
     let holds = |parts: &dyn Fn(i32) -> String| {
-        let fact = |position: &parlour_rules::Position| {
+        let fact = |position: &Position| {
             format!("{} {}", position.text(), parts(position.lead().unwrap())).parse()
         };
         let facts: Vec<Fact> = cycle.iter().map(|position| fact(position).unwrap()).collect();
-        check_facts(
-            &Header::new(Purpose::Certificate, mancala.spec(), facts[..1].to_vec()),
-            &facts,
-            &mancala,
-            &Limits::default(),
-        )
-        .is_ok()
+        let header = Header::new(Purpose::Certificate, mancala.spec(), facts[..1].to_vec());
+        check_facts(&header, &facts, &mancala, &Limits::default()).is_ok()
     };
     assert!(holds(&|lead| format!("@{lead}")));
     assert!(!holds(&|_| "=d".into()));
     assert!(!holds(&|lead| format!("@{}", lead + lead.signum())));
     assert!(!holds(&|lead| format!("@{} ~4294967295", lead + lead.signum())));
-}
-
-/// A maze whose ranking sends one room to another's index.
-struct Misranked(Maze);
-
-impl Game for Misranked {
-    type State = (usize, Player);
-    type Move = usize;
-
-    fn spec(&self) -> String {
-        self.0.spec()
-    }
-    fn start(&self) -> Self::State {
-        self.0.start()
-    }
-    fn turn(&self, state: &Self::State) -> Player {
-        self.0.turn(state)
-    }
-    fn outcome(&self, state: &Self::State) -> Option<parlour_rules::Outcome> {
-        self.0.outcome(state)
-    }
-    fn moves(&self, state: &Self::State, moves: &mut Vec<usize>) {
-        self.0.moves(state, moves)
-    }
-    fn play(&self, state: &mut Self::State, door: &usize) {
-        self.0.play(state, door)
-    }
-    fn parse_move(&self, state: &Self::State, text: &str) -> parlour_rules::Result<usize> {
-        self.0.parse_move(state, text)
-    }
-    fn write_move(&self, state: &Self::State, door: &usize, text: &mut String) {
-        self.0.write_move(state, door, text)
-    }
-    fn parse_position(&self, text: &str) -> parlour_rules::Result<Self::State> {
-        self.0.parse_position(text)
-    }
-    fn write_position(&self, state: &Self::State, text: &mut String) {
-        self.0.write_position(state, text)
-    }
-}
-
-impl Ranked for Misranked {
-    fn slice_lengths(&self) -> Vec<u64> {
-        self.0.slice_lengths()
-    }
-    fn rank(&self, &(room, turn): &Self::State) -> Rank {
-        self.0.rank(&(room.max(1), turn))
-    }
-    fn unrank(&self, rank: Rank) -> Option<Self::State> {
-        self.0.unrank(rank)
-    }
-    fn expand(&self, state: &Self::State, states: &mut Vec<Self::State>) {
-        self.0.expand(state, states)
-    }
 }
 
 #[test]
@@ -164,14 +97,7 @@ fn a_ranking_is_not_trusted() {
     let header = Header::new(Purpose::Table, honest.spec(), vec![claim]);
     write_ranked_table(&path, header, (honest.ranking().unwrap(), &[0, 1, 2, 3]), &oracle, &limits)
         .unwrap();
-    let verdict = |game: &AnyGame| {
-        check(&FileReader::open(&path).unwrap(), game, &limits).map(|checked| checked.facts)
-    };
-    assert_eq!(verdict(&honest), Ok(32));
-    assert!(
-        verdict(&AnyGame::ranked(Arc::new(Misranked(maze))))
-            .unwrap_err()
-            .to_string()
-            .contains("misplaces 0")
-    );
+    assert_eq!(check_file(&path, &honest).map(|checked| checked.facts), Ok(32));
+    let error = check_file(&path, &AnyGame::ranked(Arc::new(maze.misranked()))).unwrap_err();
+    assert!(error.to_string().contains("misplaces 0"));
 }

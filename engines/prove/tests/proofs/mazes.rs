@@ -31,29 +31,16 @@ fn every_room_gets_a_certificate_from_a_table_and_from_a_search() {
             let prove = |oracle: &AnyOracle, distance| {
                 let question =
                     asking(|question| (question.value, question.distance) = (true, distance));
-                certify(&game, &root, question, &|_| Ok(oracle.clone()), &path, &limits)
-                    .unwrap()
-                    .header
-                    .claims
-                    .remove(0)
+                let checked =
+                    certify(&game, &root, question, &|_| Ok(oracle.clone()), &path, &limits);
+                checked.unwrap().header.claims.remove(0)
             };
-            assert_eq!(
-                prove(&table, true).exact(),
-                Some(Score::from(*known)),
-                "seed {seed} room {room}"
-            );
+            let (score, case) = (Some(Score::from(*known)), format!("seed {seed} room {room}"));
+            assert_eq!(prove(&table, true).exact(), score, "{case}");
             if !maze.can_repeat() {
-                assert_eq!(
-                    prove(&search, false).value(),
-                    Some(known.value),
-                    "seed {seed} room {room}"
-                );
+                assert_eq!(prove(&search, false).value(), Some(known.value), "{case}");
             } else if known.value != Value::Draw {
-                assert_eq!(
-                    prove(&search, true).exact(),
-                    Some(Score::from(*known)),
-                    "seed {seed} room {room}"
-                );
+                assert_eq!(prove(&search, true).exact(), score, "{case}");
             }
         }
     }
@@ -73,11 +60,9 @@ fn a_lying_solver_gets_no_certificate() {
         };
         let oracle = AnyOracle::new::<Maze>(Arc::new(liar));
         let question = asking(|question| question.value = true);
-        assert!(
-            certify(&game, &game.start(), question, &|_| Ok(oracle.clone()), &path, &limits)
-                .is_err(),
-            "seed {seed}"
-        );
+        let checked =
+            certify(&game, &game.start(), question, &|_| Ok(oracle.clone()), &path, &limits);
+        assert!(checked.is_err(), "seed {seed}");
         assert!(!path.exists());
     }
 }

@@ -1,13 +1,22 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use parlour_catalog::BoundGame;
 use parlour_check::{Checked, check};
 use parlour_files::binary::{BlockKind, Fact, FileReader, FileWriter, Header};
 use parlour_prove::{Question, certify};
 use parlour_rules::{AnyGame, Limits, Result};
 use tempfile::TempDir;
 
+pub(crate) fn bound_game(spec: &str) -> BoundGame {
+    parlour_games::builtin().game(spec).unwrap()
+}
+
 pub(crate) fn game(spec: &str) -> AnyGame {
-    parlour_games::builtin().game(spec).unwrap().any().clone()
+    bound_game(spec).any().clone()
+}
+
+pub(crate) fn check_file(path: &Path, game: &AnyGame) -> Result<Checked> {
+    check(&FileReader::open(path)?, game, &Limits::default())
 }
 
 pub(crate) fn scratch() -> (TempDir, PathBuf) {
@@ -31,7 +40,7 @@ pub(crate) struct Draft {
 }
 
 impl Draft {
-    pub(crate) fn read(path: &std::path::Path) -> Self {
+    pub(crate) fn read(path: &Path) -> Self {
         let file = FileReader::open(path).unwrap();
         let mut draft =
             Self { header: file.header().clone(), facts: Vec::new(), other_blocks: Vec::new() };
@@ -46,19 +55,16 @@ impl Draft {
 
     /// A true certificate about the start of a built-in game.
     pub(crate) fn certified(spec: &str, question: Question) -> Self {
-        let (bound, limits, (_folder, path)) =
-            (parlour_games::builtin().game(spec).unwrap(), Limits::default(), scratch());
+        let (bound, limits, (_folder, path)) = (bound_game(spec), Limits::default(), scratch());
         let start = bound.any().start();
-        certify(
-            bound.any(),
-            &start,
-            question,
-            &|knowledge| bound.oracle_knowing(&start, knowledge, &limits),
-            &path,
-            &limits,
-        )
-        .unwrap();
+        let oracles = |knowledge| bound.oracle_knowing(&start, knowledge, &limits);
+        certify(bound.any(), &start, question, &oracles, &path, &limits).unwrap();
         Self::read(&path)
+    }
+
+    /// The same for its value alone.
+    pub(crate) fn of_value(spec: &str) -> Self {
+        Self::certified(spec, asking(|question| question.value = true))
     }
 
     pub(crate) fn check_as(&self, game: &AnyGame) -> Result<Checked> {
@@ -84,9 +90,7 @@ impl Draft {
         let mut forged = self.clone();
         forge(&mut forged);
         let error = forged.check().unwrap_err();
-        assert!(
-            error.kind() == parlour_rules::ErrorKind::Failed && error.to_string().contains(words),
-            "{error}"
-        );
+        assert_eq!(error.kind(), parlour_rules::ErrorKind::Failed, "{error}");
+        assert!(error.to_string().contains(words), "{error}");
     }
 }

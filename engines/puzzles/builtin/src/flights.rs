@@ -1,10 +1,10 @@
 //! A trip by one-way flights. A state is the city's letter, and how many of the stops have been made.
 
-use std::collections::BTreeSet;
-
 use parlour_puzzle_rules::{PathPuzzle, Puzzle, PuzzleEntry, Step, Visit};
 use parlour_rules::text::quoted;
 use parlour_rules::{Error, Key, Result};
+
+use crate::lists::sorted_set;
 
 const MOST_STOPS: usize = 100;
 
@@ -14,8 +14,8 @@ pub(crate) fn entry() -> PuzzleEntry {
         Key::new("trip", "A-D-A", "the cities to visit in turn"),
     ];
     PuzzleEntry::new("flights", "Make a trip in the fewest one-way flights", &keys, |settings| {
-        let legs: BTreeSet<[u8; 2]> =
-            settings.parsed("legs", |text| text.split('-').map(cities).collect())?;
+        let legs = settings.parsed("legs", |text| text.split('-').map(cities).collect())?;
+        let legs: Vec<[u8; 2]> = sorted_set(legs);
         let stop = |text: &str| match cities(text)? {
             [city] if legs.iter().any(|leg| leg.contains(&city)) => Ok(city),
             _ => Err(Error::input(format_args!("no flight serves {}", quoted(text)))),
@@ -39,16 +39,14 @@ fn cities<const N: usize>(text: &str) -> Result<[u8; N]> {
 }
 
 struct Flights {
-    legs: BTreeSet<[u8; 2]>,
+    legs: Vec<[u8; 2]>,
     trip: Vec<u8>,
 }
 
 impl Flights {
     fn arrival(&self, city: u8, made: u8) -> [u8; 2] {
-        [
-            city,
-            made + self.trip[made.into()..].iter().take_while(|&&stop| stop == city).count() as u8,
-        ]
+        let here = self.trip[made.into()..].iter().take_while(|&&stop| stop == city);
+        [city, made + here.count() as u8]
     }
 }
 
@@ -79,8 +77,7 @@ impl PathPuzzle for Flights {
             .split_once(':')
             .ok_or_else(|| Error::input("expected a city and the stops made, as in A:1"))?;
         let [city] = cities(&city.to_uppercase())?;
-        Ok(self
-            .arrival(city, parlour_files::whole_number(made, 1..=self.trip.len() as u64)? as u8)
-            .into())
+        let made = parlour_files::whole_number(made, 1..=self.trip.len() as u64)?;
+        Ok(self.arrival(city, made as u8).into())
     }
 }

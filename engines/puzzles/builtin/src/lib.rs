@@ -46,5 +46,6 @@ pub fn entries() -> Vec<PuzzleEntry> {
 
 /// The engines for the hidden games.
 pub fn engines() -> Vec<HiddenEngineEntry> {
-    [matrix::engines(), codes::engines(), battleships::engines()].into_iter().flatten().collect()
+    let battleships = vec![battleships::hunt::entry(), battleships::sampler::entry()];
+    [matrix::engines::entries(), codes::engines::entries(), battleships].concat()
 }

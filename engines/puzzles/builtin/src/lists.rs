@@ -23,6 +23,13 @@ pub(crate) fn in_words(items: &[String]) -> String {
     }
 }
 
+/// In rising order, and none twice.
+pub(crate) fn sorted_set<T: Ord>(mut items: Vec<T>) -> Vec<T> {
+    items.sort_unstable();
+    items.dedup();
+    items
+}
+
 /// Whether the two hold the same items, in any order.
 pub(crate) fn is_rearranged(one: &[u8], other: &[u8]) -> bool {
     let [mut one, mut other] = [one, other].map(<[u8]>::to_vec);

@@ -21,18 +21,14 @@ pub(crate) fn entry() -> PuzzleEntry {
         Key::optional("tap", "whether vessels may be filled and emptied; they then start empty"),
         Key::optional("file", "a TOML file with the puzzle, which may also have drinkers"),
     ];
-    PuzzleEntry::new(
-        "pouring",
-        "Measure out amounts by pouring between vessels",
-        &keys,
-        |settings| {
-            if !settings.is_given("file") {
-                return Pouring::from_keys(settings).map(Puzzle::path);
-            }
-            let (name, text) = settings.file("file")?;
-            Pouring::from_file(&name, &text).map(Puzzle::path)
-        },
-    )
+    let summary = "Measure out amounts by pouring between vessels";
+    PuzzleEntry::new("pouring", summary, &keys, |settings| {
+        if !settings.is_given("file") {
+            return Pouring::from_keys(settings).map(Puzzle::path);
+        }
+        let (name, text) = settings.file("file")?;
+        Pouring::from_file(&name, &text).map(Puzzle::path)
+    })
 }
 
 #[derive(Default)]
@@ -131,12 +127,10 @@ impl Pouring {
         let start: Vec<_> = self.start.iter().copied().map(Some).collect();
         for (key, wanted) in [("start", &start), ("goal", &self.goal)] {
             if !wanted.is_empty() && wanted.len() != count {
+                let given = wanted.len();
                 return refuse(
                     key,
-                    format!(
-                        "the {key} has {} amounts, and there are {count} vessels",
-                        wanted.len()
-                    ),
+                    format!("the {key} has {given} amounts, and there are {count} vessels"),
                 );
             }
             if let Some(vessel) =
@@ -167,59 +161,51 @@ impl PathPuzzle for Pouring {
         let amounts = amounts(state);
         let (held, drunk) = amounts.split_at(self.capacity.len());
         let count = |among: &[u32], amount| among.iter().filter(|&&own| own == amount).count();
+        let is_met = |(wanted, &held): (&Option<u32>, &u32)| wanted.is_none_or(|own| own == held);
+        let is_measured = |&amount: &u32| count(held, amount) >= count(&self.measure, amount);
         drunk == self.drinkers
-            && self
-                .goal
-                .iter()
-                .zip(held)
-                .all(|(wanted, &held)| wanted.is_none_or(|wanted| wanted == held))
-            && self
-                .measure
-                .iter()
-                .all(|&amount| count(held, amount) >= count(&self.measure, amount))
+            && self.goal.iter().zip(held).all(is_met)
+            && self.measure.iter().all(is_measured)
     }
 
     fn moves(&self, state: &[u8], visit: &mut Visit<'_>) {
         let (amounts, count, mut child) = (amounts(state), self.capacity.len(), Vec::new());
-        let mut change = |changes: &[(usize, u32)], step: &dyn Fn() -> (String, String)| {
+        let mut change = |changes: &[(usize, u32)], step: &dyn Fn() -> Step| {
             state.clone_into(&mut child);
             for &(place, amount) in changes {
                 child[2 * place..][..2].copy_from_slice(&(amount as u16).to_le_bytes());
             }
-            visit(&child, &|| {
-                let (text, words) = step();
-                Step { text, words }
-            });
+            visit(&child, step);
         };
         for (from, &held) in amounts[..count].iter().enumerate() {
             let (number, name) = (from + 1, || self.vessel(from));
             for to in (0..count).filter(|&to| to != from) {
                 let poured = held.min(self.capacity[to] - amounts[to]);
                 if poured > 0 {
-                    change(&[(from, held - poured), (to, amounts[to] + poured)], &|| {
-                        (
-                            format!("{number}>{}", to + 1),
-                            format!("pour {poured} from {} into {}", name(), self.vessel(to)),
-                        )
+                    change(&[(from, held - poured), (to, amounts[to] + poured)], &|| Step {
+                        text: format!("{number}>{}", to + 1),
+                        words: format!("pour {poured} from {} into {}", name(), self.vessel(to)),
                     });
                 }
             }
             if self.has_tap && held < self.capacity[from] {
-                change(&[(from, self.capacity[from])], &|| {
-                    (format!("tap>{number}"), format!("fill {}", name()))
+                change(&[(from, self.capacity[from])], &|| Step {
+                    text: format!("tap>{number}"),
+                    words: format!("fill {}", name()),
                 });
             }
             if self.has_drain && held > 0 {
-                change(&[(from, 0)], &|| (format!("{number}>drain"), format!("empty {}", name())));
+                change(&[(from, 0)], &|| Step {
+                    text: format!("{number}>drain"),
+                    words: format!("empty {}", name()),
+                });
             }
             for (drinker, (&had, &share)) in (1..).zip(amounts[count..].iter().zip(&self.drinkers))
             {
                 if held > 0 && had + held <= share {
-                    change(&[(from, 0), (count + drinker - 1, had + held)], &|| {
-                        (
-                            format!("{number}>drinker{drinker}"),
-                            format!("drinker {drinker} drinks {held} from {}", name()),
-                        )
+                    change(&[(from, 0), (count + drinker - 1, had + held)], &|| Step {
+                        text: format!("{number}>drinker{drinker}"),
+                        words: format!("drinker {drinker} drinks {held} from {}", name()),
                     });
                 }
             }
@@ -236,17 +222,13 @@ impl PathPuzzle for Pouring {
     }
 
     fn parse_position(&self, text: &str) -> Result<Vec<u8>> {
-        let (amounts, most) = (
-            numbers(&text.replace(':', "-"), 0..=LARGEST)?,
-            [&self.capacity[..], &self.drinkers].concat(),
-        );
+        let amounts = numbers(&text.replace(':', "-"), 0..=LARGEST)?;
+        let most = [&self.capacity[..], &self.drinkers].concat();
         if amounts.len() != most.len()
             || amounts.iter().zip(&most).any(|(amount, most)| amount > most)
         {
-            return Err(Error::input(format_args!(
-                "expected amounts of at most {}",
-                self.position_text(&state_of(&most))
-            )));
+            let most = self.position_text(&state_of(&most));
+            return Err(Error::input(format_args!("expected amounts of at most {most}")));
         }
         Ok(state_of(&amounts))
     }

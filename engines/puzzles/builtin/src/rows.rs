@@ -1,6 +1,6 @@
 //! Pieces in a row or on a small board. A state is a letter or digit for each cell, or `_` for a gap.
 
-use parlour_puzzle_rules::{PathPuzzle, Puzzle, PuzzleEntry, Settings, Step, Visit};
+use parlour_puzzle_rules::{PathPuzzle, Puzzle, PuzzleEntry, Step, Visit};
 use parlour_rules::{Error, Key, Result};
 
 use crate::lists::{is_rearranged, joined};
@@ -12,22 +12,17 @@ const MOST_CELLS: usize = 64;
 
 pub(crate) fn rats() -> PuzzleEntry {
     let keys = [Key::new("each", "2", "rats of each colour")];
-    PuzzleEntry::new(
-        "rats",
-        "Pass two teams of rats through each other by steps and jumps",
-        &keys,
-        |settings| {
-            let each = settings.number("each", 1..=30)? as usize;
-            let row =
-                |left: u8, right: u8| [vec![left; each], vec![GAP], vec![right; each]].concat();
-            Ok(Puzzle::path(Board {
-                start: row(b'B', b'W'),
-                goal: row(b'W', b'B'),
-                width: 2 * each + 1,
-                rule: Rule::Jump,
-            }))
-        },
-    )
+    let summary = "Pass two teams of rats through each other by steps and jumps";
+    PuzzleEntry::new("rats", summary, &keys, |settings| {
+        let each = settings.number("each", 1..=30)? as usize;
+        let row = |left: u8, right: u8| [vec![left; each], vec![GAP], vec![right; each]].concat();
+        Ok(Puzzle::path(Board {
+            start: row(b'B', b'W'),
+            goal: row(b'W', b'B'),
+            width: 2 * each + 1,
+            rule: Rule::Jump,
+        }))
+    })
 }
 
 pub(crate) fn flipping() -> PuzzleEntry {
@@ -36,26 +31,21 @@ pub(crate) fn flipping() -> PuzzleEntry {
         Key::optional("goal", "the same, with . for either; else all heads"),
         Key::new("turn", "2", "neighbours that a move turns over"),
     ];
-    PuzzleEntry::new(
-        "flipping",
-        "Turn over neighbouring coins until they show the goal",
-        &keys,
-        |settings| {
-            let faces = |text: &str, allowed: &[u8]| match text.len() <= MOST_CELLS
-                && text.bytes().all(|c| allowed.contains(&c))
-            {
-                true => Ok(text.as_bytes().to_vec()),
-                false => Err(Error::input(format_args!("expected up to {MOST_CELLS} of H and T"))),
-            };
-            let start = settings.parsed("start", |text| faces(text, b"HT"))?;
-            let goal = settings
-                .is_given("goal")
-                .then(|| settings.parsed("goal", |text| faces(text, b"HT.")));
-            let goal = goal.transpose()?.unwrap_or(vec![b'H'; start.len()]);
-            let rule = Rule::Flip(settings.number("turn", 1..=MOST_CELLS as u32)? as usize);
-            Board { width: start.len(), start, goal, rule }.checked()
-        },
-    )
+    let summary = "Turn over neighbouring coins until they show the goal";
+    PuzzleEntry::new("flipping", summary, &keys, |settings| {
+        let faces = |text: &str, allowed: &[u8]| match text.len() <= MOST_CELLS
+            && text.bytes().all(|c| allowed.contains(&c))
+        {
+            true => Ok(text.as_bytes().to_vec()),
+            false => Err(Error::input(format_args!("expected up to {MOST_CELLS} of H and T"))),
+        };
+        let start = settings.parsed("start", |text| faces(text, b"HT"))?;
+        let goal =
+            settings.is_given("goal").then(|| settings.parsed("goal", |text| faces(text, b"HT.")));
+        let goal = goal.transpose()?.unwrap_or(vec![b'H'; start.len()]);
+        let rule = Rule::Flip(settings.number("turn", 1..=MOST_CELLS as u32)? as usize);
+        Board { width: start.len(), start, goal, rule }.checked()
+    })
 }
 
 pub(crate) fn sliding() -> PuzzleEntry {
@@ -63,18 +53,13 @@ pub(crate) fn sliding() -> PuzzleEntry {
         Key::new("start", "A_B-CDE", "the rows of the board, with _ for a gap"),
         Key::new("goal", "C..-A..", "the same, with . for anything"),
     ];
-    PuzzleEntry::new(
-        "sliding",
-        "Slide coins into a gap until they show the goal",
-        &keys,
-        |settings: &mut Settings<'_>| {
-            let (start, width) = settings.parsed("start", |text| parse_board(text, &[GAP]))?;
-            let (goal, goal_width) =
-                settings.parsed("goal", |text| parse_board(text, &[GAP, ANY]))?;
-            let goal = if goal_width == width { goal } else { Vec::new() };
-            Board { start, goal, width, rule: Rule::Slide }.checked()
-        },
-    )
+    let summary = "Slide coins into a gap until they show the goal";
+    PuzzleEntry::new("sliding", summary, &keys, |settings| {
+        let (start, width) = settings.parsed("start", |text| parse_board(text, &[GAP]))?;
+        let (goal, goal_width) = settings.parsed("goal", |text| parse_board(text, &[GAP, ANY]))?;
+        let goal = if goal_width == width { goal } else { Vec::new() };
+        Board { start, goal, width, rule: Rule::Slide }.checked()
+    })
 }
 
 /// The cells and the width. `marks` are what may stand beside letters and digits.
@@ -143,10 +128,8 @@ impl Board {
 
     /// The verb for a move between these cells, if the rule has one.
     fn verb(&self, state: &[u8], from: usize, gap: usize) -> Option<&'static str> {
-        let (across, down) = (
-            (from % self.width).abs_diff(gap % self.width),
-            (from / self.width).abs_diff(gap / self.width),
-        );
+        let across = (from % self.width).abs_diff(gap % self.width);
+        let down = (from / self.width).abs_diff(gap / self.width);
         match (self.rule, across + down) {
             (Rule::Slide, 1) => Some("slide"),
             (Rule::Jump, 1) => Some("step"),
@@ -201,10 +184,8 @@ impl PathPuzzle for Board {
             _ => is_rearranged(&cells, &self.start),
         };
         if width != self.width || !has_the_pieces {
-            return Err(Error::input(format_args!(
-                "expected the shape and pieces of {}",
-                self.position_text(&self.start)
-            )));
+            let start = self.position_text(&self.start);
+            return Err(Error::input(format_args!("expected the shape and pieces of {start}")));
         }
         Ok(cells)
     }

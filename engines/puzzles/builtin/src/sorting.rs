@@ -14,32 +14,21 @@ pub(crate) fn entry() -> PuzzleEntry {
         Key::new("overlap", "true", "whether a coin may land where its partner stood"),
         Key::new("room", "10", "vacant cells on each side"),
     ];
-    PuzzleEntry::new(
-        "sorting",
-        "Sort a row of coins by shifting two at a time",
-        &keys,
-        |settings| {
-            let row =
-                |text: &str| parse_board(&text.replace('-', ""), &[GAP]).map(|(cells, _)| cells);
-            let (coins, goal) = (settings.parsed("start", row)?, settings.parsed("goal", row)?);
-            let without_gaps =
-                |row: &[u8]| row.iter().copied().filter(|&cell| cell != GAP).collect::<Vec<_>>();
-            if !is_rearranged(&without_gaps(&coins), &without_gaps(&goal)) {
-                return Err(Error::input("the goal must have the coins of the start"));
-            }
-            let (needs_neighbours, may_overlap) =
-                (settings.flag("neighbours")?, settings.flag("overlap")?);
-            let margin = vec![GAP; settings.number("room", 0..=100)? as usize];
-            let start = [&margin[..], &coins, &margin].concat();
-            Ok(Puzzle::path(Sorting {
-                start,
-                goal,
-                room: margin.len(),
-                needs_neighbours,
-                may_overlap,
-            }))
-        },
-    )
+    let summary = "Sort a row of coins by shifting two at a time";
+    PuzzleEntry::new("sorting", summary, &keys, |settings| {
+        let row = |text: &str| parse_board(&text.replace('-', ""), &[GAP]).map(|(cells, _)| cells);
+        let (coins, goal) = (settings.parsed("start", row)?, settings.parsed("goal", row)?);
+        let without_gaps =
+            |row: &[u8]| row.iter().copied().filter(|&cell| cell != GAP).collect::<Vec<_>>();
+        if !is_rearranged(&without_gaps(&coins), &without_gaps(&goal)) {
+            return Err(Error::input("the goal must have the coins of the start"));
+        }
+        let (needs_neighbours, may_overlap) =
+            (settings.flag("neighbours")?, settings.flag("overlap")?);
+        let margin = vec![GAP; settings.number("room", 0..=100)? as usize];
+        let start = [&margin[..], &coins, &margin].concat();
+        Ok(Puzzle::path(Sorting { start, goal, room: margin.len(), needs_neighbours, may_overlap }))
+    })
 }
 
 struct Sorting {
@@ -103,10 +92,8 @@ impl PathPuzzle for Sorting {
     fn parse_position(&self, text: &str) -> Result<Vec<u8>> {
         let cells = text.to_uppercase().into_bytes();
         if !is_rearranged(&cells, &self.start) {
-            return Err(Error::input(format_args!(
-                "expected the cells and coins of {}",
-                self.position_text(&self.start)
-            )));
+            let start = self.position_text(&self.start);
+            return Err(Error::input(format_args!("expected the cells and coins of {start}")));
         }
         Ok(cells)
     }

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use parlour_puzzle_rules::{PathPuzzle, Puzzle, PuzzleEntry, Step, Visit};
 use parlour_rules::{Error, Key, Result};
 
-use crate::lists::joined;
+use crate::lists::{joined, sorted_set};
 
 /// Points lie within this of row 0 and place 0, so that sums fit a byte.
 const REACH: i8 = 100;
@@ -122,13 +122,11 @@ impl PathPuzzle for Triangle {
     }
 
     fn parse_position(&self, text: &str) -> Result<Vec<u8>> {
-        let coins = text.split('+').map(parse_point).collect::<Result<BTreeSet<_>>>()?;
-        if coins.len() != self.offsets().count() {
-            return Err(Error::input(format_args!(
-                "expected {} different points",
-                self.offsets().count()
-            )));
+        let coins = sorted_set(text.split('+').map(parse_point).collect::<Result<_>>()?);
+        let count = self.offsets().count();
+        if coins.len() != count {
+            return Err(Error::input(format_args!("expected {count} different points")));
         }
-        Ok(state_of(coins.into_iter().collect()))
+        Ok(state_of(coins))
     }
 }

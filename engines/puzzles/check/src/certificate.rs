@@ -18,7 +18,6 @@ const VERSION: u32 = 1;
 /// Proofs about one position of one puzzle, with all that it takes to state the rules.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Certificate {
     format: String,
     version: u32,

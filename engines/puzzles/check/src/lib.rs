@@ -3,6 +3,7 @@
 //! A [`Certificate`] holds [`Proof`]s. Each one that the checker accepts becomes a [`Finding`].
 
 mod certificate;
+mod errors;
 mod finding;
 mod lower_bound;
 mod mixes;
@@ -53,18 +54,4 @@ pub fn check(puzzle: &Puzzle, certificate: &Certificate, limits: &Limits) -> Res
         _ => error,
     })?;
     Ok(checked)
-}
-
-fn other_kind() -> Error {
-    Error::failed("the proof is for another kind of puzzle")
-}
-
-/// Passes if a number that a proof states, if it states one, is what the checker found.
-fn agree<T: PartialEq + std::fmt::Display>(what: &str, stated: Option<T>, found: T) -> Result<()> {
-    match stated {
-        Some(stated) if stated != found => {
-            Err(Error::failed(format_args!("{what} is given as {stated}, but it is {found}")))
-        }
-        _ => Ok(()),
-    }
 }

@@ -3,7 +3,8 @@
 use parlour_puzzle_rules::{Fraction, Matrix, parse_fraction};
 use parlour_rules::{Error, Player, Result};
 
-use crate::{Fault, Finding, Findings, Proof, agree, other_kind};
+use crate::errors::{agree, other_kind};
+use crate::{Fault, Finding, Findings, Proof};
 
 pub(crate) fn check(matrix: &Matrix, proof: &Proof, checked: &mut Findings) -> Result<()> {
     checked.facts +=

@@ -7,7 +7,8 @@ use parlour_puzzle_rules::{PathPuzzle, START};
 use parlour_rules::text::{counted, quoted};
 use parlour_rules::{Error, Limits, Result};
 
-use crate::{Fault, Finding, Findings, Goal, Proof, TableRow, agree, other_kind};
+use crate::errors::{agree, other_kind};
+use crate::{Fault, Finding, Findings, Goal, Proof, TableRow};
 
 const MOVES: [&str; 2] = ["move", "moves"];
 const POSITIONS: [&str; 2] = ["position", "positions"];
@@ -52,11 +53,8 @@ pub(crate) fn check(
             let walk = walk(rules, root, reachable.is_some(), limits)?;
             checked.facts += walk.positions;
             if walk.steps != finding.steps {
-                let steps = walk.steps.unwrap_or_default();
-                return Err(Error::failed(format_args!(
-                    "there is a solution in {}",
-                    counted(steps, MOVES)
-                )));
+                let steps = counted(walk.steps.unwrap_or_default(), MOVES);
+                return Err(Error::failed(format_args!("there is a solution in {steps}")));
             }
             agree("the number of solutions", solutions.clone(), walk.solutions.to_string())?;
             agree("the number of positions", reachable, walk.positions)?;
@@ -109,10 +107,8 @@ pub(crate) fn replay(rules: &dyn PathPuzzle, root: &[u8], moves: &[String]) -> F
         }
     }
     if !rules.is_goal(&state) {
-        return failure(
-            line,
-            format!("it ends at {}, which is not the goal", rules.position_text(&state)),
-        );
+        let end = rules.position_text(&state);
+        return failure(line, format!("it ends at {end}, which is not the goal"));
     }
     let steps = moves.len() as u64;
     let statement = format!("the solution reaches the goal in {}", counted(steps, MOVES));
@@ -190,7 +186,7 @@ fn check_table(
             options.iter().filter(|(_, own)| own.is_some() && *own == steps).map(|(text, _)| text);
         if steps != row.steps.map(u64::from) {
             Err(Error::failed("its steps do not follow from those one move later"))
-        } else if best.collect::<BTreeSet<_>>() != row.best_moves.iter().collect() {
+        } else if best.collect::<HashSet<_>>() != row.best_moves.iter().collect() {
             Err(Error::failed("those are not its best moves"))
         } else {
             Ok(())

@@ -7,7 +7,7 @@ use parlour_rules::text::quoted;
 use parlour_rules::{Error, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::agree;
+use crate::errors::agree;
 
 /// No tree goes deeper, which keeps the stack small.
 const DEEPEST: usize = 1000;

@@ -4,9 +4,10 @@ use parlour_puzzle_rules::{SecretPuzzle, Situation, Tree};
 use parlour_rules::text::counted;
 use parlour_rules::{Error, Limits, Result};
 
+use crate::errors::{agree, other_kind};
 use crate::lower_bound::is_impossible;
 use crate::rows::{check_numbers, read_tree};
-use crate::{Fault, Finding, Findings, Goal, Proof, agree, other_kind};
+use crate::{Fault, Finding, Findings, Goal, Proof};
 
 const SYMMETRY: &str = "that a query stands for all of its kind, by the puzzle's symmetries";
 const SEARCHED: &str = "that no decision tree is better, which was searched and not checked";
@@ -70,10 +71,8 @@ fn play(
                 if let Some(limit) = rules.aim().limit
                     && situation.asked.len() + length > limit as usize
                 {
-                    return Err(format!(
-                        "it goes past the limit of {}",
-                        counted(limit, rules.nouns())
-                    ));
+                    let limit = counted(limit, rules.nouns());
+                    return Err(format!("it goes past the limit of {limit}"));
                 }
                 if Some(reply) == rules.winning_reply() {
                     return Ok(length);
@@ -127,10 +126,8 @@ pub(crate) fn check(
     let mut finding = match proof {
         Proof::Tree { goal, total, rows, .. } => {
             let tree = read_tree(rules, rows)?;
-            if situation
-                .pending
-                .as_ref()
-                .is_some_and(|due| !matches!(&tree, Tree::Ask(own, _) if own == due))
+            if let Some(due) = &situation.pending
+                && !matches!(&tree, Tree::Ask(own, _) if own == due)
             {
                 return Err(Error::failed("the strategy does not begin with the given move"));
             }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use parlour_rules::{EngineFactory, Error, Key, Limits, Params, Result, Spec};
 
-use crate::hidden::screened;
+use crate::hidden::engine_factory;
 use crate::{Files, HiddenEngine, HiddenGame, Puzzle, Settings};
 
 type Bind = dyn Fn(&mut Settings<'_>) -> Result<Puzzle> + Send + Sync;
@@ -68,7 +68,7 @@ impl HiddenEngineEntry {
         let build = move |game: Arc<dyn Any + Send + Sync>, params: &Params, limits: &Limits| {
             let game = game.downcast::<G>().map_err(|_| Error::input("it plays another game"))?;
             let engine = build(&game, params, limits)?;
-            Ok(screened(game, move || engine.clone()))
+            Ok(engine_factory(game, move || engine.clone()))
         };
         Self { name, summary, keys: keys.to_vec(), game: TypeId::of::<G>(), build: Arc::new(build) }
     }
@@ -82,9 +82,9 @@ impl HiddenEngineEntry {
     /// Those of `entries` that play the hidden game of `puzzle`, after the `random` that plays them all.
     #[doc(hidden)]
     pub fn for_puzzle(entries: &[Self], puzzle: &Puzzle) -> Result<Vec<Self>> {
-        let contest = puzzle.any_contest()?;
-        let game = (&*contest as &dyn Any).type_id();
-        let build: Arc<Build> = Arc::new(move |_, _, _| Ok(contest.clone().random()));
+        let hidden_game = puzzle.any_hidden_game()?;
+        let game = (&*hidden_game as &dyn Any).type_id();
+        let build: Arc<Build> = Arc::new(move |_, _, _| Ok(hidden_game.clone().random()));
         let random = Self { name: "random", summary: "", keys: Vec::new(), game, build };
         let own: Vec<_> = entries.iter().filter(|entry| entry.game == game).cloned().collect();
         let is_replaced = own.iter().any(|entry| entry.replaces(&random));
@@ -99,7 +99,7 @@ impl HiddenEngineEntry {
         params: &Params,
         limits: &Limits,
     ) -> Result<EngineFactory> {
-        (self.build)(puzzle.any_contest()?, params, limits)
+        (self.build)(puzzle.any_hidden_game()?, params, limits)
             .map_err(|error| error.as_refusal_of(puzzle.spec()))
     }
 }

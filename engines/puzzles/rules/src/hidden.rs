@@ -1,8 +1,6 @@
 //! Two-player games in which a side does not see everything.
 
-use std::fmt::{
-    Debug, {self},
-};
+use std::fmt::{self, Debug};
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
@@ -210,19 +208,19 @@ impl<G: HiddenGame> Game for Refereed<G> {
 }
 
 /// Stands between the referee and an engine, and passes on only what the engine may know.
-struct Screen<G, E> {
+struct ViewAdapter<G, E> {
     game: Arc<G>,
     engine: E,
 }
 
-pub(crate) fn screened<G: HiddenGame, E: HiddenEngine<G> + 'static>(
+pub(crate) fn engine_factory<G: HiddenGame, E: HiddenEngine<G> + 'static>(
     game: Arc<G>,
     create: impl Fn() -> E + Send + Sync + 'static,
 ) -> EngineFactory {
-    Arc::new(move || Box::new(Screen { game: game.clone(), engine: create() }))
+    Arc::new(move || Box::new(ViewAdapter { game: game.clone(), engine: create() }))
 }
 
-impl<G: HiddenGame, E: HiddenEngine<G>> AnyEngine for Screen<G, E> {
+impl<G: HiddenGame, E: HiddenEngine<G>> AnyEngine for ViewAdapter<G, E> {
     fn new_game(&mut self) {
         self.engine.new_game();
     }

@@ -65,28 +65,33 @@ pub trait PathPuzzle: Send + Sync {
     /// # Errors
     /// If it is not legal. The message gives the cause; callers add the move.
     fn play(&self, state: &[u8], text: &str) -> Result<(Step, Vec<u8>)> {
-        let (mut options, wanted) = (self.options(state), loosely(text));
-        let exact = options.iter().position(|(step, _)| step.text == text);
-        match exact.or_else(|| options.iter().position(|(step, _)| loosely(&step.text) == wanted)) {
-            Some(place) => Ok(options.swap_remove(place)),
-            None => {
-                let shown = options.iter().take(MOVES_SHOWN).map(|(step, _)| &*step.text);
-                let more = (options.len() > MOVES_SHOWN).then_some("...");
-                let none = options.is_empty().then_some("none");
-                let legal = shown.chain(more).chain(none).collect::<Vec<_>>().join(" ");
-                let position = self.position_text(state);
-                Err(Error::input(format_args!(
-                    "it is not legal at {position}; legal moves: {legal}"
-                )))
-            }
-        }
+        find_move(self.options(state), text, &|| self.position_text(state))
     }
+}
+
+/// The one of `options` that `text` names. It is compiled once for all puzzles.
+fn find_move(
+    mut options: Vec<(Step, Vec<u8>)>,
+    text: &str,
+    position: &dyn Fn() -> String,
+) -> Result<(Step, Vec<u8>)> {
+    let wanted = loosely(text);
+    let exact = options.iter().position(|(step, _)| step.text == text);
+    let loose = || options.iter().position(|(step, _)| loosely(&step.text) == wanted);
+    if let Some(place) = exact.or_else(loose) {
+        return Ok(options.swap_remove(place));
+    }
+    let shown = options.iter().take(MOVES_SHOWN).map(|(step, _)| &*step.text);
+    let more = (options.len() > MOVES_SHOWN).then_some("...");
+    let none = options.is_empty().then_some("none");
+    let legal = shown.chain(more).chain(none).collect::<Vec<_>>().join(" ");
+    Err(Error::input(format_args!("it is not legal at {}; legal moves: {legal}", position())))
 }
 
 fn loosely(text: &str) -> Vec<Vec<String>> {
     let sorted = |part: &str| {
         let mut names: Vec<_> = part.split('+').map(str::to_lowercase).collect();
-        names.sort();
+        names.sort_unstable();
         names
     };
     text.split(['>', '/', ':']).map(sorted).collect()

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use parlour_rules::{AnyGame, EngineFactory, Error, Result, Spec};
 
-use crate::hidden::{Random, Refereed, screened};
+use crate::hidden::{Random, Refereed, engine_factory};
 use crate::{HiddenGame, Matrix, PathPuzzle, SecretPuzzle};
 
 /// What there is to solve.
@@ -19,18 +19,18 @@ pub enum Kind {
 }
 
 /// A hidden game with its type erased.
-pub(crate) trait Contest: Any + Send + Sync {
+pub(crate) trait AnyHiddenGame: Any + Send + Sync {
     fn refereed(self: Arc<Self>, spec: String) -> AnyGame;
     fn random(self: Arc<Self>) -> EngineFactory;
 }
 
-impl<G: HiddenGame> Contest for G {
+impl<G: HiddenGame> AnyHiddenGame for G {
     fn refereed(self: Arc<Self>, spec: String) -> AnyGame {
         AnyGame::new(Arc::new(Refereed { game: self, spec }))
     }
 
     fn random(self: Arc<Self>) -> EngineFactory {
-        screened(self, || Random)
+        engine_factory(self, || Random)
     }
 }
 
@@ -38,7 +38,7 @@ impl<G: HiddenGame> Contest for G {
 #[derive(Clone, Default)]
 pub struct Puzzle {
     kind: Option<Kind>,
-    pub(crate) contest: Option<Arc<dyn Contest>>,
+    pub(crate) hidden_game: Option<Arc<dyn AnyHiddenGame>>,
     pub(crate) spec: String,
     /// The part of the spec that bears on the rules.
     pub(crate) identity: String,
@@ -65,7 +65,7 @@ impl Puzzle {
     /// Makes `game` what tournaments play under this name.
     #[must_use]
     pub fn with_contest(self, game: impl HiddenGame) -> Self {
-        Self { contest: Some(Arc::new(game)), ..self }
+        Self { hidden_game: Some(Arc::new(game)), ..self }
     }
 
     /// The spec with every key spelled out, and with a digest of any files that it names.
@@ -99,11 +99,13 @@ impl Puzzle {
     /// # Errors
     /// If there is only one player.
     pub fn refereed(&self) -> Result<AnyGame> {
-        Ok(self.any_contest()?.refereed(self.spec.clone()))
+        Ok(self.any_hidden_game()?.refereed(self.spec.clone()))
     }
 
-    pub(crate) fn any_contest(&self) -> Result<Arc<dyn Contest>> {
-        self.contest.clone().ok_or_else(|| self.refusal("has one player, so no engines meet at it"))
+    pub(crate) fn any_hidden_game(&self) -> Result<Arc<dyn AnyHiddenGame>> {
+        self.hidden_game
+            .clone()
+            .ok_or_else(|| self.refusal("has one player, so no engines meet at it"))
     }
 
     fn refusal(&self, cause: &str) -> Error {

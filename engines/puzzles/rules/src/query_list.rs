@@ -1,6 +1,7 @@
 use std::ops::Range;
 
-use crate::Query;
+/// A weighing or a guess, as numbers that its puzzle gives a meaning.
+pub type Query = Vec<u32>;
 
 /// The queries in one block of a [`QueryList`].
 pub const LANES: usize = 64;

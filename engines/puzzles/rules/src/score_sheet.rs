@@ -31,12 +31,8 @@ impl ScoreSheet {
                 let is_latest = self.latest == Some(player) && row + 1 == column.len();
                 let size = (1.5 * WIDTH / text.chars().count() as f64).min(0.4);
                 let tone = if is_latest { Tone::Accent } else { Tone::Ink };
-                marks.push(Mark::text(
-                    (x, 0.8 + 0.6 * (row - skipped) as f64),
-                    size,
-                    text.clone(),
-                    tone,
-                ));
+                let y = 0.8 + 0.6 * (row - skipped) as f64;
+                marks.push(Mark::text((x, y), size, text.clone(), tone));
             }
         }
         marks

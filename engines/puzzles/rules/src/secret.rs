@@ -5,10 +5,7 @@ use std::sync::Arc;
 use parlour_rules::text::quoted;
 use parlour_rules::{Error, Limits, Result};
 
-use crate::{LANES, Lanes, QueryList, Situation};
-
-/// A weighing or a guess, as numbers that its puzzle gives a meaning.
-pub type Query = Vec<u32>;
+use crate::{LANES, Lanes, Query, QueryList};
 
 /// Maps a query to the one that stands for its kind.
 pub type Canonical<'a> = Box<dyn Fn(&[u32]) -> Query + 'a>;
@@ -68,11 +65,11 @@ impl Tree {
 
 /// Finds best strategies for one puzzle.
 pub trait TreeSolver: Send + Sync {
-    /// A best strategy from `situation`, or `None` if none meets the aim.
+    /// A best strategy for `secrets`, or `None` if none meets the aim.
     ///
     /// # Errors
     /// If the limits run out.
-    fn best_tree(&self, situation: &Situation, aim: Aim, limits: &Limits) -> Result<Option<Tree>>;
+    fn best_tree(&self, secrets: &[u32], aim: Aim, limits: &Limits) -> Result<Option<Tree>>;
 }
 
 /// One of some numbered secrets is hidden, and each query gets a reply that depends on it.

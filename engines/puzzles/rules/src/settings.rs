@@ -152,7 +152,9 @@ impl<'a> Settings<'a> {
             (full, identity) = (full.with(DIGEST, &digest), identity.with(DIGEST, &digest));
         }
         (puzzle.spec, puzzle.identity) = (full.to_string(), identity.to_string());
-        puzzle.files = self.files.into_values().collect();
+        // One by one, since `collect` would compile a sort.
+        puzzle.files = BTreeMap::new();
+        puzzle.files.extend(self.files.into_values());
         Ok(puzzle)
     }
 }

@@ -10,7 +10,6 @@ const MOST_SECRETS: f64 = (1 << 24) as f64;
 
 /// The queries so far, their replies, and the secrets that fit them.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Situation {
     /// In rising order, and never empty.
     pub secrets: Vec<u32>,

@@ -9,7 +9,6 @@ use rayon::prelude::*;
 
 /// The solution of a matrix game.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Equilibrium {
     /// What the first player wins on average.
     pub value: Fraction,

@@ -13,7 +13,6 @@ use crate::{Equilibrium, Shortest};
 
 /// A tree of words. Each branch comes before those below it.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Outline {
     /// The first is the root.
     pub branches: Vec<Branch>,
@@ -21,7 +20,6 @@ pub struct Outline {
 
 /// One node of an [`Outline`].
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Branch {
     /// How many lie above it.
     pub depth: usize,
@@ -58,11 +56,8 @@ impl Outline {
                     outline.add(depth, condition, format!("answer {}", rules.answer_text(*answer)))
                 }
                 Tree::Ask(query, _) if deepest == Some(depth as u32) && secrets.len() > 1 => {
-                    let rest = format!(
-                        "{} secrets, within {}",
-                        secrets.len(),
-                        counted(tree.depth(), rules.nouns())
-                    );
+                    let within = counted(tree.depth(), rules.nouns());
+                    let rest = format!("{} secrets, within {within}", secrets.len());
                     outline.add(depth, condition, format!("{} ({rest})", rules.query_words(query)));
                 }
                 Tree::Ask(query, _) => {

@@ -24,7 +24,6 @@ pub enum Survey {
 
 /// The answer to a puzzle of fewest moves.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Shortest {
     /// A shortest solution, each move with the state after it; `None` if there is no solution.
     pub solution: Option<Vec<(Step, Vec<u8>)>>,

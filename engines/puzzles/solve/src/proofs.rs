@@ -151,9 +151,7 @@ pub fn queries(rules: &dyn SecretPuzzle, situation: &Situation) -> Result<Vec<Qu
 }
 
 pub fn with_pending(situation: &Situation, query: Query) -> Situation {
-    let mut forced = situation.clone();
-    forced.pending = Some(query);
-    forced
+    Situation { pending: Some(query), ..situation.clone() }
 }
 
 /// It states the number of positions only if `with_reachable`, which makes the checker count them.

@@ -8,9 +8,9 @@ use std::ops::ControlFlow;
 
 use parlour_rules::{Error, Limits, Stop};
 
-use super::expansion::{Expansion, Recent};
-use super::outlook::{Bounds, Outlook, UNBOUNDED};
-use super::record::{Effort, Excluded, Fingerprint, HEAP_LIMIT, Record, fingerprint};
+use super::expansion::{Expansion, ExpansionCache};
+use super::proof_numbers::{ProofNumbers, Thresholds, UNBOUNDED};
+use super::record::{Effort, Fingerprint, HEAP_LIMIT, NimberSet, Record, fingerprint};
 use super::{Impartial, Shared};
 
 /// The search recurses, and this many levels fit the smallest stack of a thread.
@@ -54,14 +54,20 @@ pub(super) struct Worker<R> {
     pub(super) rules: R,
     /// The options listed and the nodes visited so far.
     pub(super) work: u64,
-    pub(super) recent: Recent,
+    pub(super) expansions: ExpansionCache,
     scratch: Expansion,
     memory: usize,
 }
 
 impl<R> Worker<R> {
     pub(super) fn new(rules: R, memory: usize) -> Self {
-        Self { rules, work: 0, recent: Recent::new(memory), scratch: Expansion::default(), memory }
+        Self {
+            rules,
+            work: 0,
+            expansions: ExpansionCache::new(memory),
+            scratch: Expansion::default(),
+            memory,
+        }
     }
 }
 
@@ -71,7 +77,7 @@ pub(super) struct Run<'a, R> {
     limits: &'a Limits,
     work_limit: u64,
     /// Beside other threads on the same couple: the signal that it is no longer wanted.
-    company: Option<&'a Stop>,
+    cancel: Option<&'a Stop>,
     next_poll: u64,
     path: Vec<(Fingerprint, u8)>,
     /// The length of the path up to a couple that another thread has settled.
@@ -86,7 +92,7 @@ impl<'a, R: Impartial> Run<'a, R> {
             shared,
             limits,
             work_limit: u64::MAX,
-            company: None,
+            cancel: None,
             path: Vec::new(),
             settled_depth: usize::MAX,
         }
@@ -97,12 +103,12 @@ impl<'a, R: Impartial> Run<'a, R> {
         self
     }
 
-    pub(super) fn in_company(self, company: Option<&'a Stop>) -> Self {
-        Self { company, ..self }
+    pub(super) fn in_parallel(self, cancel: Option<&'a Stop>) -> Self {
+        Self { cancel, ..self }
     }
 
     /// Searches until the couple is settled, and returns what is then known of the part.
-    pub(super) fn settle(mut self, part: &[u8], heap: u8) -> Result<Excluded, Halt> {
+    pub(super) fn settle(mut self, part: &[u8], heap: u8) -> Result<NimberSet, Halt> {
         let (fingerprint, mut record) = (fingerprint(part), Record::default());
         record.update(self.shared.table.get(fingerprint).unwrap_or_default());
         while !record.excluded.settles(heap) {
@@ -118,10 +124,10 @@ impl<'a, R: Impartial> Run<'a, R> {
         fingerprint: Fingerprint,
         record: &mut Record,
         heap: u8,
-        bounds: Bounds,
+        thresholds: Thresholds,
     ) -> Result<(), Halt> {
         check_heap(heap)?;
-        let kept = self.worker.recent.take(fingerprint);
+        let kept = self.worker.expansions.take(fingerprint);
         let is_fresh = kept.is_none();
         if is_fresh && !self.expand(part, heap)? {
             record.excluded.add_all(self.worker.scratch.reached);
@@ -130,9 +136,9 @@ impl<'a, R: Impartial> Run<'a, R> {
             let mut expansion = kept.unwrap_or_else(|| self.worker.scratch.clone());
             let guess = R::effort(part);
             let mut node = Node { fingerprint, record, expansion: &mut expansion, guess, is_fresh };
-            let searched = self.search(&mut node, heap, bounds);
+            let searched = self.search(&mut node, heap, thresholds);
             if record.excluded.nimber().is_none() {
-                self.worker.recent.put(fingerprint, expansion);
+                self.worker.expansions.put(fingerprint, expansion);
             }
             searched?;
         }
@@ -168,27 +174,32 @@ impl<'a, R: Impartial> Run<'a, R> {
         halt.map_or(Ok(listing.is_continue()), Err)
     }
 
-    fn search(&mut self, node: &mut Node<'_>, heap: u8, bounds: Bounds) -> Result<(), Halt> {
+    fn search(
+        &mut self,
+        node: &mut Node<'_>,
+        heap: u8,
+        thresholds: Thresholds,
+    ) -> Result<(), Halt> {
         if self.path.len() >= DEEPEST {
             return Err(
                 Error::undecided(format_args!("play goes on for over {DEEPEST} plies")).into()
             );
         }
-        let (work_before, company) = (self.worker.work, u8::from(self.company.is_some()));
-        if self.company.is_some() {
+        let (work_before, visitor) = (self.worker.work, u8::from(self.cancel.is_some()));
+        if self.cancel.is_some() {
             self.publish(node.fingerprint, node.record, |record| {
                 record.visitors = record.visitors.saturating_add(1);
             });
         }
         self.path.push((node.fingerprint, heap));
-        let effort = self.descend(node, heap, bounds);
+        let effort = self.descend(node, heap, thresholds);
         self.path.pop();
         if self.settled_depth > self.path.len() {
             self.settled_depth = usize::MAX;
         }
         let work = (u64::BITS - (self.worker.work - work_before).leading_zeros()) as u8;
         self.publish(node.fingerprint, node.record, |record| {
-            record.visitors = record.visitors.saturating_sub(company);
+            record.visitors = record.visitors.saturating_sub(visitor);
             record.work = record.work.max(work);
             if let Ok(Some(effort)) = effort {
                 record.set_effort(heap, effort);
@@ -202,14 +213,14 @@ impl<'a, R: Impartial> Run<'a, R> {
         &mut self,
         node: &mut Node<'_>,
         heap: u8,
-        bounds: Bounds,
+        thresholds: Thresholds,
     ) -> Result<Option<Effort>, Halt> {
         // Two couples that push each other's effort out of the table could else take turns for ever.
         let mut must_descend = !node.is_fresh && node.record.effort(heap).is_none();
         loop {
             self.poll()?;
             let table = &self.shared.table;
-            if self.company.is_some() {
+            if self.cancel.is_some() {
                 node.record.update(table.get(node.fingerprint).unwrap_or(*node.record));
             }
             let is_fresh = std::mem::take(&mut node.is_fresh);
@@ -218,15 +229,17 @@ impl<'a, R: Impartial> Run<'a, R> {
             if node.record.excluded.settles(heap) {
                 return Ok(None);
             }
-            let Some(outlook) = Outlook::of(node.expansion, node.record, node.guess, heap) else {
-                node.record.excluded = Excluded::all_but(heap);
+            let Some(numbers) = ProofNumbers::of(node.expansion, node.record, node.guess, heap)
+            else {
+                node.record.excluded = NimberSet::all_but(heap);
                 return Ok(None);
             };
-            let is_over = !std::mem::take(&mut must_descend) && bounds.are_reached(outlook.effort);
+            let is_over =
+                !std::mem::take(&mut must_descend) && thresholds.are_reached(numbers.effort);
             if is_over || self.settled_depth < self.path.len() {
-                return Ok(Some(outlook.effort));
+                return Ok(Some(numbers.effort));
             }
-            let (best, inner) = (outlook.best, outlook.bounds_for_best(bounds));
+            let (best, inner) = (numbers.best, numbers.thresholds_for_best(thresholds));
             match best.part {
                 None => self.search(node, best.heap, inner)?,
                 Some(place) => {
@@ -262,8 +275,8 @@ impl<'a, R: Impartial> Run<'a, R> {
         }
         self.next_poll = self.worker.work + POLL_INTERVAL;
         self.shared.save_if_due();
-        if let Some(company) = self.company {
-            company.check()?;
+        if let Some(cancel) = self.cancel {
+            cancel.check()?;
             let is_settled = |&(part, heap): &(Fingerprint, u8)| {
                 self.shared.table.get(part).is_some_and(|record| record.excluded.settles(heap))
             };

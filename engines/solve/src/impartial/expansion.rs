@@ -5,8 +5,8 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use super::Impartial;
-use super::record::{Effort, Excluded, Fingerprint, Record, fingerprint};
-use super::table::Table;
+use super::record::{Effort, Fingerprint, NimberSet, Record, fingerprint};
+use super::table::TranspositionTable;
 
 /// A part of an option. Its own copy of the record lets the search go on if the table forgets it.
 #[derive(Clone)]
@@ -34,7 +34,7 @@ impl Sum {
 #[derive(Clone, Default)]
 pub(super) struct Expansion {
     /// The nimbers of the options that are no longer listed.
-    pub(super) reached: Excluded,
+    pub(super) reached: NimberSet,
     pub(super) sums: Vec<Sum>,
     pub(super) parts: Vec<Part>,
     bytes: Vec<u8>,
@@ -42,7 +42,7 @@ pub(super) struct Expansion {
 
 impl Expansion {
     pub(super) fn clear(&mut self) {
-        self.reached = Excluded::default();
+        self.reached = NimberSet::default();
         self.sums.clear();
         self.parts.clear();
         self.bytes.clear();
@@ -58,7 +58,7 @@ impl Expansion {
 
     /// Adds the option `sum`, in which equal parts cancel.
     #[inline]
-    pub(super) fn add<R: Impartial>(&mut self, sum: &[u8], table: &Table) {
+    pub(super) fn add<R: Impartial>(&mut self, sum: &[u8], table: &TranspositionTable) {
         let (first, mut heap) = (self.parts.len(), 0);
         for part in R::parts(sum) {
             let fingerprint = fingerprint(part);
@@ -103,7 +103,7 @@ impl Expansion {
     }
 
     /// Reads the table again for the options that may have nimber `heap` or less.
-    pub(super) fn refresh(&mut self, heap: u8, table: Option<&Table>) {
+    pub(super) fn refresh(&mut self, heap: u8, table: Option<&TranspositionTable>) {
         let Self { reached, sums, parts, .. } = self;
         sums.retain_mut(|sum| {
             let mut kept = sum.parts.start as usize;
@@ -134,14 +134,14 @@ impl Expansion {
 }
 
 /// The expansions that were used last, since a proof-number search keeps coming back to them.
-pub(super) struct Recent {
+pub(super) struct ExpansionCache {
     young: HashMap<Fingerprint, Expansion>,
     old: HashMap<Fingerprint, Expansion>,
     young_bytes: usize,
     memory: usize,
 }
 
-impl Recent {
+impl ExpansionCache {
     pub(super) fn new(memory: usize) -> Self {
         Self { young: HashMap::default(), old: HashMap::default(), young_bytes: 0, memory }
     }

@@ -3,15 +3,15 @@
 
 mod dfpn;
 mod expansion;
-mod outlook;
 mod proof;
+mod proof_numbers;
 mod prospects;
 mod record;
+mod rules;
 mod shared;
 mod store;
 mod table;
 
-use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -20,7 +20,8 @@ use dfpn::{Halt, Run, Worker, check_heap};
 use parlour_rules::{Limits, Result, Stop};
 pub use proof::Proof;
 pub use record::Effort;
-use record::{Excluded, fingerprint};
+use record::{NimberSet, fingerprint};
+pub use rules::Impartial;
 use shared::Shared;
 use store::Store;
 
@@ -30,30 +31,6 @@ const LONG_SEARCH: u64 = 50_000;
 const MANY_SHORT_SEARCHES: Duration = Duration::from_millis(500);
 /// The most that the first thread keeps of the options it has listed. The others share as much.
 const MOST_WORKER_BYTES: u64 = 256 << 20;
-
-/// The rules of a finite impartial game in normal play, on positions that are strings of bytes.
-///
-/// A *sum* is its parts one after another, and the empty sum is the finished game. Parts with equal
-/// bytes must be equal games. `self` is working memory, of which each thread has its own.
-pub trait Impartial: Default + Send + 'static {
-    /// Names the game and the meaning of its bytes, as in `sprouts-1`. It is the name of the store,
-    /// so it must change whenever that meaning does.
-    const NAME: &'static str;
-
-    /// The parts of `sum`.
-    fn parts(sum: &[u8]) -> impl Iterator<Item = &[u8]>;
-
-    /// Shows `visit` the sum that each move leaves of `part`, until it breaks off. A sum may come
-    /// twice, and of equal ones only one need come.
-    fn for_each_option(
-        &mut self,
-        part: &[u8],
-        visit: impl FnMut(&[u8]) -> ControlFlow<()>,
-    ) -> ControlFlow<()>;
-
-    /// A guess at how hard `part` is, which steers the search and cannot change its answers.
-    fn effort(part: &[u8]) -> Effort;
-}
 
 /// Finds nimbers and outcomes of sums, and remembers them in a table of bounded size.
 pub struct NimberSearch<R> {
@@ -127,7 +104,7 @@ impl<R: Impartial> NimberSearch<R> {
     /// `Undecided` if the limits run out, a nimber passes 62 or play 1,000 plies; `Interrupted`
     /// after a stop.
     pub fn nimber(&mut self, sum: &[u8], limits: &Limits) -> Result<u8> {
-        Ok(self.nimber_of_all(&unpaired_parts::<R>(sum), Allowance::Limits(limits))?)
+        Ok(self.nimber_of_all(&unpaired_parts::<R>(sum), Budget::Limits(limits))?)
     }
 
     /// Whether `sum` has this nimber, which is much less work than to find its nimber if it has not.
@@ -136,48 +113,43 @@ impl<R: Impartial> NimberSearch<R> {
     /// # Errors
     /// As [`nimber`](Self::nimber).
     pub fn has_nimber(&mut self, sum: &[u8], nimber: u8, limits: &Limits) -> Result<bool> {
-        Ok(self.compare(sum, nimber, Allowance::Limits(limits))?)
+        Ok(self.compare(sum, nimber, Budget::Limits(limits))?)
     }
 
-    fn allow(&self, work: u64) -> Allowance<'static> {
-        Allowance::WorkUpTo(self.work().saturating_add(work))
+    fn allow(&self, work: u64) -> Budget<'static> {
+        Budget::WorkUpTo(self.work().saturating_add(work))
     }
 
-    fn excluded(&self, part: &[u8]) -> Excluded {
+    fn excluded(&self, part: &[u8]) -> NimberSet {
         self.shared.table.get(fingerprint(part)).unwrap_or_default().excluded
     }
 
-    fn compare(&mut self, sum: &[u8], nimber: u8, allowance: Allowance<'_>) -> Result<bool, Halt> {
+    fn compare(&mut self, sum: &[u8], nimber: u8, budget: Budget<'_>) -> Result<bool, Halt> {
         let mut parts = unpaired_parts::<R>(sum);
         parts.sort_by_key(|part| self.excluded(part).nimber().is_none());
         let Some(hardest) = parts.pop() else { return Ok(nimber == 0) };
-        let heap = nimber ^ self.nimber_of_all(&parts, allowance)?;
-        Ok(self.settle(hardest, heap, allowance)?.nimber() == Some(heap))
+        let heap = nimber ^ self.nimber_of_all(&parts, budget)?;
+        Ok(self.settle(hardest, heap, budget)?.nimber() == Some(heap))
     }
 
     /// For each part, tries the heaps 0, 1, 2... until one makes a lost couple.
-    fn nimber_of_all(&mut self, parts: &[&[u8]], allowance: Allowance<'_>) -> Result<u8, Halt> {
+    fn nimber_of_all(&mut self, parts: &[&[u8]], budget: Budget<'_>) -> Result<u8, Halt> {
         let mut sum = 0;
         for part in parts {
-            let mut known = Excluded::default();
+            let mut known = NimberSet::default();
             while known.nimber().is_none() {
-                known.add_all(self.settle(part, known.least_left(), allowance)?);
+                known.add_all(self.settle(part, known.least_left(), budget)?);
             }
             sum ^= known.least_left();
         }
         Ok(sum)
     }
 
-    fn settle(
-        &mut self,
-        part: &[u8],
-        heap: u8,
-        allowance: Allowance<'_>,
-    ) -> Result<Excluded, Halt> {
+    fn settle(&mut self, part: &[u8], heap: u8, budget: Budget<'_>) -> Result<NimberSet, Halt> {
         check_heap(heap)?;
-        let limits = match allowance {
-            Allowance::Limits(limits) => limits,
-            Allowance::WorkUpTo(end) => {
+        let limits = match budget {
+            Budget::Limits(limits) => limits,
+            Budget::WorkUpTo(end) => {
                 let (work, limits) = (end.saturating_sub(self.work()), Limits::default());
                 return Run::new(&mut self.workers[0], &self.shared, &limits)
                     .within(work)
@@ -203,15 +175,15 @@ impl<R: Impartial> NimberSearch<R> {
         part: &[u8],
         heap: u8,
         limits: &Limits,
-    ) -> Result<Excluded, Halt> {
+    ) -> Result<NimberSet, Halt> {
         let (shared, memory) = (&*self.shared, self.worker_memory);
         shared.open_store(limits)?;
         let threads = rayon::current_num_threads();
         self.workers.resize_with(threads, || Worker::new(R::default(), memory / (threads - 1)));
         let is_over = Stop::default();
-        let company = (threads > 1).then_some(&is_over);
+        let cancel = (threads > 1).then_some(&is_over);
         let settle =
-            |worker| Run::new(worker, shared, limits).in_company(company).settle(part, heap);
+            |worker| Run::new(worker, shared, limits).in_parallel(cancel).settle(part, heap);
         // Threads of its own, since the pool's may all be waiting for this very search.
         let settled = std::thread::scope(|scope| {
             let (own, helpers) = self.workers.split_at_mut(1);
@@ -230,7 +202,7 @@ impl<R: Impartial> NimberSearch<R> {
 }
 
 #[derive(Clone, Copy)]
-enum Allowance<'a> {
+enum Budget<'a> {
     WorkUpTo(u64),
     Limits(&'a Limits),
 }

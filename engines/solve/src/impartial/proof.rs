@@ -31,7 +31,7 @@ pub struct Proof<'a, R> {
 }
 
 /// An option whose nimber is known, and what it would add to the proof.
-struct Offer {
+struct Candidate {
     sum: Vec<u8>,
     cost: f32,
 }
@@ -124,11 +124,11 @@ impl<R: Impartial> Proof<'_, R> {
         }
         for _ in 0..MOST_ATTEMPTS {
             self.limits.check()?;
-            let own = self.offer(part).filter(|_| own_will_do);
+            let own = self.nimber_and_cost(part).filter(|_| own_will_do);
             match (self.best_move(part, nimber), own) {
-                (Some(offer), own) if own.is_none_or(|(_, cost)| offer.cost <= cost) => {
+                (Some(candidate), own) if own.is_none_or(|(_, cost)| candidate.cost <= cost) => {
                     self.answered.insert(question);
-                    return self.add_nimber(&offer.sum).map(drop);
+                    return self.add_nimber(&candidate.sum).map(drop);
                 }
                 (_, Some(_)) => return self.list(part).map(drop),
                 _ => self.search_again(part, nimber)?,
@@ -137,14 +137,15 @@ impl<R: Impartial> Proof<'_, R> {
         Err(Error::undecided("the memory is too small to put the proof together"))
     }
 
-    fn best_move(&mut self, part: &[u8], nimber: u8) -> Option<Offer> {
+    fn best_move(&mut self, part: &[u8], nimber: u8) -> Option<Candidate> {
         let (mut rules, mut best) = (std::mem::take(self.search.rules()), None);
         let _ = rules.for_each_option(part, |sum| {
-            let Some((_, cost)) = self.offer(sum).filter(|&(own, _)| own == nimber) else {
+            let Some((_, cost)) = self.nimber_and_cost(sum).filter(|&(own, _)| own == nimber)
+            else {
                 return ControlFlow::Continue(());
             };
-            if best.as_ref().is_none_or(|best: &Offer| cost < best.cost) {
-                best = Some(Offer { sum: sum.to_vec(), cost });
+            if best.as_ref().is_none_or(|best: &Candidate| cost < best.cost) {
+                best = Some(Candidate { sum: sum.to_vec(), cost });
             }
             if cost == 0.0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
@@ -153,7 +154,7 @@ impl<R: Impartial> Proof<'_, R> {
     }
 
     /// The nimber of `sum` and the cost of listing its parts, if no search is needed.
-    fn offer(&self, sum: &[u8]) -> Option<(u8, f32)> {
+    fn nimber_and_cost(&self, sum: &[u8]) -> Option<(u8, f32)> {
         let (mut nimber, mut cost) = (0, 0.0);
         let copies = |part| R::parts(sum).filter(|&other| other == part).count();
         for part in R::parts(sum).filter(|&part| copies(part) % 2 == 1) {
@@ -169,7 +170,7 @@ impl<R: Impartial> Proof<'_, R> {
     fn search_again(&mut self, part: &[u8], heap: u8) -> Result<()> {
         let (search, fingerprint) = (&mut *self.search, fingerprint(part));
         search.shared.table.change(fingerprint, |record| *record = Record::default());
-        search.workers.iter_mut().for_each(|worker| drop(worker.recent.take(fingerprint)));
+        search.workers.iter_mut().for_each(|worker| drop(worker.expansions.take(fingerprint)));
         search.has_nimber(part, heap, self.limits).map(drop)
     }
 }

@@ -36,11 +36,11 @@ impl Effort {
     }
 }
 
-/// A set of nimbers that a part does not have. The last bit is set only with all but one other.
+/// The nimbers that a part is known not to have. The last bit is set only with all but one other.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Excluded(u64);
+pub(super) struct NimberSet(u64);
 
-impl Excluded {
+impl NimberSet {
     const COMPLETE: u64 = 1 << HEAP_LIMIT;
 
     pub(super) fn all_but(nimber: u8) -> Self {
@@ -76,7 +76,7 @@ impl Excluded {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Record {
-    pub(super) excluded: Excluded,
+    pub(super) excluded: NimberSet,
     /// Of the couples searched last, by heap modulo the slots: the high halves of an effort's two
     /// numbers, or zeros.
     efforts: [[u16; 2]; SLOTS],
@@ -107,8 +107,8 @@ impl Record {
         self.excluded.add_all(earlier.excluded);
     }
 
-    /// How sorely it would be missed. A nimber serves every heap, and every parent.
-    pub(super) fn worth(&self) -> u8 {
+    /// Its priority when the table is full. A nimber serves every heap, and every parent.
+    pub(super) fn priority(&self) -> u8 {
         let bonus = if self.excluded.nimber().is_some() { 12 } else { 0 };
         self.work + bonus
     }

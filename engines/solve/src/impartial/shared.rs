@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 
 use parlour_rules::{Limits, Result};
 
-use super::record::{Excluded, Fingerprint};
+use super::record::{Fingerprint, NimberSet};
 use super::store::{Entry, Store};
-use super::table::Table;
+use super::table::TranspositionTable;
 
 /// The most work that a kill can lose.
 const SAVE_INTERVAL: Duration = Duration::from_secs(1);
@@ -16,7 +16,7 @@ const SAVE_INTERVAL: Duration = Duration::from_secs(1);
 const MOST_UNSAVED: usize = 1 << 16;
 
 pub(super) struct Shared {
-    pub(super) table: Table,
+    pub(super) table: TranspositionTable,
     store: Option<Store>,
     /// Only a search that has turned out to be long reads and writes the store.
     is_open: AtomicBool,
@@ -26,8 +26,8 @@ pub(super) struct Shared {
 impl Shared {
     pub(super) fn new(memory: u64, store: Option<Store>) -> Self {
         let unsaved = Mutex::new((Vec::new(), Instant::now()));
-
-        Self { table: Table::new(memory), store, is_open: AtomicBool::new(false), unsaved }
+        let table = TranspositionTable::new(memory);
+        Self { table, store, is_open: AtomicBool::new(false), unsaved }
     }
 
     /// Reads the store into the table, the first time.
@@ -39,7 +39,7 @@ impl Shared {
         let mut unsaved: foldhash::HashMap<_, _> = self.unsaved().0.drain(..).collect();
         let read = store.read(limits, |(part, nimber)| {
             unsaved.remove(&part);
-            self.table.change(part, |record| record.excluded = Excluded::all_but(nimber));
+            self.table.change(part, |record| record.excluded = NimberSet::all_but(nimber));
         });
         self.unsaved().0.extend(unsaved);
         self.is_open.store(read.is_ok(), Ordering::Relaxed);

@@ -3,12 +3,8 @@
 //! A reader skips whatever is not a whole block and finds the next by its mark. So a write that was
 //! cut short, or any other damage, loses only the blocks that it touches.
 
-use std::fs::{
-    File, {self},
-};
-use std::io::{
-    Read, Write, {self},
-};
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
 use std::path::PathBuf;
 
 use parlour_rules::{Limits, Result};

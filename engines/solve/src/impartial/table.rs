@@ -17,7 +17,7 @@ type Entry = (Fingerprint, Record);
 struct Shard(Mutex<HashTable<Entry>>);
 
 /// It grows as it fills. At its limit, a shard forgets the half that took the least work.
-pub(super) struct Table {
+pub(super) struct TranspositionTable {
     shards: Box<[Shard]>,
     most_in_a_shard: usize,
 }
@@ -26,7 +26,7 @@ fn hash_of(entry: &Entry) -> u64 {
     entry.0[0]
 }
 
-impl Table {
+impl TranspositionTable {
     pub(super) fn new(memory: u64) -> Self {
         let slots = (memory / (SHARDS * (size_of::<Entry>() + 1)) as u64).max(FEWEST_SLOTS);
         // A hash table has a power of two of slots, and fills seven eighths of them.
@@ -59,7 +59,7 @@ impl Table {
 fn forget_half(shard: &mut HashTable<Entry>) {
     let mut entries: Vec<_> = shard.drain().collect();
     let half = entries.len() / 2;
-    entries.select_nth_unstable_by_key(half, |(_, record)| std::cmp::Reverse(record.worth()));
+    entries.select_nth_unstable_by_key(half, |(_, record)| std::cmp::Reverse(record.priority()));
     for entry in &entries[..half] {
         shard.insert_unique(hash_of(entry), *entry, hash_of);
     }

@@ -99,10 +99,8 @@ impl GrundySequence {
             if let Some(value) = self.value(heap) {
                 return Ok(value);
             }
-            self.compute(
-                (self.values.len() as u64 * 5 / 4 + 64).min(heap.saturating_add(1)),
-                &limits,
-            )?;
+            let count = (self.values.len() as u64 * 5 / 4 + 64).min(heap.saturating_add(1));
+            self.compute(count, &limits)?;
         }
     }
 

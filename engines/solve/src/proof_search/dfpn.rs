@@ -5,11 +5,11 @@ use parlour_rules::{
 };
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::table::{Numbers, Table};
+use super::table::{ProofNumbers, TranspositionTable};
 
 const INFINITE: u32 = u32::MAX;
-const PROVED: Numbers = Numbers { proof: 0, disproof: INFINITE };
-const UNTRIED: Numbers = Numbers { proof: 1, disproof: 1 };
+const PROVED: ProofNumbers = ProofNumbers { proof: 0, disproof: INFINITE };
+const UNTRIED: ProofNumbers = ProofNumbers { proof: 1, disproof: 1 };
 /// The search recurses once a ply.
 const DEEPEST: usize = 1_000;
 
@@ -43,7 +43,7 @@ impl Goal {
     }
 }
 
-impl Numbers {
+impl ProofNumbers {
     fn for_the_other_side(self) -> Self {
         Self { proof: self.disproof, disproof: self.proof }
     }
@@ -60,19 +60,19 @@ struct Child<M> {
     chosen: M,
     key: u128,
     same_mover: bool,
-    numbers: Numbers,
+    numbers: ProofNumbers,
 }
 
 impl<M> Child<M> {
     /// Turns the child's own numbers into the parent's, or back.
-    fn seen_across(&self, numbers: Numbers) -> Numbers {
+    fn seen_across(&self, numbers: ProofNumbers) -> ProofNumbers {
         if self.same_mover { numbers } else { numbers.for_the_other_side() }
     }
 }
 
 pub(super) struct Search<'a, G: Game> {
     pub(super) game: &'a G,
-    pub(super) table: &'a mut Table,
+    pub(super) table: &'a mut TranspositionTable,
     pub(super) limits: &'a Limits,
     pub(super) nodes: u64,
     pub(super) key: Vec<u8>,
@@ -81,7 +81,7 @@ pub(super) struct Search<'a, G: Game> {
 impl<G: Game> Search<'_, G> {
     /// A move of an unfinished `state` that achieves `goal`, or `None` if there is none.
     pub(super) fn run(&mut self, state: &G::State, goal: Goal) -> Result<Option<G::Move>> {
-        let unbounded = Numbers { proof: INFINITE, disproof: INFINITE };
+        let unbounded = ProofNumbers { proof: INFINITE, disproof: INFINITE };
         let key = self.key_of(state, goal);
         Ok(self.deepen(state, (key, goal), unbounded, 0)?.1)
     }
@@ -108,13 +108,11 @@ impl<G: Game> Search<'_, G> {
         &mut self,
         state: &G::State,
         (key, goal): (u128, Goal),
-        thresholds: Numbers,
+        thresholds: ProofNumbers,
         depth: usize,
-    ) -> Result<(Numbers, Option<G::Move>)> {
+    ) -> Result<(ProofNumbers, Option<G::Move>)> {
         if depth > DEEPEST {
-            return Err(Error::undecided(format_args!(
-                "the search went over {DEEPEST} plies deep"
-            )));
+            return Err(too_deep());
         }
         let nodes_before = self.nodes;
         let mut children = self.children(state, goal)?;
@@ -122,14 +120,12 @@ impl<G: Game> Search<'_, G> {
             let Summary { best, runner_up, open, numbers } = combine(&children);
             if numbers.proof >= thresholds.proof || numbers.disproof >= thresholds.disproof {
                 self.table.set(key, numbers, self.nodes - nodes_before);
-                return Ok((
-                    numbers,
-                    (numbers.proof == 0).then(|| children.swap_remove(best).chosen),
-                ));
+                let chosen = (numbers.proof == 0).then(|| children.swap_remove(best).chosen);
+                return Ok((numbers, chosen));
             }
             let child = &children[best];
             let slack = runner_up.saturating_add(runner_up / 4).saturating_add(1);
-            let child_thresholds = child.seen_across(Numbers {
+            let child_thresholds = child.seen_across(ProofNumbers {
                 proof: thresholds.proof.min(slack),
                 disproof: match thresholds.disproof {
                     INFINITE => INFINITE,
@@ -178,13 +174,18 @@ impl<G: Game> Search<'_, G> {
     }
 }
 
+#[cold]
+fn too_deep() -> Error {
+    Error::undecided(format_args!("the search went over {DEEPEST} plies deep"))
+}
+
 struct Summary {
     /// The child that is easiest to prove, and the proof number of the next easiest.
     best: usize,
     runner_up: u32,
     /// How many children are not disproved.
     open: u32,
-    numbers: Numbers,
+    numbers: ProofNumbers,
 }
 
 /// Where many lines transpose, a sum counts one leaf many times over and soon overflows. So the
@@ -207,5 +208,5 @@ fn combine<M>(children: &[Child<M>]) -> Summary {
     } else {
         largest.saturating_add(open.saturating_sub(1)).min(INFINITE - 1)
     };
-    Summary { best, runner_up, open, numbers: Numbers { proof: least, disproof } }
+    Summary { best, runner_up, open, numbers: ProofNumbers { proof: least, disproof } }
 }

@@ -10,7 +10,7 @@ use dfpn::{Goal, Search};
 use parlour_rules::{
     Error, ErrorKind, Evaluation, Game, Knowledge, Limits, Oracle, Result, Score, Solver, Value,
 };
-use table::Table;
+use table::TranspositionTable;
 
 /// The time for a search that is given no limit, since it may never end.
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
@@ -38,60 +38,73 @@ impl<G: Game> Solver<G> for ProofSearch {
     }
 
     fn solve(&self, game: &Arc<G>, root: &G::State, limits: &Limits) -> Result<Arc<dyn Oracle<G>>> {
-        let is_hopeless =
-            game.class_count_estimate(root).is_some_and(|classes| classes > HOPELESS_CLASSES);
-        let default_time = limits.time_left().is_none().then_some(if is_hopeless {
-            HOPELESS_TIME
-        } else {
-            DEFAULT_TIME
-        });
+        let resources = Resources::new(game.class_count_estimate(root), limits);
+        Ok(Arc::new(Searcher { game: game.clone(), resources }))
+    }
+}
+
+/// What the searches of one oracle share. It is not generic, so it is compiled once for all games.
+struct Resources {
+    table: Mutex<TranspositionTable>,
+    limits: Limits,
+    default_time: Option<Duration>,
+}
+
+impl Resources {
+    fn new(classes: Option<f64>, limits: &Limits) -> Self {
+        let is_hopeless = classes.is_some_and(|classes| classes > HOPELESS_CLASSES);
+        let time = if is_hopeless { HOPELESS_TIME } else { DEFAULT_TIME };
+        let default_time = limits.time_left().is_none().then_some(time);
         let limits = default_time.into_iter().fold(limits.clone(), Limits::with_time);
-        let table = Mutex::new(Table::new(limits.memory()));
-        Ok(Arc::new(Searcher { game: game.clone(), table, limits, default_time }))
+        Self { table: Mutex::new(TranspositionTable::new(limits.memory())), limits, default_time }
+    }
+
+    fn explain(&self, error: Error) -> Error {
+        match self.default_time.map(|time| time.as_secs()) {
+            Some(secs) if error.kind() == ErrorKind::Undecided && self.limits.check().is_err() => {
+                Error::undecided(format_args!(
+                    "no proof within {secs} s; a time limit allows longer"
+                ))
+            }
+            _ => error,
+        }
     }
 }
 
 struct Searcher<G> {
     game: Arc<G>,
-    table: Mutex<Table>,
-    limits: Limits,
-    default_time: Option<Duration>,
+    resources: Resources,
 }
 
 impl<G: Game> Searcher<G> {
     fn with_search<T>(&self, work: impl FnOnce(&mut Search<'_, G>) -> Result<T>) -> Result<T> {
-        let mut table = self.table.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut search = Search {
-            game: &*self.game,
-            table: &mut table,
-            limits: &self.limits,
-            nodes: 0,
-            key: Vec::new(),
-        };
-        work(&mut search).map_err(|error| match self.default_time {
-            Some(time) if error.kind() == ErrorKind::Undecided && self.limits.check().is_err() => {
-                Error::undecided(format_args!(
-                    "no proof within {} s; a time limit allows longer",
-                    time.as_secs()
-                ))
-            }
-            _ => error,
-        })
+        let Resources { table, limits, .. } = &self.resources;
+        let table = &mut *table.lock().unwrap_or_else(PoisonError::into_inner);
+        work(&mut Search { game: &*self.game, table, limits, nodes: 0, key: Vec::new() })
+            .map_err(|error| self.resources.explain(error))
     }
 }
 
-/// A win or a loss within this many plies, or within any number.
-fn decisive<G: Game>(
-    search: &mut Search<'_, G>,
-    state: &G::State,
-    plies: Option<u64>,
-) -> Result<Option<Evaluation>> {
-    if search.achieves(state, Goal { score: Score::new(Value::Win, plies), strictly: false })? {
-        return Ok(Some(Evaluation::new(Value::Win, plies)));
+/// The value of an unfinished position, from the goals that its mover `achieves`.
+fn evaluate_by(
+    can_repeat: bool,
+    achieves: &mut dyn FnMut(Goal) -> Result<bool>,
+) -> Result<Evaluation> {
+    // A win or a loss within this many plies, or within any number.
+    let mut decisive = |plies: Option<u64>| -> Result<_> {
+        if achieves(Goal { score: Score::new(Value::Win, plies), strictly: false })? {
+            return Ok(Some(Evaluation::new(Value::Win, plies)));
+        }
+        let survives = achieves(Goal { score: Score::new(Value::Loss, plies), strictly: true })?;
+        Ok((!survives).then_some(Evaluation::new(Value::Loss, plies)))
+    };
+    if !can_repeat {
+        return Ok(decisive(None)?.unwrap_or(Evaluation::new(Value::Draw, None)));
     }
-    let survives =
-        search.achieves(state, Goal { score: Score::new(Value::Loss, plies), strictly: true })?;
-    Ok((!survives).then_some(Evaluation::new(Value::Loss, plies)))
+    let found = (1..=FURTHEST_HORIZON).find_map(|plies| decisive(Some(plies)).transpose());
+    found.unwrap_or_else(|| {
+        Err(Error::undecided(format_args!("neither side wins within {FURTHEST_HORIZON} plies")))
+    })
 }
 
 impl<G: Game> Oracle<G> for Searcher<G> {
@@ -100,18 +113,7 @@ impl<G: Game> Oracle<G> for Searcher<G> {
             return Ok(finished);
         }
         self.with_search(|search| {
-            if !self.game.can_repeat() {
-                return Ok(
-                    decisive(search, state, None)?.unwrap_or(Evaluation::new(Value::Draw, None))
-                );
-            }
-            let found = (1..=FURTHEST_HORIZON)
-                .find_map(|plies| decisive(search, state, Some(plies)).transpose());
-            found.unwrap_or_else(|| {
-                Err(Error::undecided(format_args!(
-                    "neither side wins within {FURTHEST_HORIZON} plies"
-                )))
-            })
+            evaluate_by(self.game.can_repeat(), &mut |goal| search.achieves(state, goal))
         })
     }
 

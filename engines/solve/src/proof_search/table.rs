@@ -6,7 +6,7 @@ const FIRST_BUCKETS: usize = 256;
 /// At least how many more leaves must be solved to show that the side to move reaches its goal, and
 /// that it does not.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Numbers {
+pub(super) struct ProofNumbers {
     pub(super) proof: u32,
     pub(super) disproof: u32,
 }
@@ -16,18 +16,18 @@ struct Entry {
     /// A 128-bit hash of the class and the goal. A false match has a chance of about 2^-60 in the
     /// longest search, and the checker would catch it.
     key: u128,
-    numbers: Numbers,
+    numbers: ProofNumbers,
     /// Nodes searched below it; 0 marks a free entry.
     work: u64,
 }
 
-pub(super) struct Table {
+pub(super) struct TranspositionTable {
     buckets: Vec<[Entry; WAYS]>,
     used: usize,
     most_buckets: usize,
 }
 
-impl Table {
+impl TranspositionTable {
     pub(super) fn new(bytes: u64) -> Self {
         // While it doubles, the old half is held too.
         let fitting =
@@ -45,12 +45,12 @@ impl Table {
     }
 
     #[inline]
-    pub(super) fn get(&self, key: u128) -> Option<Numbers> {
+    pub(super) fn get(&self, key: u128) -> Option<ProofNumbers> {
         let bucket = &self.buckets[self.place(key)];
         bucket.iter().find(|entry| entry.key == key && entry.work > 0).map(|entry| entry.numbers)
     }
 
-    pub(super) fn set(&mut self, key: u128, numbers: Numbers, work: u64) {
+    pub(super) fn set(&mut self, key: u128, numbers: ProofNumbers, work: u64) {
         if 2 * self.used > WAYS * self.buckets.len() && self.buckets.len() < self.most_buckets {
             let doubled = vec![Default::default(); 2 * self.buckets.len()];
             let old = std::mem::replace(&mut self.buckets, doubled);

@@ -31,11 +31,8 @@ impl<G: Game> Solver<G> for Retrograde {
     fn solve(&self, game: &Arc<G>, root: &G::State, limits: &Limits) -> Result<Arc<dyn Oracle<G>>> {
         refuse_if_hopeless(&**game, root, limits)?;
         let solved = Solved::from_root(&**game, root, None, limits)?;
-        Ok(Arc::new(Table {
-            game: game.clone(),
-            solved,
-            limits: limits.clone().without_time_limit(),
-        }))
+        let limits = limits.clone().without_time_limit();
+        Ok(Arc::new(ExploredOracle { game: game.clone(), solved, limits }))
     }
 }
 
@@ -106,6 +103,15 @@ impl Solved {
         Ok(Self { classes, solution: graph.solve(game.can_repeat(), limits)?, texts })
     }
 
+    /// `lead` reads the lead from a position's text.
+    fn for_each(&self, lead: &dyn Fn(&str) -> Option<i32>, visit: &mut SolvedVisitor<'_>) {
+        for (number, text) in (0..).zip(self.texts.lines()) {
+            if let Some(gain) = self.solution.gain(number) {
+                visit(self.classes.key(number), text, Evaluation::of_gain(lead(text), gain));
+            }
+        }
+    }
+
     fn by_key(&self, key: &[u8]) -> Option<Gain> {
         self.solution.gain(self.classes.find(key)?)
     }
@@ -137,13 +143,13 @@ fn check_size(
     )
 }
 
-struct Table<G> {
+struct ExploredOracle<G> {
     game: Arc<G>,
     solved: Solved,
     limits: Limits,
 }
 
-impl<G: Game> Oracle<G> for Table<G> {
+impl<G: Game> Oracle<G> for ExploredOracle<G> {
     fn evaluate(&self, state: &G::State) -> Result<Evaluation> {
         let game = &*self.game;
         if let Some(evaluation) = self.solved.by_state(game, state) {
@@ -155,14 +161,10 @@ impl<G: Game> Oracle<G> for Table<G> {
     }
 
     fn for_each_solved(&self, visit: &mut SolvedVisitor<'_>) {
-        let (game, Solved { classes, solution, texts }) = (&*self.game, &self.solved);
-        let has_points = game.lead(&game.start()).is_some();
-        for (number, text) in (0..).zip(texts.lines()) {
-            let lead = has_points.then(|| game.lead(&game.parse_position(text).ok()?)).flatten();
-            if let Some(gain) = solution.gain(number) {
-                visit(classes.key(number), text, Evaluation::of_gain(lead, gain));
-            }
-        }
+        let (game, has_points) = (&*self.game, self.game.lead(&self.game.start()).is_some());
+        let lead =
+            |text: &str| has_points.then(|| game.lead(&game.parse_position(text).ok()?)).flatten();
+        self.solved.for_each(&lead, visit);
     }
 
     fn covers(&self, state: &G::State) -> bool {

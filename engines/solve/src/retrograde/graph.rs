@@ -92,8 +92,8 @@ impl Graph {
             let reader = Reader { graph: self, parents: parents.as_ref(), numbering: &numbering };
             let new_reader = &|| Box::new(reader) as Box<dyn RankReader>;
             let (lower, advance) = (&lower[..], &|_| {});
-            Slice { number, cells: &cells, lower, new_reader, scale, limits, advance }
-                .solve(can_repeat)?;
+            let slice = Slice { number, cells: &cells, lower, new_reader, scale, limits, advance };
+            super::solve_slice(&slice, can_repeat)?;
             slices.push(cells);
         }
         let code = |Rank { slice, index }| slices[slice][index as usize].get();

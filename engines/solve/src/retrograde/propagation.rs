@@ -26,25 +26,25 @@ const TASK_CHUNKS: usize = 16;
 const HAS_LOSING_EXIT: i32 = 1;
 const ONE_MOVE: i32 = 2;
 
-/// A level, and a chunk that has a cell of it.
-type Appointments = Vec<(i32, u32)>;
+/// For the queue: each is a level, and a chunk that has a cell of it.
+type QueueEntries = Vec<(i32, u32)>;
 
 struct Propagation<'a, 'b, C> {
     slice: &'b Slice<'a, C>,
     /// For each chunk, the highest level of which it has a cell still to pass on.
     highest: Vec<AtomicI32>,
-    /// The chunks by level. An entry is void once its chunk's highest level is another.
-    agenda: Mutex<BTreeMap<i32, Vec<u32>>>,
+    /// A bucket queue of chunks, by level. An entry is void once its chunk's highest level is another.
+    queue: Mutex<BTreeMap<i32, Vec<u32>>>,
 }
 
 pub(super) fn solve<C: Cell>(slice: &Slice<'_, C>) -> Result<()> {
     let highest = slice.cells.chunks(CHUNK).map(|_| AtomicI32::new(0)).collect();
-    let propagation = Propagation { slice, highest, agenda: Mutex::default() };
+    let propagation = Propagation { slice, highest, queue: Mutex::default() };
     let has_inner_moves = AtomicI32::new(0);
     slice.for_each_batch(|worker, batch| {
         let mut inner = 0;
         for index in batch {
-            slice.cells[index].set(propagation.survey(worker, index)?);
+            slice.cells[index].set(propagation.initial_value(worker, index)?);
             inner += worker.edges.len();
         }
         has_inner_moves.fetch_or(i32::from(inner > 0), SeqCst);
@@ -72,7 +72,7 @@ fn distinct_edges(moves: &[RankedMove], slice: usize, edges: &mut Vec<u64>) {
 
 impl<C: Cell> Propagation<'_, '_, C> {
     /// The first value of a cell.
-    fn survey(&self, worker: &mut Worker<'_>, index: usize) -> Result<i32> {
+    fn initial_value(&self, worker: &mut Worker<'_>, index: usize) -> Result<i32> {
         let slice = self.slice;
         worker.edges.clear();
         if let Some(code) = slice.read(worker, index)? {
@@ -108,7 +108,7 @@ impl<C: Cell> Propagation<'_, '_, C> {
     }
 
     fn run(&self) -> Result<()> {
-        // No cell has the level `OPEN`, so the first round only makes appointments.
+        // No cell has the level `OPEN`, so the first round only fills the queue.
         self.highest.iter().for_each(|highest| highest.store(C::OPEN, SeqCst));
         let mut round = Some((C::OPEN, (0..self.highest.len() as u32).collect::<Vec<_>>()));
         while let Some((level, mut chunks)) = round {
@@ -119,21 +119,21 @@ impl<C: Cell> Propagation<'_, '_, C> {
                 ..=TASK_CHUNKS => pass(&mut self.slice.worker(), &chunks),
                 _ => chunks.par_chunks(TASK_CHUNKS).try_for_each_init(|| self.slice.worker(), pass),
             }?;
-            round = self.agenda().pop_last();
+            round = self.queue().pop_last();
         }
         Ok(())
     }
 
-    fn agenda(&self) -> std::sync::MutexGuard<'_, BTreeMap<i32, Vec<u32>>> {
-        self.agenda.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+    fn queue(&self) -> std::sync::MutexGuard<'_, BTreeMap<i32, Vec<u32>>> {
+        self.queue.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
     }
 
     /// Tells the parents of the cells of `level` in these chunks.
     fn pass_on(&self, worker: &mut Worker<'_>, level: i32, chunks: &[u32]) -> Result<()> {
         self.slice.limits.check()?;
-        let mut appointments = Appointments::new();
+        let mut entries = QueueEntries::new();
         for &chunk in chunks {
-            // A cell that changes after this makes its own appointment; one that changed before is seen.
+            // A cell that changes after this queues its own chunk; one that changed before is seen.
             if self.highest[chunk as usize].compare_exchange(level, 0, SeqCst, SeqCst).is_err() {
                 continue;
             }
@@ -142,23 +142,23 @@ impl<C: Cell> Propagation<'_, '_, C> {
                 let code = cell.get();
                 next_level = next_level.max(if code.abs() < level { code.abs() } else { 0 });
                 if code.abs() == level && level < C::OPEN {
-                    self.tell_parents(worker, index, code, &mut appointments)?;
+                    self.tell_parents(worker, index, code, &mut entries)?;
                 }
             }
-            self.appoint(first, next_level, &mut appointments);
+            self.enqueue(first, next_level, &mut entries);
         }
-        let mut agenda = self.agenda();
-        for (level, chunk) in appointments {
-            agenda.entry(level).or_default().push(chunk);
+        let mut queue = self.queue();
+        for (level, chunk) in entries {
+            queue.entry(level).or_default().push(chunk);
         }
         Ok(())
     }
 
     #[inline]
-    fn appoint(&self, index: usize, level: i32, appointments: &mut Appointments) {
+    fn enqueue(&self, index: usize, level: i32, entries: &mut QueueEntries) {
         let highest = &self.highest[index / CHUNK];
         if highest.load(SeqCst) < level && highest.fetch_max(level, SeqCst) < level {
-            appointments.push((level, (index / CHUNK) as u32));
+            entries.push((level, (index / CHUNK) as u32));
         }
     }
 
@@ -167,7 +167,7 @@ impl<C: Cell> Propagation<'_, '_, C> {
         worker: &mut Worker<'_>,
         index: usize,
         code: i32,
-        appointments: &mut Appointments,
+        entries: &mut QueueEntries,
     ) -> Result<()> {
         let slice = self.slice;
         worker.reader.parents(Rank { slice: slice.number, index: index as u64 }, &mut worker.moves);
@@ -185,7 +185,7 @@ impl<C: Cell> Propagation<'_, '_, C> {
                 code = self.best_exit(&worker.moves)?.map_or(worth, |exit| exit.max(worth));
                 slice.cells[parent].replace(worth, code);
             }
-            self.appoint(parent, slice.scale.storable(code)?.abs(), appointments);
+            self.enqueue(parent, slice.scale.storable(code)?.abs(), entries);
         }
         Ok(())
     }

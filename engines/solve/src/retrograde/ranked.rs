@@ -41,7 +41,7 @@ impl<G: Ranked> Solver<G> for RankedRetrograde {
 
     fn solve(&self, game: &Arc<G>, root: &G::State, limits: &Limits) -> Result<Arc<dyn Oracle<G>>> {
         let solved = Solved::new(AnyGame::ranked(game.clone()), game.rank(root).slice, limits)?;
-        Ok(Arc::new(Table { game: game.clone(), solved }))
+        Ok(Arc::new(RankedOracle { game: game.clone(), solved }))
     }
 }
 
@@ -64,17 +64,12 @@ struct Run<'a> {
 impl<'a> Run<'a> {
     fn new(game: &'a AnyGame, ranking: &'a dyn AnyRanking, top: usize, limits: &'a Limits) -> Self {
         let scale = Scale::of::<AtomicI16>(game.has_points());
-        let (storage, wanted) = (
-            Storage::new(game, scale, limits),
-            slices_from(top, &|slice| ranking.next_slices(slice)),
-        );
+        let storage = Storage::new(game, scale, limits);
+        let wanted = slices_from(top, &|slice| ranking.next_slices(slice));
         let mut is_saved = vec![false; top + 1];
         for &slice in &wanted {
             is_saved[slice] = storage.as_ref().is_some_and(|storage| storage.has(slice));
         }
-        let (held, done, started) =
-            (is_saved.iter().map(|_| None).collect(), 0.into(), Instant::now());
-        let workload = Workload::default();
         let mut run = Self {
             game,
             ranking,
@@ -82,11 +77,11 @@ impl<'a> Run<'a> {
             scale,
             storage,
             wanted,
-            held,
+            held: is_saved.iter().map(|_| None).collect(),
             is_saved,
-            workload,
-            done,
-            started,
+            workload: Workload::default(),
+            done: 0.into(),
+            started: Instant::now(),
         };
         run.workload = run.plan();
         run
@@ -193,15 +188,15 @@ impl<'a> Run<'a> {
 
     fn solve_slice(&mut self, number: usize) -> Result<()> {
         let cells = open_cells(self.ranking.lengths()[number] as usize);
-        let lower: Vec<_> =
-            self.held.iter().map(|held| held.as_deref().unwrap_or_default()).collect();
+        let lower =
+            &Vec::from_iter(self.held.iter().map(|held| held.as_deref().unwrap_or_default()));
         // The last step is kept for the end of the solve.
         let most = self.workload.positions.saturating_sub(1);
         let advance =
             &|count: u64| self.report(most.min(self.done.fetch_add(count, Relaxed) + count));
         let (new_reader, scale, limits) = (&|| self.ranking.reader(), self.scale, self.limits);
-        Slice { number, cells: &cells, lower: &lower, new_reader, scale, limits, advance }
-            .solve(self.game.can_repeat())?;
+        let slice = Slice { number, cells: &cells, lower, new_reader, scale, limits, advance };
+        super::solve_slice(&slice, self.game.can_repeat())?;
         self.held[number] = Some(cells);
 
         let replaces = self.storage.as_ref().is_some_and(|storage| storage.has(number));
@@ -260,7 +255,7 @@ impl Solved {
             Some(cells) => cells,
             None => match self.storage.as_ref().and_then(|storage| storage.find(rank)) {
                 Some(gain) => return Ok(gain),
-                None => self.mend(rank.slice, slot)?,
+                None => self.solve_again(rank.slice, slot)?,
             },
         };
         self.scale.gain(cells[rank.index as usize].get()).ok_or_else(outside)
@@ -269,7 +264,7 @@ impl Solved {
     /// Solves again a slice whose file is damaged or gone. No lock is held meanwhile, as the solve may
     /// run on the threads that would wait for it.
     #[cold]
-    fn mend<'a>(&self, slice: usize, slot: &'a OnceLock<Cells>) -> Result<&'a Cells> {
+    fn solve_again<'a>(&self, slice: usize, slot: &'a OnceLock<Cells>) -> Result<&'a Cells> {
         let mut run = Run::new(&self.game, Self::ranking(&self.game)?, slice, &self.limits);
         let solved = run.solve(vec![slice]);
         run.report(run.workload.positions);
@@ -280,12 +275,12 @@ impl Solved {
     }
 }
 
-struct Table<G> {
+struct RankedOracle<G> {
     game: Arc<G>,
     solved: Solved,
 }
 
-impl<G: Ranked> Oracle<G> for Table<G> {
+impl<G: Ranked> Oracle<G> for RankedOracle<G> {
     fn evaluate(&self, state: &G::State) -> Result<Evaluation> {
         let game = &*self.game;
         match Evaluation::of_finished(game, state) {

@@ -4,7 +4,6 @@ use parlour_rules::{Error, Limits, Rank, RankReader, RankedMove, Result, Standin
 use rayon::prelude::*;
 
 use super::cells::{Cell, Scale};
-use super::propagation;
 
 /// Indices handled between two looks at the limits, and by one thread at a time.
 const BATCH: usize = 4096;
@@ -35,11 +34,8 @@ pub(super) fn open_cells<C: Cell>(length: usize) -> Vec<C> {
 }
 
 impl<'a, C: Cell> Slice<'a, C> {
-    /// Gives every cell, of which all are open, its code.
-    pub(super) fn solve(&self, can_repeat: bool) -> Result<()> {
-        if can_repeat {
-            return propagation::solve(self);
-        }
+    /// Gives every cell its code, in a game that cannot repeat.
+    pub(super) fn solve_acyclic(&self) -> Result<()> {
         self.for_each_batch(|worker, batch| {
             let mut stack = Vec::new();
             batch.into_iter().try_for_each(|index| self.descend(worker, index, &mut stack))

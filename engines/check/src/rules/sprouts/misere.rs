@@ -9,7 +9,8 @@ use std::sync::{Mutex, PoisonError};
 use foldhash::HashMap;
 use parlour_rules::{Result, mex};
 
-use super::{notation, options};
+use super::lands::options;
+use super::notation;
 
 /// Larger lands are left as they are. A certificate holds only for this very limit.
 const MOST_LIVES: usize = 9;

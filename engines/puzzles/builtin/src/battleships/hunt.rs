@@ -5,7 +5,7 @@ use parlour_rules::{Result, Rng, Turn};
 
 use super::{Battleships, Cells, Order, Sea};
 
-pub(super) fn entry() -> HiddenEngineEntry {
+pub(crate) fn entry() -> HiddenEngineEntry {
     let summary = "battleships: shoots at random until it hits, and then in line with the hits";
     HiddenEngineEntry::new("hunt", summary, &[], |_: &Battleships, _, _| Ok(Hunt))
 }
@@ -42,5 +42,5 @@ pub(super) fn salvo(game: &Battleships, sea: &Sea, rng: &mut Rng) -> Order {
             if berth.hull.meets(near_wrecks) { 1 } else { 2 + (berth.hull & shot).count() as i64 };
         berth.hull.iter().for_each(|cell| worth[cell] = own.max(worth[cell]));
     }
-    game.best_salvo(sea, rng, |cell| worth[cell])
+    game.best_salvo(sea, rng, Some(&worth))
 }

@@ -2,31 +2,22 @@
 
 use parlour_rules::{Error, Result, Rng};
 
-use super::{Battleships, Cells, MOST_SHIPS, Ship};
+use super::{Battleships, Berth, Cells, Sea, Ship, sort_longest_first};
 use crate::lists::joined;
 
+const MOST_SHIPS: usize = 32;
 /// How often a fleet is laid out ship by ship before the board counts as too crowded.
 const TRIES_AT_FIRST: usize = 20_000;
 const TRIES_LATER: usize = 200;
 /// Laying out ship by ship favours some layouts. Moving each ship at random so often evens that out.
 const SHUFFLES: usize = 8;
 
-/// A legal place for a ship.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Berth {
-    pub(super) ship: Ship,
-    pub(super) length: usize,
-    pub(super) hull: Cells,
-    /// The hull and all that touches it.
-    pub(super) halo: Cells,
-}
-
 impl Battleships {
     pub(super) fn new(size: usize, salvo: usize, mut lengths: Vec<usize>) -> Result<Self> {
         if lengths.len() > MOST_SHIPS {
             return Err(Error::input(format_args!("a fleet has at most {MOST_SHIPS} ships")));
         }
-        lengths.sort_unstable_by(|one, other| other.cmp(one));
+        sort_longest_first(&mut lengths);
         let mut game = Self { size, salvo, lengths, berths: Vec::new(), spare: Vec::new() };
         game.berths = (0..=game.lengths[0]).map(|length| game.find_berths(length)).collect();
         let mut rng = Rng::seeded(0);
@@ -107,26 +98,24 @@ impl Battleships {
             taken = taken | berth.halo;
             lengths.push(berth.length);
         }
-        lengths.sort_unstable_by(|one, other| other.cmp(one));
+        sort_longest_first(&mut lengths);
         if lengths != self.lengths {
-            return Err(Error::input(format_args!(
-                "the ships' lengths must be {}",
-                joined(&self.lengths, "-")
-            )));
+            let lengths = joined(&self.lengths, "-");
+            return Err(Error::input(format_args!("the ships' lengths must be {lengths}")));
         }
         Ok(())
     }
 
     /// The cells that the replies allow a ship of `length`: those not shot at, and those of the
     /// salvos that hit such a ship.
-    pub(super) fn waters(&self, sea: &super::Sea, length: usize) -> Cells {
+    pub(super) fn waters(&self, sea: &Sea, length: usize) -> Cells {
         let clear = sea.salvos.iter().filter(|salvo| !salvo.hits.contains(&length));
         (0..self.size * self.size).collect::<Cells>()
             - clear.flat_map(|salvo| salvo.shots.iter().copied()).collect()
     }
 
     /// How many cells of the other side's ships of `length` have not been hit.
-    pub(super) fn afloat(&self, sea: &super::Sea, length: usize) -> usize {
+    pub(super) fn afloat(&self, sea: &Sea, length: usize) -> usize {
         let hits = sea.salvos.iter().flat_map(|salvo| &salvo.hits).filter(|&&hit| hit == length);
         self.lengths.iter().filter(|&&own| own == length).sum::<usize>() - hits.count()
     }

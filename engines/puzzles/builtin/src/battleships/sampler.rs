@@ -9,19 +9,15 @@ const DEFAULT_SAMPLES: u64 = 200;
 /// One attempt at a fleet gives up after placing so many ships. Fresh starts beat long backtracking.
 const MOST_PLACINGS: u32 = 200;
 
-pub(super) fn entry() -> HiddenEngineEntry {
+pub(crate) fn entry() -> HiddenEngineEntry {
     let [_, time, threads] = Budget::KEYS;
     let samples = Key::optional("iterations", "fleets a move (200 with no time and no clock)");
     let summary = "battleships: shoots where most of the fleets that fit the replies have a ship";
-    HiddenEngineEntry::new(
-        "sampler",
-        summary,
-        &[samples, time, threads],
-        |_: &Battleships, params, _| {
-            let has_budget = params.is_set("iterations") || params.is_set("time");
-            Ok(Sampler { budget: Budget::from_params(params)?, has_budget })
-        },
-    )
+    let keys = [samples, time, threads];
+    HiddenEngineEntry::new("sampler", summary, &keys, |_: &Battleships, params, _| {
+        let has_budget = params.is_set("iterations") || params.is_set("time");
+        Ok(Sampler { budget: Budget::from_params(params)?, has_budget })
+    })
 }
 
 #[derive(Clone)]
@@ -39,27 +35,27 @@ impl HiddenEngine<Battleships> for Sampler {
             turn.iterations.get_or_insert(DEFAULT_SAMPLES);
         }
         let tallies = self.budget.run(sea.player, turn, &mut Vec::<()>::new(), |(), rng, meter| {
-            let (mut draft, berths) = Draft::new(game, sea);
+            let (mut search, berths) = FleetSearch::new(game, sea);
             let mut tally = vec![0; game.size * game.size];
             while meter.tick() {
-                draft
-                    .sample(&berths, rng)
-                    .iter()
-                    .flat_map(|fleet| fleet.iter())
-                    .for_each(|cell| tally[cell] += 1);
+                if let Some(fleet) = search.sample(&berths, rng) {
+                    fleet.iter().for_each(|cell| tally[cell] += 1);
+                }
             }
             tally
         });
         if tallies.iter().flatten().all(|&count| count == 0) {
             return Ok(hunt::salvo(game, sea, turn.rng));
         }
-        Ok(game.best_salvo(sea, turn.rng, |cell| tallies.iter().map(|tally| tally[cell]).sum()))
+        let total = |cell: usize| tallies.iter().map(|tally| tally[cell]).sum();
+        let worth: Vec<i64> = (0..game.size * game.size).map(total).collect();
+        Ok(game.best_salvo(sea, turn.rng, Some(&worth)))
     }
 }
 
 /// Hits on ships of one length in one salvo that no placed ship explains yet.
 #[derive(Clone, Copy)]
-struct Debt {
+struct HitGroup {
     length: usize,
     shots: Cells,
     hits: usize,
@@ -68,7 +64,7 @@ struct Debt {
 /// What is still to be explained and placed.
 #[derive(Clone)]
 struct Needs {
-    debts: Vec<Debt>,
+    unexplained: Vec<HitGroup>,
     /// By length: the ships, and their cells that have not been shot at.
     unplaced: Vec<(usize, usize)>,
 }
@@ -76,18 +72,18 @@ struct Needs {
 /// A berth, with how many of its cells have not been shot at.
 type Open<'a> = (&'a Berth, usize);
 
-struct Draft {
+struct FleetSearch {
     start: Needs,
     placings: u32,
 }
 
-impl Draft {
+impl FleetSearch {
     fn new<'a>(game: &'a Battleships, sea: &Sea) -> (Self, Vec<Open<'a>>) {
-        let (mut debts, mut berths, shot) = (Vec::new(), Vec::new(), sea.shot());
+        let (mut unexplained, mut berths, shot) = (Vec::new(), Vec::new(), sea.shot());
         for salvo in &sea.salvos {
             let shots = salvo.shots.iter().copied().collect();
             let runs = salvo.hits.chunk_by(usize::eq);
-            debts.extend(runs.map(|run| Debt { length: run[0], shots, hits: run.len() }));
+            unexplained.extend(runs.map(|run| HitGroup { length: run[0], shots, hits: run.len() }));
         }
         for (length, own) in game.berths.iter().enumerate() {
             let waters = game.waters(sea, length);
@@ -97,7 +93,7 @@ impl Draft {
         let ships = |length| game.lengths.iter().filter(|&&own| own == length).count();
         let unplaced =
             (0..game.berths.len()).map(|length| (ships(length), game.afloat(sea, length)));
-        let start = Needs { debts, unplaced: unplaced.collect() };
+        let start = Needs { unexplained, unplaced: unplaced.collect() };
         berths.retain(|open| start.allows(open));
         (Self { start, placings: 0 }, berths)
     }
@@ -111,18 +107,18 @@ impl Draft {
     /// Explains first the hit that has the fewest berths, and places the unhit ships last.
     fn complete(&mut self, needs: &Needs, berths: &[Open<'_>], rng: &mut Rng) -> Option<Cells> {
         let Some(longest) = needs.unplaced.iter().rposition(|&(ships, _)| ships > 0) else {
-            return needs.debts.is_empty().then(Cells::default);
+            return needs.unexplained.is_empty().then(Cells::default);
         };
         let of_length = |length: usize| {
             let from = berths.partition_point(|(berth, _)| berth.length < length);
             berths[from..].iter().take_while(move |(berth, _)| berth.length == length)
         };
-        let explaining = |debt: Debt| {
-            of_length(debt.length).filter(move |(berth, _)| berth.hull.meets(debt.shots))
+        let explaining = |group: HitGroup| {
+            of_length(group.length).filter(move |(berth, _)| berth.hull.meets(group.shots))
         };
         let mut choices: Vec<_> =
-            match needs.debts.iter().min_by_key(|debt| explaining(**debt).count()) {
-                Some(&debt) => explaining(debt).collect(),
+            match needs.unexplained.iter().min_by_key(|group| explaining(**group).count()) {
+                Some(&group) => explaining(group).collect(),
                 None => of_length(longest).collect(),
             };
         while !choices.is_empty() && self.placings < MOST_PLACINGS {
@@ -147,12 +143,12 @@ impl Needs {
     /// Whether a ship there takes no more hits, and no more unshot cells, than are left for its length.
     fn allows(&self, &(berth, unshot): &Open<'_>) -> bool {
         let (ships, afloat) = self.unplaced[berth.length];
-        let is_overpaid = |debt: &Debt| {
-            debt.length == berth.length && (berth.hull & debt.shots).count() > debt.hits
+        let is_exceeded = |group: &HitGroup| {
+            group.length == berth.length && (berth.hull & group.shots).count() > group.hits
         };
         ships > 0
             && unshot <= afloat
-            && (berth.length - unshot < 2 || !self.debts.iter().any(is_overpaid))
+            && (berth.length - unshot < 2 || !self.unexplained.iter().any(is_exceeded))
     }
 
     /// The needs once a ship lies in `berth`, and the shots of the salvos that this fully explains.
@@ -160,13 +156,13 @@ impl Needs {
         let (mut after, mut explained) = (self.clone(), Cells::default());
         let (ships, afloat) = &mut after.unplaced[berth.length];
         (*ships, *afloat) = (*ships - 1, *afloat - unshot);
-        for debt in after.debts.iter_mut().filter(|debt| debt.length == berth.length) {
-            debt.hits -= (berth.hull & debt.shots).count();
-            if debt.hits == 0 {
-                explained = explained | debt.shots;
+        for group in after.unexplained.iter_mut().filter(|group| group.length == berth.length) {
+            group.hits -= (berth.hull & group.shots).count();
+            if group.hits == 0 {
+                explained = explained | group.shots;
             }
         }
-        after.debts.retain(|debt| debt.hits > 0);
+        after.unexplained.retain(|group| group.hits > 0);
         (after, explained)
     }
 }
@@ -185,8 +181,8 @@ mod tests {
             let order = game.random_move(&seas[mover.index()], &mut rng);
             game.play(&mut seas, &order);
             let sea = game.view(&seas, Player::First);
-            let (mut draft, berths) = Draft::new(&game, sea);
-            for fleet in (0..10).filter_map(|_| draft.sample(&berths, &mut rng)) {
+            let (mut search, berths) = FleetSearch::new(&game, sea);
+            for fleet in (0..10).filter_map(|_| search.sample(&berths, &mut rng)) {
                 let is_ship = |berth: &&Berth| berth.halo & fleet == berth.hull;
                 let ships: Vec<_> =
                     game.berths.iter().flatten().filter(is_ship).map(|b| b.ship).collect();

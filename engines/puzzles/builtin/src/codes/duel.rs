@@ -38,10 +38,6 @@ pub struct CodeDuel {
 }
 
 impl CodeDuel {
-    pub(super) fn new(codes: Arc<Codes>) -> Self {
-        Self { codes }
-    }
-
     /// How many symbols a code has.
     pub fn length(&self) -> usize {
         self.codes.length

@@ -10,11 +10,11 @@ use parlour_rules::{Error, Limits, Result, Rng, Turn};
 use super::{Code, CodeDuel, Codes, Notebook, Row, row_of_query};
 
 /// How long `perfect` may search before play.
-const PATIENCE: Duration = Duration::from_secs(60);
+const SEARCH_TIME: Duration = Duration::from_secs(60);
 /// How many partial rows `consistent` tries before it plays the longest that it has found.
 const MOST_TRIES: u32 = 100_000;
 
-pub(crate) fn engines() -> Vec<HiddenEngineEntry> {
+pub(crate) fn entries() -> Vec<HiddenEngineEntry> {
     let start = |duel: &CodeDuel| Situation::read(&*duel.codes, "", None);
     vec![
         HiddenEngineEntry::new(
@@ -44,7 +44,7 @@ fn best_tree(codes: &Codes, start: &Situation, limits: &Limits) -> Result<Guesse
     if !is_within_reach(codes, &start.secrets, codes.aim) {
         return Err(Error::undecided("an exact search is out of reach; try knuth"));
     }
-    let tree = exact_tree(codes, start, codes.aim, &limits.clone().with_time(PATIENCE))?;
+    let tree = exact_tree(codes, start, codes.aim, &limits.clone().with_time(SEARCH_TIME))?;
     let tree = tree.ok_or_else(|| Error::undecided("no strategy keeps to the limit"))?;
     Ok(Guesser(Some(tree.into())))
 }

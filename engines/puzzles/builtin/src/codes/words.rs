@@ -1,13 +1,11 @@
 //! A user's list of words.
 
-use std::collections::BTreeSet;
-
 use parlour_files::content_lines;
 use parlour_rules::text::quoted;
 use parlour_rules::{Error, Result};
-use unicode_normalization::UnicodeNormalization;
 
-use super::{LONGEST, MOST_SYMBOLS, Row, row_of};
+use super::{LONGEST, MOST_SYMBOLS, Row, row_of, standard};
+use crate::lists::sorted_set;
 
 pub(super) struct WordList {
     pub(super) length: usize,
@@ -15,15 +13,6 @@ pub(super) struct WordList {
     pub(super) symbols: Vec<char>,
     /// In rising order, and none twice.
     pub(super) rows: Vec<Row>,
-}
-
-/// In capitals, with one character for a letter and its accent.
-pub(super) fn standard(word: &str) -> String {
-    let capital = |letter: char| {
-        let mut upper = letter.to_uppercase();
-        if upper.len() == 1 { upper.next().unwrap_or(letter) } else { letter }
-    };
-    word.nfc().map(capital).collect()
 }
 
 /// With a `wanted` length, other words are passed over. Without one, all must be equally long.
@@ -55,16 +44,15 @@ pub(super) fn read(text: &str, wanted: Option<usize>) -> Result<WordList> {
         return Err(Error::input(format_args!("the file has no word{which}")));
     }
     let letters = words.iter().flat_map(|(_, word)| word.chars());
-    let symbols: Vec<_> = letters.chain('A'..='Z').collect::<BTreeSet<_>>().into_iter().collect();
+    let symbols = sorted_set(letters.chain('A'..='Z').collect());
     if length > LONGEST || symbols.len() > MOST_SYMBOLS {
         return Err(Error::input(format_args!(
             "words have at most {LONGEST} letters, from an alphabet of at most {MOST_SYMBOLS}"
         )));
     }
     let number = |letter| symbols.partition_point(|&own| own < letter) as u8;
-    let rows: BTreeSet<_> =
-        words.iter().map(|(_, word)| row_of(word.chars().map(number))).collect();
-    Ok(WordList { length, rows: rows.into_iter().collect(), symbols })
+    let rows = words.iter().map(|(_, word)| row_of(word.chars().map(number))).collect();
+    Ok(WordList { length, rows: sorted_set(rows), symbols })
 }
 
 /// Where words have numbers beside them, such as frequencies, drops those and their titles.

@@ -1,15 +1,15 @@
-//! The file that describes a crossing.
+//! The spec and the file that describe a crossing.
 
 use std::collections::BTreeMap;
 
 use num_traits::ToPrimitive;
 use parlour_files::{Document, Field, Table};
-use parlour_puzzle_rules::{Fraction, parse_fraction};
+use parlour_puzzle_rules::{Fraction, Puzzle, PuzzleEntry, parse_fraction};
 use parlour_rules::text::quoted;
-use parlour_rules::{Error, Result, unknown_name};
+use parlour_rules::{Error, Key, Result, unknown_name};
 
 use super::company::{Ban, Company, Group, Rule, Traveller};
-use super::{Crossing, Direct, MOST_ISLANDS};
+use super::{Crossing, Direct};
 use crate::lists::check_name;
 
 const KEYS: [&str; 13] = [
@@ -30,15 +30,16 @@ const KEYS: [&str; 13] = [
 const TRAVELLER_KEYS: [&str; 8] =
     ["name", "count", "group", "weight", "rows", "worth", "entitled", "ends"];
 const MOST_TRAVELLERS: usize = Group::BITS as usize;
+const MOST_ISLANDS: u32 = 8;
 const MOST_RULES: usize = 1000;
 /// The most moves that one position may have to be tried for.
 const MOST_LOADS: u64 = 1 << 20;
 
 /// What the spec puts in place of the file's values.
-pub(super) struct Changes {
-    pub(super) seats: Option<u32>,
-    pub(super) islands: Option<u32>,
-    pub(super) count: Option<u32>,
+struct Changes {
+    seats: Option<u32>,
+    islands: Option<u32>,
+    count: Option<u32>,
 }
 
 struct Reader {
@@ -49,7 +50,29 @@ struct Reader {
     far: u8,
 }
 
-pub(super) fn read(name: &str, text: &str, changes: &Changes) -> Result<Crossing> {
+pub(crate) fn entry() -> PuzzleEntry {
+    let keys = [
+        Key::optional("file", "a TOML file with the travellers and the rules"),
+        Key::new("couples", "3", "with no file: jealous husbands and their wives"),
+        Key::optional("seats", "the most that the boat takes, in place of the file's; else 2"),
+        Key::optional("islands", "in place of the file's"),
+        Key::optional("count", "in place of each count in the file"),
+    ];
+    let summary = "Get everyone over a river, or down by a pulley";
+    PuzzleEntry::new("crossing", summary, &keys, |settings| {
+        let ((name, text), count) = if settings.is_given("file") {
+            (settings.file("file")?, settings.given_number("count", 1..=64)?)
+        } else {
+            let couples = settings.number("couples", 1..=32)?;
+            (("couples".into(), format!("couples = {couples}")), None)
+        };
+        let seats = settings.given_number("seats", 1..=64)?;
+        let islands = settings.given_number("islands", 0..=MOST_ISLANDS)?;
+        read(&name, &text, &Changes { seats, islands, count }).map(Puzzle::path)
+    })
+}
+
+fn read(name: &str, text: &str, changes: &Changes) -> Result<Crossing> {
     let document = Document::parse(text, Some(name))?;
     let top = document.root().table(&[&KEYS])?;
     let number = |key, changed: Option<u32>, range| -> Result<_> {
@@ -163,12 +186,9 @@ impl Reader {
         let mut couples = Vec::new();
         for number in 1..=field.number(1..=MOST_TRAVELLERS as u64 / 2)? {
             let mut add = |role: &str| {
-                self.add(
-                    Traveller { name: format!("{role}{number}"), ..Traveller::default() },
-                    1,
-                    true,
-                    Some(self.far),
-                )
+                let traveller =
+                    Traveller { name: format!("{role}{number}"), ..Traveller::default() };
+                self.add(traveller, 1, true, Some(self.far))
             };
             couples.push((add("husband")?, add("wife")?));
         }

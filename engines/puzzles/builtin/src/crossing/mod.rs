@@ -7,45 +7,11 @@ mod company;
 mod file;
 
 use company::{Company, Group, members};
-use parlour_puzzle_rules::{PathPuzzle, Puzzle, PuzzleEntry, Step, Visit};
-use parlour_rules::{Error, Key, Result};
+pub(crate) use file::entry;
+use parlour_puzzle_rules::{PathPuzzle, Step, Visit};
+use parlour_rules::{Error, Result};
 
 use crate::lists::{in_words, joined};
-
-const MOST_ISLANDS: u32 = 8;
-
-pub(crate) fn entry() -> PuzzleEntry {
-    let keys = [
-        Key::optional("file", "a TOML file with the travellers and the rules"),
-        Key::new("couples", "3", "with no file: jealous husbands and their wives"),
-        Key::optional("seats", "the most that the boat takes, in place of the file's; else 2"),
-        Key::optional("islands", "in place of the file's"),
-        Key::optional("count", "in place of each count in the file"),
-    ];
-    PuzzleEntry::new(
-        "crossing",
-        "Get everyone over a river, or down by a pulley",
-        &keys,
-        |settings| {
-            let (name, text) = match settings.is_given("file") {
-                true => settings.file("file")?,
-                false => {
-                    ("couples".into(), format!("couples = {}", settings.number("couples", 1..=32)?))
-                }
-            };
-            let count = if settings.is_given("file") {
-                settings.given_number("count", 1..=64)?
-            } else {
-                None
-            };
-            let (seats, islands) = (
-                settings.given_number("seats", 1..=64)?,
-                settings.given_number("islands", 0..=MOST_ISLANDS)?,
-            );
-            file::read(&name, &text, &file::Changes { seats, islands, count }).map(Puzzle::path)
-        },
-    )
-}
 
 /// When the boat may go from bank to bank, past the islands.
 #[derive(Clone, Copy, PartialEq)]

@@ -7,7 +7,7 @@ use parlour_rules::{Key, Limits, Params, Player, Result, Turn};
 
 use super::{MatrixMatch, Rounds};
 
-pub(crate) fn engines() -> Vec<HiddenEngineEntry> {
+pub(crate) fn entries() -> Vec<HiddenEngineEntry> {
     let balanced = |game: &MatrixMatch, _: &Params, limits: &Limits| {
         Ok(Mixer::new(&equilibrium(game.matrix(), limits)?.mixes))
     };

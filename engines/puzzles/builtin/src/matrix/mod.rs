@@ -1,12 +1,11 @@
 //! Morra, and any zero-sum table of payoffs.
 
-mod engines;
+pub(crate) mod engines;
 mod sheet;
 
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-pub(crate) use engines::engines;
 use num_traits::Zero;
 use parlour_puzzle_rules::{Fraction, HiddenGame, Kind, Matrix, Puzzle, PuzzleEntry, Settings};
 use parlour_rules::{Key, Outcome, Player, Result, Rng, Status};
@@ -72,14 +71,8 @@ impl HiddenGame for MatrixMatch {
     type Move = usize;
 
     fn start(&self) -> Self::State {
-        (
-            Player::BOTH.map(|player| Rounds {
-                player,
-                played: Vec::new(),
-                score: Fraction::zero(),
-            }),
-            None,
-        )
+        let view = |player| Rounds { player, played: Vec::new(), score: Fraction::zero() };
+        (Player::BOTH.map(view), None)
     }
 
     fn status(&self, ([first, second], hidden): &Self::State) -> Status {

@@ -12,16 +12,12 @@ pub(crate) fn entry() -> PuzzleEntry {
         Key::new("discs", "3", "discs in the stack"),
         Key::new("places", "3", "places for a stack"),
     ];
-    PuzzleEntry::new(
-        "hanoi",
-        "Move a stack to the last place, never a disc onto a smaller",
-        &keys,
-        |settings| {
-            let (discs, places) =
-                (settings.number("discs", 1..=64)?, settings.number("places", 2..=MOST_PLACES)?);
-            Ok(Puzzle::path(Hanoi { discs: discs as usize, places: places as u8 }))
-        },
-    )
+    let summary = "Move a stack to the last place, never a disc onto a smaller";
+    PuzzleEntry::new("hanoi", summary, &keys, |settings| {
+        let (discs, places) =
+            (settings.number("discs", 1..=64)?, settings.number("places", 2..=MOST_PLACES)?);
+        Ok(Puzzle::path(Hanoi { discs: discs as usize, places: places as u8 }))
+    })
 }
 
 struct Hanoi {
@@ -48,14 +44,10 @@ impl PathPuzzle for Hanoi {
             covered |= 1 << from;
             for to in (0..self.places).filter(|to| covered >> to & 1 == 0) {
                 child[disc] = to;
-                visit(&child, &|| Step {
-                    text: format!("{}>{}", from + 1, to + 1),
-                    words: format!(
-                        "move disc {} from place {} to place {}",
-                        disc + 1,
-                        from + 1,
-                        to + 1
-                    ),
+                visit(&child, &|| {
+                    let (disc, from, to) = (disc + 1, from + 1, to + 1);
+                    let words = format!("move disc {disc} from place {from} to place {to}");
+                    Step { text: format!("{from}>{to}"), words }
                 });
             }
             child[disc] = from;

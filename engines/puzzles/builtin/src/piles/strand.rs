@@ -14,18 +14,12 @@ pub(crate) fn entry() -> PuzzleEntry {
         Key::new("cards", "9", "cards in each of the two piles"),
         Key::new("places", "6", "places for a pile"),
     ];
-    PuzzleEntry::new(
-        "strand",
-        "Strand Patience: exchange the spades and clubs of two piles",
-        &keys,
-        |settings| {
-            let (ranks, places) = (
-                settings.number("cards", 1..=MOST_RANKS as u32)?,
-                settings.number("places", 2..=26)?,
-            );
-            Ok(Puzzle::path(Strand { cards: 2 * ranks as u8, places: places as usize }))
-        },
-    )
+    let summary = "Strand Patience: exchange the spades and clubs of two piles";
+    PuzzleEntry::new("strand", summary, &keys, |settings| {
+        let ranks = settings.number("cards", 1..=MOST_RANKS as u32)?;
+        let places = settings.number("places", 2..=26)?;
+        Ok(Puzzle::path(Strand { cards: 2 * ranks as u8, places: places as usize }))
+    })
 }
 
 struct Strand {

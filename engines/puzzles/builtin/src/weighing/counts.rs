@@ -48,15 +48,12 @@ impl Weighing {
         let odd: Vec<_> = secrets.iter().filter_map(|&secret| self.odd_stone(secret)).collect();
         let mut kinds: [Vec<u32>; 3] = Default::default();
         for ways in odd.chunk_by(|one, other| one.0 == other.0) {
-            let (stone, is_heavy) = ways[0];
-            kinds[if ways.len() == 2 {
-                EITHER
-            } else if is_heavy {
-                HEAVY
-            } else {
-                LIGHT
-            }]
-            .push(stone);
+            let kind = match ways {
+                [_, _] => EITHER,
+                [(_, true), ..] => HEAVY,
+                _ => LIGHT,
+            };
+            kinds[kind].push(ways[0].0);
         }
         Suspects { kinds, stones: self.stones + self.spare }
     }
@@ -178,7 +175,7 @@ impl Space for Weighing {
         ]
     }
 
-    fn floor(&self, counts: &Counts, depth: Option<u32>) -> u64 {
+    fn lower_bound(&self, counts: &Counts, depth: Option<u32>) -> u64 {
         least_total(self.leaves(counts), depth)
     }
 
@@ -195,18 +192,18 @@ impl Weighing {
     fn offer_undirected(&self, counts: &Counts, node: &mut Node<'_, '_, Self>) -> Result<()> {
         let (size, either) = (self.size(counts), counts.suspects[EITHER]);
         for weighed in outward((size as i64 + 1) / 3, 1..=either.into()).map(|count| count as u32) {
-            if node.ceiling() == 0 {
+            if node.upper_bound() == 0 {
                 break;
             }
             let level = Counts::new([either - weighed, 0, 0], counts.stones(), counts.may_be_none);
             let tilts = size + 2 * least_total(weighed.into(), node.depth_after());
-            if tilts + self.floor(&level, node.depth_after()) >= node.ceiling() {
+            if tilts + self.lower_bound(&level, node.depth_after()) >= node.upper_bound() {
                 continue;
             }
             for right in
                 (0..=weighed / 2).rev().take_while(|right| weighed - 2 * right <= counts.good)
             {
-                if tilts + node.floor_of(&level) >= node.ceiling() {
+                if tilts + node.lower_bound_of(&level) >= node.upper_bound() {
                     break;
                 }
                 node.consider([[weighed - right, 0, 0], [right, 0, 0]])?;
@@ -224,19 +221,19 @@ impl Weighing {
         for rises in outward((size + 1) / 3, 1..=suspects.min(size - 1)) {
             node.poll()?;
             for sinks in (0..=rises.min(suspects - rises)).rev() {
-                if node.ceiling() == 0 {
+                if node.upper_bound() == 0 {
                     return Ok(());
                 }
-                let floors =
+                let bounds =
                     [rises, sinks, size - rises - sinks].map(|n| least_total(n as u64, depth));
-                let floor = size as u64 + floors.iter().sum::<u64>();
+                let bound = size as u64 + bounds.iter().sum::<u64>();
                 // The left pan rises for its own light stones and for the other pan's heavy ones.
                 let lefts = outward(
                     (rises * light + suspects / 2) / suspects,
                     rises - heavy..=rises.min(light),
                 );
                 for light_left in lefts {
-                    if floor >= node.ceiling() {
+                    if bound >= node.upper_bound() {
                         break;
                     }
                     let heavy_right = rises - light_left;
@@ -246,7 +243,7 @@ impl Weighing {
                         (sinks - (heavy - heavy_right)).max((surplus - good + 1).div_euclid(2));
                     let most = sinks.min(light - light_left).min((surplus + good).div_euclid(2));
                     for light_right in outward(surplus / 2, least..=most) {
-                        if floor >= node.ceiling() {
+                        if bound >= node.upper_bound() {
                             break;
                         }
                         let loads =

@@ -9,8 +9,7 @@ use std::sync::Arc;
 
 use parlour_files::whole_number;
 use parlour_puzzle_rules::{
-    Aim, Canonical, Kind, Puzzle, PuzzleEntry, Query, SecretPuzzle, Settings, Situation, Tree,
-    TreeSolver,
+    Aim, Canonical, Kind, Puzzle, PuzzleEntry, Query, SecretPuzzle, Settings, Tree, TreeSolver,
 };
 use parlour_puzzle_solve::search_tree;
 use parlour_rules::text::quoted;
@@ -237,7 +236,7 @@ impl SecretPuzzle for Weighing {
 }
 
 impl TreeSolver for Weighing {
-    fn best_tree(&self, situation: &Situation, aim: Aim, limits: &Limits) -> Result<Option<Tree>> {
-        search_tree(self, self, &situation.secrets, aim, limits)
+    fn best_tree(&self, secrets: &[u32], aim: Aim, limits: &Limits) -> Result<Option<Tree>> {
+        search_tree(self, self, secrets, aim, limits)
     }
 }

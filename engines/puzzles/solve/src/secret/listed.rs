@@ -42,7 +42,7 @@ pub fn exact_tree(
     limits: &Limits,
 ) -> Result<Option<Tree>> {
     match rules.solver() {
-        Some(own) => own.best_tree(situation, aim, limits),
+        Some(own) => own.best_tree(&situation.secrets, aim, limits),
         None => {
             let space = Listed::new(rules, situation, limits)?;
             search_tree(rules, &space, &situation.secrets, aim, limits)
@@ -172,10 +172,10 @@ impl<'a> Listed<'a> {
                     rows.iter_mut().zip(some).for_each(|(row, &at)| *row = table[usize::from(at)]);
                 }),
             }
-            let (largest, floor) = (classes.largest(), classes.floor(capacities));
-            for ((index, largest), floor) in list.indices(block).zip(largest).zip(floor) {
+            let (largest, bound) = (classes.largest(), classes.lower_bound(capacities));
+            for ((index, largest), bound) in list.indices(block).zip(largest).zip(bound) {
                 if largest <= most {
-                    each((u32::from(size) + u32::from(floor), largest, index as u32));
+                    each((u32::from(size) + u32::from(bound), largest, index as u32));
                 }
             }
         }
@@ -215,7 +215,7 @@ impl Space for Listed<'_> {
         parts
     }
 
-    fn floor(&self, set: &Set, depth: Option<u32>) -> u64 {
+    fn lower_bound(&self, set: &Set, depth: Option<u32>) -> u64 {
         let answer = |&place: &u16| self.answers[usize::from(place)];
         if self.winning.is_none() && set.iter().all(|place| answer(place) == answer(&set[0])) {
             return 0;
@@ -229,7 +229,7 @@ impl Space for Listed<'_> {
         u64::from(size) + later.sum::<u64>()
     }
 
-    fn closer_floor(&self, set: &Set, depth: Option<u32>) -> u64 {
+    fn tighter_bound(&self, set: &Set, depth: Option<u32>) -> u64 {
         let mut least = u32::MAX;
         self.scan(set, depth.map(|depth| depth - 1), |(cost, ..)| least = least.min(cost));
         if least == u32::MAX { NEVER } else { least.into() }
@@ -263,9 +263,9 @@ impl Space for Listed<'_> {
     }
 
     fn offer(&self, set: &Set, node: &mut Node<'_, '_, Self>) -> Result<()> {
-        let (mut candidates, ceiling) = (Vec::new(), node.ceiling());
+        let (mut candidates, upper_bound) = (Vec::new(), node.upper_bound());
         let list = self.scan(set, node.depth_after(), |candidate| {
-            if u64::from(candidate.0) < ceiling {
+            if u64::from(candidate.0) < upper_bound {
                 candidates.push(candidate);
             }
         });
@@ -277,8 +277,8 @@ impl Space for Listed<'_> {
             self.rules.symmetry(&secrets, &asked)
         });
         let (mut seen, mut replies) = (KeyIndex::default(), Vec::new());
-        for (floor, _, index) in candidates {
-            if u64::from(floor) >= node.ceiling() {
+        for (bound, _, index) in candidates {
+            if u64::from(bound) >= node.upper_bound() {
                 break;
             }
             node.poll()?;

@@ -51,17 +51,17 @@ impl Classes {
 
     /// A lower bound on the queries that follow. If `k` queries can finish only `capacities[k]`
     /// secrets of a class, each of the others takes one more.
-    pub(super) fn floor(&self, capacities: &[u16]) -> Counts {
-        let mut floor = [0_u16; LANES];
+    pub(super) fn lower_bound(&self, capacities: &[u16]) -> Counts {
+        let mut bound = [0_u16; LANES];
         let open = self.sizes.iter().enumerate().filter(|(reply, _)| Some(*reply) != self.winning);
         for (_, sizes) in open {
             for &capacity in capacities {
-                for (floor, size) in floor.iter_mut().zip(sizes) {
-                    *floor = floor.saturating_add(size.saturating_sub(capacity));
+                for (bound, size) in bound.iter_mut().zip(sizes) {
+                    *bound = bound.saturating_add(size.saturating_sub(capacity));
                 }
             }
         }
-        floor
+        bound
     }
 }
 

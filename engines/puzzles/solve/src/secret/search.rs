@@ -38,11 +38,11 @@ pub trait Space: Sized {
     fn parts(&self, known: &Self::Known, ask: &Self::Ask) -> Vec<Self::Known>;
 
     /// A quick lower bound on the cost. It is 0 exactly if there is nothing more to ask.
-    fn floor(&self, known: &Self::Known, depth: Option<u32>) -> u64;
+    fn lower_bound(&self, known: &Self::Known, depth: Option<u32>) -> u64;
 
     /// A lower bound that may take longer.
-    fn closer_floor(&self, known: &Self::Known, depth: Option<u32>) -> u64 {
-        self.floor(known, depth)
+    fn tighter_bound(&self, known: &Self::Known, depth: Option<u32>) -> u64 {
+        self.lower_bound(known, depth)
     }
 
     /// The least cost and its query, if they can be seen without a search.
@@ -50,7 +50,7 @@ pub trait Space: Sized {
         None
     }
 
-    /// Has `node` consider, best first, each query that might cost less than its ceiling. Each
+    /// Has `node` consider, best first, each query that might cost less than its upper bound. Each
     /// must tell some secrets apart.
     ///
     /// # Errors
@@ -163,9 +163,9 @@ impl<S: Space> Search<'_, S> {
 
     /// The best lower bound that can be had without a search.
     fn estimate(&mut self, known: &S::Known, depth: Option<u32>) -> Entry<S::Ask> {
-        let floor = self.space.floor(known, depth);
-        if floor == 0 || floor >= NEVER {
-            return Entry { cost: floor, best: None };
+        let bound = self.space.lower_bound(known, depth);
+        if bound == 0 || bound >= NEVER {
+            return Entry { cost: bound, best: None };
         }
         if let Some((cost, ask)) = self.space.obvious(known, depth) {
             return Entry { cost, best: Some(ask) };
@@ -173,28 +173,28 @@ impl<S: Space> Search<'_, S> {
         if let Some(Entry { cost, best }) = self.entry(known, depth) {
             return Entry { cost: *cost, best: best.clone() };
         }
-        let cost = self.space.closer_floor(known, depth).max(floor);
+        let cost = self.space.tighter_bound(known, depth).max(bound);
         self.store(known, depth, Entry { cost, best: None });
         Entry { cost, best: None }
     }
 
-    /// The cost if it is below `ceiling`, and else a lower bound that is not.
+    /// The cost if it is below `upper_bound`, and else a lower bound that is not.
     fn solve(
         &mut self,
         known: &S::Known,
         depth: Option<u32>,
-        ceiling: u64,
+        upper_bound: u64,
     ) -> Result<Entry<S::Ask>> {
         let estimate = self.estimate(known, depth);
-        if estimate.best.is_some() || estimate.cost == 0 || estimate.cost >= ceiling {
+        if estimate.best.is_some() || estimate.cost == 0 || estimate.cost >= upper_bound {
             return Ok(estimate);
         }
         if self.asked.len() >= DEEPEST {
             return Err(Error::undecided(format_args!("a strategy takes over {DEEPEST} steps")));
         }
-        let (space, floor, found) =
-            (self.space, estimate.cost, Entry { cost: ceiling, best: None });
-        let mut node = Node { search: self, known, depth, floor, ceiling, found };
+        let (space, lower_bound) = (self.space, estimate.cost);
+        let found = Entry { cost: upper_bound, best: None };
+        let mut node = Node { search: self, known, depth, lower_bound, upper_bound, found };
         space.offer(known, &mut node)?;
         let Entry { cost, best } = node.found;
         self.store(known, depth, Entry { cost, best: best.clone() });
@@ -216,15 +216,15 @@ pub struct Node<'s, 'a, S: Space> {
     search: &'s mut Search<'a, S>,
     known: &'s S::Known,
     depth: Option<u32>,
-    floor: u64,
-    ceiling: u64,
+    lower_bound: u64,
+    upper_bound: u64,
     found: Entry<S::Ask>,
 }
 
 impl<S: Space> Node<'_, '_, S> {
     /// A query matters only if it costs less than this. It is 0 once the node is settled.
-    pub fn ceiling(&self) -> u64 {
-        self.ceiling
+    pub fn upper_bound(&self) -> u64 {
+        self.upper_bound
     }
 
     /// The depth that is left after one more query.
@@ -238,12 +238,12 @@ impl<S: Space> Node<'_, '_, S> {
     }
 
     /// The best lower bound so far on the cost of what a reply leaves.
-    pub fn floor_of(&self, part: &S::Known) -> u64 {
+    pub fn lower_bound_of(&self, part: &S::Known) -> u64 {
         let (search, depth) = (&self.search, self.depth_after());
-        let floor = search.space.floor(part, depth);
+        let bound = search.space.lower_bound(part, depth);
         // Two secrets or fewer leave nothing for a search to have found out.
         let entry = (search.space.size(part) > 2).then(|| search.entry(part, depth)).flatten();
-        entry.map_or(floor, |entry| entry.cost)
+        entry.map_or(bound, |entry| entry.cost)
     }
 
     /// Passes while the search may go on.
@@ -261,31 +261,33 @@ impl<S: Space> Node<'_, '_, S> {
     pub fn consider(&mut self, ask: S::Ask) -> Result<()> {
         self.poll()?;
         let cost = self.cost_of(&ask)?;
-        if cost < self.ceiling {
+        if cost < self.upper_bound {
             self.found = Entry { cost, best: Some(ask) };
-            self.ceiling = if self.search.takes_any || cost <= self.floor { 0 } else { cost };
+            self.upper_bound =
+                if self.search.takes_any || cost <= self.lower_bound { 0 } else { cost };
         } else if cost >= NEVER && self.depth.is_none() {
             // Secrets that nothing tells apart stay so, whatever is asked first.
-            self.ceiling = 0;
+            self.upper_bound = 0;
         }
         Ok(())
     }
 
-    /// Raises a lower bound in three ever dearer rounds, until it is the cost or meets the ceiling.
+    /// Raises a lower bound in three ever dearer rounds, until it is the cost or meets the upper bound.
     fn cost_of(&mut self, ask: &S::Ask) -> Result<u64> {
         let (space, depth) = (self.search.space, self.depth_after());
         let mut parts = space.parts(self.known, ask);
         parts.sort_unstable_by_key(|part| Reverse(space.size(part)));
-        let mut costs: Vec<_> = parts.iter().map(|part| self.floor_of(part)).collect();
+        let mut costs: Vec<_> = parts.iter().map(|part| self.lower_bound_of(part)).collect();
         let mut sum = space.size(self.known) + costs.iter().sum::<u64>();
         for is_exact in [false, true] {
             for (part, cost) in parts.iter().zip(&mut costs) {
-                if sum >= self.ceiling {
+                if sum >= self.upper_bound {
                     return Ok(sum);
                 }
                 let others = sum - *cost;
                 *cost = if is_exact {
-                    let room = if self.ceiling >= NEVER { NEVER } else { self.ceiling - others };
+                    let room =
+                        if self.upper_bound >= NEVER { NEVER } else { self.upper_bound - others };
                     self.search.asked.push(ask.clone());
                     let solved = self.search.solve(part, depth, room);
                     self.search.asked.pop();

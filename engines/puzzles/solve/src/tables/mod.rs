@@ -65,10 +65,8 @@ pub fn outline(
         }
         Kind::Path(rules) => {
             let root = path_root(&**rules, &root)?;
-            (
-                Outline::of_path(&**rules, &root, &shortest(&**rules, &root, Survey::No, limits)?),
-                None,
-            )
+            let found = shortest(&**rules, &root, Survey::No, limits)?;
+            (Outline::of_path(&**rules, &root, &found), None)
         }
         Kind::Matrix(matrix) => {
             (Outline::of_equilibrium(matrix, &equilibrium(matrix, limits)?), None)
@@ -107,11 +105,10 @@ pub fn write_table(
         write_atomically(path, |out| match form {
             Form::Dot => outline.write_dot(out),
             _ => {
-                let head = [puzzle.spec().to_owned()]
-                    .into_iter()
-                    .chain(remark.clone())
-                    .chain([String::new()]);
-                head.chain(outline.lines()).try_for_each(|line| Ok(writeln!(out, "{line}")?))
+                writeln!(out, "{}", puzzle.spec())?;
+                remark.iter().try_for_each(|remark| writeln!(out, "{remark}"))?;
+                writeln!(out)?;
+                outline.lines().try_for_each(|line| Ok(writeln!(out, "{line}")?))
             }
         })?;
         return Ok((outline.branches.len(), remark));
@@ -153,7 +150,7 @@ fn cell(value: Option<impl ToString>) -> String {
 fn sheet(puzzle: &Puzzle, request: &TableRequest, limits: &Limits) -> Result<Sheet> {
     let (kind, position) = (puzzle.kind()?, request.from.root(puzzle)?);
     request.from.method(kind)?;
-    match kind {
+    let (titles, rows, proof): (&[_], _, _) = match kind {
         Kind::Secret(rules) => {
             let (situation, tree, found) = strategy(puzzle, &**rules, request, limits)?;
             let is_shown = |row: &parlour_puzzle_check::TreeRow| {
@@ -175,7 +172,8 @@ fn sheet(puzzle: &Puzzle, request: &TableRequest, limits: &Limits) -> Result<She
             }
             let (position, titles) =
                 (situation.text(&**rules), &["replies", "move", "answer", "secrets", "steps"]);
-            Ok(Sheet { position, titles, rows: rows.collect(), proof, remark: remark(&found) })
+            let (rows, remark) = (rows.collect(), remark(&found));
+            return Ok(Sheet { position, titles, rows, proof, remark });
         }
         Kind::Path(rules) if request.strategy => {
             let found = shortest(&**rules, &path_root(&**rules, &position)?, Survey::No, limits)?;
@@ -190,34 +188,23 @@ fn sheet(puzzle: &Puzzle, request: &TableRequest, limits: &Limits) -> Result<She
             let rows = rows.map(|(((step, _), before), left)| {
                 vec![before, step.text.clone(), left.to_string(), step.words.clone()]
             });
-            let (rows, proof) = (rows.collect(), path_proof(&found, None, false));
-            Ok(Sheet {
-                position,
-                titles: &["position", "move", "steps", "words"],
-                rows,
-                proof,
-                remark: None,
-            })
+            (
+                &["position", "move", "steps", "words"],
+                rows.collect(),
+                path_proof(&found, None, false),
+            )
         }
         Kind::Path(rules) => {
             let table = distances(&**rules, &path_root(&**rules, &position)?, limits)?;
-            limits.check_memory(
-                shown(&table, request).count() as f64 * BYTES_A_ROW,
-                "the table needs",
-            )?;
+            let count = shown(&table, request).count();
+            limits.check_memory(count as f64 * BYTES_A_ROW, "the table needs")?;
             let row = |state| limits.check().map(|()| table_row(&**rules, &table, state));
             let rows = shown(&table, request).map(row).collect::<Result<Vec<_>>>()?;
             let cells = rows
                 .iter()
                 .map(|row| vec![row.position.clone(), cell(row.steps), row.best_moves.join(" ")])
                 .collect();
-            Ok(Sheet {
-                position,
-                titles: &["position", "steps", "best_moves"],
-                rows: cells,
-                proof: Proof::Table { rows },
-                remark: None,
-            })
+            (&["position", "steps", "best_moves"], cells, Proof::Table { rows })
         }
         Kind::Matrix(matrix) => {
             let found = equilibrium(matrix, limits)?;
@@ -226,15 +213,10 @@ fn sheet(puzzle: &Puzzle, request: &TableRequest, limits: &Limits) -> Result<She
                 shares.map(move |(name, share)| vec![player.to_string(), name.clone(), share])
             };
             let rows = Player::BOTH.into_iter().flat_map(of_player).collect();
-            Ok(Sheet {
-                position,
-                titles: &["player", "move", "probability"],
-                rows,
-                proof: equilibrium_proof(&found),
-                remark: None,
-            })
+            (&["player", "move", "probability"], rows, equilibrium_proof(&found))
         }
-    }
+    };
+    Ok(Sheet { position, titles, rows, proof, remark: None })
 }
 
 impl Sheet {
@@ -252,11 +234,8 @@ impl Sheet {
     fn write_markdown(&self, out: &mut impl Write) -> Result<()> {
         writeln!(out, "| {} |\n|{}", self.titles.join(" | "), "---|".repeat(self.titles.len()))?;
         for row in &self.rows {
-            writeln!(
-                out,
-                "| {} |",
-                row.iter().map(|cell| markdown_text(cell)).collect::<Vec<_>>().join(" | ")
-            )?;
+            let cells: Vec<_> = row.iter().map(|cell| markdown_text(cell)).collect();
+            writeln!(out, "| {} |", cells.join(" | "))?;
         }
         self.remark.iter().try_for_each(|remark| Ok(writeln!(out, "\nNote: {remark}.")?))
     }

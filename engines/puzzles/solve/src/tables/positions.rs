@@ -42,14 +42,8 @@ pub(super) fn write_graph(
     let name = |state: &[u8]| dot_text(&rules.position_text(state));
     writeln!(out, "digraph moves {{\n  node [shape=box];\n  {};", name(root))?;
     let mut edge = |from: &[u8], text: &str, to: &[u8], is_best: bool| {
-        writeln!(
-            out,
-            "  {} -> {} [label={}{}];",
-            name(from),
-            name(to),
-            dot_text(text),
-            if is_best { ", style=bold" } else { "" }
-        )
+        let style = if is_best { ", style=bold" } else { "" };
+        writeln!(out, "  {} -> {} [label={}{style}];", name(from), name(to), dot_text(text))
     };
     let count = if request.strategy {
         let line = shortest(rules, root, Survey::No, limits)?.solution.unwrap_or_default();

@@ -78,7 +78,7 @@ impl<K> Entry<K> {
 }
 
 /// Every fact is checked on its own, so where several are about one position, all of them hold.
-pub(crate) struct Ledger<R: Rules> {
+pub(crate) struct FactStore<R: Rules> {
     /// Few bounds are distinct, so a position holds only the number of its own.
     bounds: HashMap<R::Key, u32>,
     distinct_bounds: Vec<Bounds>,
@@ -88,7 +88,7 @@ pub(crate) struct Ledger<R: Rules> {
     gains: HashMap<R::Key, Gain>,
 }
 
-impl<R: Rules> Default for Ledger<R> {
+impl<R: Rules> Default for FactStore<R> {
     fn default() -> Self {
         Self {
             bounds: HashMap::default(),
@@ -101,7 +101,7 @@ impl<R: Rules> Default for Ledger<R> {
     }
 }
 
-impl<R: Rules> Ledger<R> {
+impl<R: Rules> FactStore<R> {
     pub(crate) fn enter(&mut self, Entry { key, bounds, nimber, lengths, gain }: Entry<R::Key>) {
         self.gains.extend(gain.map(|entry| *entry));
         if let Some(nimber) = nimber {

@@ -4,15 +4,15 @@ use parlour_rules::{AnyGame, AnyOracle, Error, Evaluation, Limits, Result, Score
 /// What a position takes in a growing proof, in a typical game.
 const BYTES_PER_POSITION: f64 = 320.0;
 
-/// An oracle, asked about the checker's positions through their text.
-pub(crate) struct Guide<'a, R> {
+/// The checker's rules, and an oracle that is asked about their positions through their text.
+pub(crate) struct Prover<'a, R> {
     pub(crate) rules: &'a R,
     pub(crate) game: &'a AnyGame,
     pub(crate) oracle: &'a AnyOracle,
     pub(crate) limits: &'a Limits,
 }
 
-impl<R: Rules> Guide<'_, R> {
+impl<R: Rules> Prover<'_, R> {
     pub(crate) fn evaluate(&self, state: &R::State) -> Result<Evaluation> {
         self.oracle.evaluate(&self.game.parse_position(&self.rules.text(state))?)
     }

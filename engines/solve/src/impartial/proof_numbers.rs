@@ -4,11 +4,11 @@ use super::expansion::{Expansion, Part, Sum};
 use super::record::{Effort, Record};
 
 /// An option is searched until it looks this many times as hard as the next best.
-const PATIENCE: f64 = 1.17;
+const ONE_PLUS_EPSILON: f64 = 1.17;
 /// A visit lets an effort grow by at least this share.
 const LEAST_GROWTH: f64 = 0.1;
 /// An option counts as harder by this share for each thread that is in it.
-const CROWDING: f32 = 1.0;
+const VIRTUAL_LOSS: f32 = 1.0;
 
 /// A couple's effort to lose is this much more than its options' efforts to win, which makes a deep
 /// line look harder than its leaves alone.
@@ -30,16 +30,16 @@ fn effort_of(part: &Part, heap: u8) -> Effort {
     })
 }
 
-/// The search leaves a couple once either effort has reached its bound.
+/// The search leaves a couple once either effort has reached its threshold.
 #[derive(Clone, Copy)]
-pub(super) struct Bounds {
+pub(super) struct Thresholds {
     win: f64,
     loss: f64,
 }
 
-pub(super) const UNBOUNDED: Bounds = Bounds { win: f64::INFINITY, loss: f64::INFINITY };
+pub(super) const UNBOUNDED: Thresholds = Thresholds { win: f64::INFINITY, loss: f64::INFINITY };
 
-impl Bounds {
+impl Thresholds {
     pub(super) fn are_reached(self, effort: Effort) -> bool {
         f64::from(effort.win) >= self.win || f64::from(effort.loss) >= self.loss
     }
@@ -73,13 +73,14 @@ impl Choice {
         } else {
             let next_try = |side: &Part| effort_of(side, side.record.excluded.least_left());
             let next = next_try(first);
-            let toll = sides[1..].iter().fold(next.loss, |toll, side| toll + next_try(side).loss);
+            let side_loss =
+                sides[1..].iter().fold(next.loss, |sum, side| sum + next_try(side).loss);
             let [win, loss] = MAIN_WEIGHTS;
             heap = first.record.excluded.least_left();
-            let win = win * main.guess.win + SIDE_WEIGHT * toll;
-            (next, Effort { win, loss: loss * main.guess.loss + toll })
+            let win = win * main.guess.win + SIDE_WEIGHT * side_loss;
+            (next, Effort { win, loss: loss * main.guess.loss + side_loss })
         };
-        let rank = whole.loss * (1.0 + CROWDING * f32::from(first.record.visitors));
+        let rank = whole.loss * (1.0 + VIRTUAL_LOSS * f32::from(first.record.visitors));
         Some(Self {
             part: Some(places.start),
             heap,
@@ -91,8 +92,8 @@ impl Choice {
     }
 }
 
-/// How an open couple stands.
-pub(super) struct Outlook {
+/// The proof and disproof numbers of an open couple, and its most proving option.
+pub(super) struct ProofNumbers {
     /// To win it takes one lost option, and to lose it that all are won.
     pub(super) effort: Effort,
     pub(super) best: Choice,
@@ -101,7 +102,7 @@ pub(super) struct Outlook {
     discount: f32,
 }
 
-impl Outlook {
+impl ProofNumbers {
     /// `None` if no option is open, so that the couple is lost.
     pub(super) fn of(
         expansion: &Expansion,
@@ -137,19 +138,19 @@ impl Outlook {
         })
     }
 
-    /// The bounds for the next couple to search. They always leave some room, despite rounding.
-    pub(super) fn bounds_for_best(&self, own: Bounds) -> Bounds {
+    /// The thresholds for the next couple to search. They always leave some room, despite rounding.
+    pub(super) fn thresholds_for_best(&self, own: Thresholds) -> Thresholds {
         let Choice { next, whole, is_side_part, rank, .. } = self.best;
         let rival = f64::from(self.next_best_rank) * f64::from(whole.loss / rank);
-        let loss_room =
-            (own.win * f64::from(self.discount)).min(rival * PATIENCE) - f64::from(whole.loss);
+        let loss_room = (own.win * f64::from(self.discount)).min(rival * ONE_PLUS_EPSILON)
+            - f64::from(whole.loss);
         let win_room = (own.loss - f64::from(self.effort.loss)) / f64::from(PER_PLY);
         let grown =
             |effort: f32, room: f64| f64::from(effort) + room.max(f64::from(effort) * LEAST_GROWTH);
         if is_side_part {
-            Bounds { win: f64::INFINITY, loss: grown(next.loss, loss_room.min(win_room)) }
+            Thresholds { win: f64::INFINITY, loss: grown(next.loss, loss_room.min(win_room)) }
         } else {
-            Bounds { win: grown(next.win, win_room), loss: grown(next.loss, loss_room) }
+            Thresholds { win: grown(next.win, win_room), loss: grown(next.loss, loss_room) }
         }
     }
 }
