@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use parlour_rules::drawing::{Mark, Tone};
-use parlour_rules::{Error, Result};
+use parlour_rules::drawing::{Mark, Point, Tone, piece_marks};
+use parlour_rules::{Cell, Error, Result};
 
 use crate::grid::Grid;
 
@@ -39,8 +39,8 @@ pub fn write_line(dots: Grid, (from, to): Line, text: &mut String) {
 /// `sign` gives the character of each dot. A line is asked for with its lower dot first.
 pub fn diagram(
     dots: Grid,
-    is_drawn: impl Fn(Line) -> bool,
-    sign: impl Fn(usize) -> char,
+    is_drawn: &dyn Fn(Line) -> bool,
+    sign: &dyn Fn(usize) -> char,
 ) -> String {
     let has = |dot, way| dots.step(dot, way).is_some_and(|other| is_drawn((dot, other)));
     let mut text: String =
@@ -60,7 +60,7 @@ pub fn diagram(
 }
 
 /// The dots with their coordinates, and the lines, of which those are stressed that are new.
-pub fn marks(dots: Grid, drawn: impl Iterator<Item = (Line, bool)>) -> Vec<Mark> {
+pub fn marks(dots: Grid, drawn: &mut dyn Iterator<Item = (Line, bool)>) -> Vec<Mark> {
     let label = |at, text: String| Mark::text(at, 0.28, text, Tone::Muted);
     let letters =
         (0..dots.columns).zip('a'..).map(|(x, letter)| label((x as f64, -0.4), letter.into()));
@@ -71,4 +71,15 @@ pub fn marks(dots: Grid, drawn: impl Iterator<Item = (Line, bool)>) -> Vec<Mark>
         Mark::line(dots.point(from), dots.point(to)).stroked(tone, thickness)
     });
     letters.chain(numbers).chain(points).chain(lines).collect()
+}
+
+/// A board of points and `edges`, with the pieces of `cells`. Changes from `before` are stressed.
+pub fn graph_marks(edges: &[[Point; 2]], before: &[Cell], cells: &[Cell]) -> Vec<Mark> {
+    let line = |&[one, other]: &[Point; 2]| Mark::line(one, other).stroked(Tone::Muted, 0.04);
+    let mut marks: Vec<_> = edges.iter().map(line).collect();
+    for (old, cell) in before.iter().zip(cells) {
+        marks.push(Mark::disc(cell.centre, 0.27).filled(Tone::Paper));
+        marks.extend(piece_marks(cell, old != cell));
+    }
+    marks
 }

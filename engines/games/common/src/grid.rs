@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use num_traits::PrimInt;
 use parlour_rules::text::quoted;
-use parlour_rules::{Cell, CellShape, Error, Player, Result};
+use parlour_rules::{Cell, CellShape, Error, Params, Player, Result};
 
 use crate::bit_sets::members;
 
@@ -78,6 +78,11 @@ impl Grid {
         Self { columns: side, rows: side }
     }
 
+    #[inline]
+    pub fn is_square(self) -> bool {
+        self.columns == self.rows
+    }
+
     /// The size as `COLUMNSxROWS`, even for a square.
     pub fn both_sides(self) -> String {
         format!("{}x{}", self.columns, self.rows)
@@ -90,7 +95,7 @@ impl Grid {
         };
         let (row, column) =
             (flip(0, cell / self.columns, self.rows), flip(1, cell % self.columns, self.columns));
-        match symmetry & 4 != 0 && self.columns == self.rows {
+        match symmetry & 4 != 0 && self.is_square() {
             true => column * self.columns + row,
             false => row * self.columns + column,
         }
@@ -125,6 +130,11 @@ impl Grid {
         })
     }
 
+    /// Reads the key `size`.
+    pub fn from_params(params: &Params, longest: usize) -> Result<Self> {
+        params.parsed("size", |text| Self::parse(text, longest))
+    }
+
     #[inline]
     pub fn cells(self) -> usize {
         self.columns * self.rows
@@ -149,10 +159,8 @@ impl Grid {
     }
 
     pub fn write_cell(self, cell: usize, text: &mut String) {
-        let (row, column) = (
-            (cell as u32 / self.columns as u32 + 1) as u8,
-            (cell as u32 % self.columns as u32) as u8,
-        );
+        let (cell, columns) = (cell as u32, self.columns as u32);
+        let (row, column) = ((cell / columns + 1) as u8, (cell % columns) as u8);
         text.push((b'a' + column).into());
         if row >= 10 {
             text.push((b'0' + row / 10).into());
@@ -213,7 +221,7 @@ impl Grid {
         let (slant, pitch) =
             if shape == CellShape::Hexagon { (0.5, 0.75_f64.sqrt()) } else { (0.0, 1.0) };
         let cell = |cell: usize| {
-            let (row, column) = ((cell / self.columns) as f64, (cell % self.columns) as f64);
+            let (column, row) = self.point(cell);
             Cell::new(self.cell_text(cell), (column + slant * row, pitch * row), shape, piece(cell))
         };
         (0..self.cells()).map(cell).collect()
@@ -234,10 +242,9 @@ impl Grid {
 
 impl std::fmt::Display for Grid {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        if self.columns == self.rows {
-            write!(formatter, "{}", self.rows)
-        } else {
-            write!(formatter, "{}x{}", self.columns, self.rows)
+        match self.is_square() {
+            true => write!(formatter, "{}", self.rows),
+            false => formatter.write_str(&self.both_sides()),
         }
     }
 }

@@ -20,11 +20,8 @@ impl<T: PrimInt> Lattice<T> {
     pub fn new(grid: Grid) -> Self {
         let add = |set: T, cell: usize| set | T::one() << cell;
         let inner = (0..grid.cells()).filter(|cell| cell % grid.columns + 1 < grid.columns);
-        Self {
-            grid,
-            all: (0..grid.cells()).fold(T::zero(), add),
-            not_last: inner.fold(T::zero(), add),
-        }
+        let all = (0..grid.cells()).fold(T::zero(), add);
+        Self { grid, all, not_last: inner.fold(T::zero(), add) }
     }
 
     /// One cell to the right, to the left, down or up.

@@ -12,7 +12,7 @@ pub struct SetMaps<T>(Vec<[[T; SYMMETRIES]; 256]>);
 
 impl<T: PrimInt> SetMaps<T> {
     /// For sets of members below `end`; `map` takes a symmetry and a member.
-    pub fn new(end: usize, map: impl Fn(usize, usize) -> usize) -> Self {
+    pub fn new(end: usize, map: &dyn Fn(usize, usize) -> usize) -> Self {
         let table = |first: usize| {
             let mut table = [[T::zero(); SYMMETRIES]; 256];
             for byte in 1..256_usize {
@@ -65,8 +65,8 @@ pub struct Subsets {
 }
 
 impl Subsets {
-    pub fn new(size: usize, map: impl Fn(usize, usize) -> usize) -> Self {
-        let narrow = (size <= 32).then(|| SetMaps::new(size, &map));
+    pub fn new(size: usize, map: &dyn Fn(usize, usize) -> usize) -> Self {
+        let narrow = (size <= 32).then(|| SetMaps::new(size, map));
         Self { size, wide: SetMaps::new(size, map), narrow }
     }
 
@@ -105,10 +105,8 @@ impl Subsets {
 
     /// Roughly how many classes the subsets of `set` have.
     pub fn classes_within(&self, set: u128) -> f64 {
-        f64::from(set.count_ones())
-            .exp2()
-            .min((self.size as f64).exp2() / SYMMETRIES as f64)
-            .max(1.0)
+        let all_classes = (self.size as f64).exp2() / SYMMETRIES as f64;
+        f64::from(set.count_ones()).exp2().min(all_classes).max(1.0)
     }
 }
 

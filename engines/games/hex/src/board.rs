@@ -4,6 +4,36 @@ use parlour_games_common::bitboard::{Bits, Cells};
 use parlour_games_common::grid::Grid;
 use parlour_rules::{Player, Rng};
 
+pub(super) const LONGEST_SIDE: usize = 19;
+
+/// The six neighbours in order round a cell, and then the six cells a bridge away: the n-th of
+/// those touches neighbours n and n + 1.
+pub(super) const AROUND: [(isize, isize); 12] = [
+    (1, 0),
+    (1, -1),
+    (0, -1),
+    (-1, 0),
+    (-1, 1),
+    (0, 1),
+    (2, -1),
+    (1, -2),
+    (-1, -1),
+    (-2, 1),
+    (-1, 2),
+    (1, 1),
+];
+
+/// The image of `cell` when the board is rotated by 180 degrees.
+#[inline]
+pub(super) fn half_turned(grid: Grid, cell: usize) -> usize {
+    grid.cells() - 1 - cell
+}
+
+/// The image of `cell` when rows and columns change places.
+pub(super) fn transposed(square: Grid, cell: usize) -> usize {
+    cell % square.rows * square.rows + cell / square.rows
+}
+
 /// Colours are named as players: `First` joins top to bottom, and `Second` left to right.
 pub(super) struct Board {
     pub(super) grid: Grid,
@@ -21,6 +51,17 @@ impl Board {
         Self { grid, all: (0..grid.cells()).collect(), edges }
     }
 
+    /// For each cell, those that one of `steps` leads to.
+    pub(super) fn reached_by(&self, steps: &[(isize, isize)]) -> Vec<Cells> {
+        let from = |cell| steps.iter().filter_map(|&by| self.grid.step(cell, by)).collect();
+        (0..self.grid.cells()).map(from).collect()
+    }
+
+    #[inline]
+    pub(super) fn empty(&self, stones: &[Cells; 2]) -> Cells {
+        self.all & !(stones[0] | stones[1])
+    }
+
     #[inline]
     fn is_narrow(&self) -> bool {
         self.grid.cells() <= 128
@@ -36,9 +77,14 @@ impl Board {
         }
     }
 
+    /// The colour whose edges are joined, if there is one.
+    pub(super) fn winner(&self, stones: &[Cells; 2]) -> Option<Player> {
+        Player::BOTH.into_iter().find(|&colour| self.connects(colour, &stones[colour.index()]))
+    }
+
     /// It may have cells beyond the last row.
     #[inline]
-    pub(super) fn with_neighbours<const LIMBS: usize>(&self, cells: Bits<LIMBS>) -> Bits<LIMBS> {
+    fn with_neighbours<const LIMBS: usize>(&self, cells: Bits<LIMBS>) -> Bits<LIMBS> {
         let [left, right] =
             self.edges[Player::Second.index()].each_ref().map(Cells::resized::<LIMBS>);
         let row = self.grid.columns as u32;
@@ -104,10 +150,8 @@ impl Board {
         let [first, second] = stones.each_ref().map(Cells::resized::<LIMBS>);
         let empty = self.all.resized() & !(first | second);
         let share = (empty.count() + usize::from(mover == Player::First)) / 2;
-        self.floods_across(
-            Player::First,
-            first | random_subset(empty, share, self.grid.cells(), rng),
-        )
+        let filled = first | random_subset(empty, share, self.grid.cells(), rng);
+        self.floods_across(Player::First, filled)
     }
 }
 
@@ -155,11 +199,8 @@ mod tests {
             for size in (0..200).map(|trial| (board.grid.cells() + trial % 2) / 2) {
                 let first = random_subset(board.all, size, board.grid.cells(), &mut rng);
                 assert_eq!(first.count(), size);
-                let second = board.all & !first;
-                assert_ne!(
-                    board.connects(Player::First, &first),
-                    board.connects(Player::Second, &second)
-                );
+                let second_wins = board.connects(Player::Second, &(board.all & !first));
+                assert_ne!(board.connects(Player::First, &first), second_wins);
             }
         }
     }

@@ -1,22 +1,19 @@
 //! Hex: the first player joins top to bottom, the second left to right.
 
 mod board;
+mod game;
 mod knowledge;
 mod mcts;
 mod picture;
 mod records;
 mod solver;
 
-use board::Board;
+use board::{Board, LONGEST_SIDE};
+use game::Hex;
 pub use mcts::{entry as mcts_entry, learn_hex_weights};
 use parlour_catalog::{Binding, GameEntry};
-use parlour_games_common::bitboard::Cells;
 use parlour_games_common::grid::Grid;
-use parlour_rules::drawing::Drawing;
-use parlour_rules::{Cell, CellShape, Error, Game, Key, Outcome, Player, Result, Rng, Symmetric};
-
-const LONGEST_SIDE: usize = 19;
-const SWAPPED: &str = ":swapped";
+use parlour_rules::Key;
 
 /// Hex as a catalog lists it.
 pub fn entry() -> GameEntry {
@@ -25,274 +22,10 @@ pub fn entry() -> GameEntry {
         Key::new("swap", "false", "the second player may take over the first move"),
     ];
     GameEntry::new("hex", "Join your two sides of a board of hexagons", &keys, |params| {
-        let grid = params.parsed("size", |text| Grid::parse(text, LONGEST_SIDE))?;
+        let grid = Grid::from_params(params, LONGEST_SIDE)?;
         let hex = Hex { board: Board::new(grid), swap: params.flag("swap")? };
         let binding = Binding::new(hex).search(solver::HexSolver::default(), solver::pace(grid));
         Ok(binding.symmetric().heuristic(Hex::lead_in_stones).mcts(mcts::HexMcts::new).finish())
     })
     .with_records(records::HexRecords)
-}
-
-struct Hex {
-    board: Board,
-    swap: bool,
-}
-
-/// Stones are held by colour. A player's colour is his own, unless the players have traded colours.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct State {
-    stones: [Cells; 2],
-    colour_to_move: Player,
-    winning_colour: Option<Player>,
-    /// An oblong board has no mirror image, so a swap there trades the colours instead.
-    colours_traded: bool,
-}
-
-impl State {
-    /// The player of a colour, and equally the colour of a player.
-    #[inline]
-    fn player(&self, colour: Player) -> Player {
-        if self.colours_traded { !colour } else { colour }
-    }
-
-    #[inline]
-    fn is_taken(&self, cell: usize) -> bool {
-        self.stones[0].contains(cell) | self.stones[1].contains(cell)
-    }
-
-    fn owner(&self, cell: usize) -> Option<Player> {
-        let colour =
-            Player::BOTH.into_iter().find(|colour| self.stones[colour.index()].contains(cell));
-        colour.map(|colour| self.player(colour))
-    }
-}
-
-/// A cell's number, or [`SWAP`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Move(u16);
-
-const SWAP: Move = Move(u16::MAX);
-
-impl Hex {
-    fn is_square(&self) -> bool {
-        self.board.grid.columns == self.board.grid.rows
-    }
-
-    #[inline]
-    fn empty_cells(&self, state: &State) -> Cells {
-        self.board.all & !(state.stones[0] | state.stones[1])
-    }
-
-    /// How many fewer stones the side to move needs than the other.
-    fn lead_in_stones(&self, state: &State) -> i32 {
-        let empty = self.empty_cells(state);
-        let needed = |colour: Player| {
-            self.board.stones_needed(colour, state.stones[colour.index()], empty) as i32
-        };
-        100 * (needed(!state.colour_to_move) - needed(state.colour_to_move))
-    }
-
-    /// Whether the swap is legal now, or will be after the first stone.
-    #[inline]
-    fn swap_is_open(&self, state: &State) -> bool {
-        self.swap
-            && !state.colours_traded
-            && state.stones[1].is_empty()
-            && state.stones[0].count() == state.colour_to_move.index()
-    }
-
-    #[inline]
-    fn can_swap(&self, state: &State) -> bool {
-        self.swap_is_open(state) && state.colour_to_move == Player::Second
-    }
-
-    fn half_turn(&self, cell: usize) -> usize {
-        self.board.grid.cells() - 1 - cell
-    }
-}
-
-impl Game for Hex {
-    type State = State;
-    type Move = Move;
-
-    fn spec(&self) -> String {
-        format!("hex:size={},swap={}", self.board.grid, self.swap)
-    }
-
-    fn start(&self) -> State {
-        State {
-            stones: [Cells::EMPTY; 2],
-            colour_to_move: Player::First,
-            winning_colour: None,
-            colours_traded: false,
-        }
-    }
-
-    #[inline]
-    fn turn(&self, state: &State) -> Player {
-        state.player(state.colour_to_move)
-    }
-
-    #[inline]
-    fn outcome(&self, state: &State) -> Option<Outcome> {
-        state.winning_colour.map(|colour| Outcome::win(state.player(colour)))
-    }
-
-    #[inline]
-    fn moves(&self, state: &State, moves: &mut Vec<Move>) {
-        let empty = self.empty_cells(state);
-        let first = moves.len();
-        moves.resize(first + empty.count(), SWAP);
-        let mut slots = moves[first..].iter_mut();
-        empty.for_each(|cell| slots.next().into_iter().for_each(|slot| *slot = Move(cell as u16)));
-        if self.can_swap(state) {
-            moves.push(SWAP);
-        }
-    }
-
-    #[inline]
-    fn play(&self, state: &mut State, chosen: &Move) {
-        let colour = state.colour_to_move;
-        if *chosen != SWAP {
-            let stones = &mut state.stones[colour.index()];
-            stones.insert(chosen.0.into());
-            state.winning_colour = self.board.connects(colour, stones).then_some(colour);
-            state.colour_to_move = !colour;
-        } else if self.is_square() {
-            let side = self.board.grid.rows;
-            state.stones =
-                [Cells::EMPTY, state.stones[0].mapped(|cell| cell % side * side + cell / side)];
-            state.colour_to_move = !colour;
-        } else {
-            state.colours_traded = true;
-        }
-    }
-
-    fn parse_move(&self, state: &State, text: &str) -> Result<Move> {
-        let own_name = if self.is_square() { "swap-pieces" } else { "swap-sides" };
-        if text.eq_ignore_ascii_case("swap") || text.eq_ignore_ascii_case(own_name) {
-            return match (self.swap, self.can_swap(state)) {
-                (_, true) => Ok(SWAP),
-                (true, _) => Err(Error::input("only the second move can be a swap")),
-                (false, _) => Err(Error::input("this game has swap=false")),
-            };
-        }
-        let cell = self.board.grid.parse_cell(text)?;
-        if state.is_taken(cell) {
-            return Err(Error::input("the cell is taken"));
-        }
-        Ok(Move(cell as u16))
-    }
-
-    fn write_move(&self, _: &State, chosen: &Move, text: &mut String) {
-        match *chosen {
-            SWAP => text.push_str("swap"),
-            Move(cell) => self.board.grid.write_cell(cell.into(), text),
-        }
-    }
-
-    fn parse_position(&self, text: &str) -> Result<State> {
-        let mut state = self.start();
-        let untraded = text.strip_suffix(SWAPPED);
-        if untraded.is_some() && (self.is_square() || !self.swap) {
-            return Err(Error::input("only an oblong board with swap=true can be `:swapped`"));
-        }
-        state.colours_traded = untraded.is_some();
-        let mover = self.board.grid.parse_position(untraded.unwrap_or(text), |cell, player| {
-            state.stones[state.player(player).index()].insert(cell);
-        })?;
-        state.colour_to_move = state.player(mover);
-        let connects =
-            |colour: &Player| self.board.connects(*colour, &state.stones[colour.index()]);
-        state.winning_colour = Player::BOTH.into_iter().find(connects);
-        Ok(state)
-    }
-
-    fn write_position(&self, state: &State, text: &mut String) {
-        self.board.grid.write_position(self.turn(state), |cell| state.owner(cell), text);
-        if state.colours_traded {
-            text.push_str(SWAPPED);
-        }
-    }
-
-    fn write_class(&self, state: &State, key: &mut Vec<u8>) {
-        let turned = state.stones.map(|stones| stones.mapped(|cell| self.half_turn(cell)));
-        let length = self.board.grid.cells().div_ceil(8);
-        for stones in state.stones.min(turned) {
-            key.extend_from_slice(&stones.0.map(u128::to_le_bytes).as_flattened()[..length]);
-        }
-        key.push(state.colour_to_move as u8 | u8::from(state.colours_traded) << 1);
-    }
-
-    fn move_count_bound(&self, state: &State) -> Option<u128> {
-        Some(self.empty_cells(state).count() as u128 + 1)
-    }
-
-    fn class_count_estimate(&self, state: &State) -> Option<f64> {
-        // Of the 3^n colourings, about 1.4/sqrt(n) are balanced; symmetry and early wins leave a third.
-        let empty = self.empty_cells(state).count() as f64;
-        Some(3_f64.powf(empty) * 0.5 / (empty + 1.0).sqrt())
-    }
-
-    #[inline]
-    fn random_move(&self, state: &State, rng: &mut Rng, _: &mut Vec<Move>) -> Move {
-        let cells = self.board.grid.cells();
-        let choices = cells + usize::from(self.can_swap(state));
-        loop {
-            match rng.below(choices) {
-                beyond if beyond == cells => return SWAP,
-                cell if !state.is_taken(cell) => return Move(cell as u16),
-                _ => {}
-            }
-        }
-    }
-
-    #[inline]
-    fn playout(&self, state: &State, rng: &mut Rng, scratch: &mut Vec<Move>) -> Outcome {
-        if let Some(outcome) = self.outcome(state) {
-            return outcome;
-        }
-        if self.swap_is_open(state) {
-            let child = self.child(state, &self.random_move(state, rng, scratch));
-            return self.playout(&child, rng, scratch);
-        }
-        Outcome::win(state.player(self.board.random_winner(
-            &state.stones,
-            state.colour_to_move,
-            rng,
-        )))
-    }
-
-    fn cells(&self, state: &State) -> Vec<Cell> {
-        self.board.grid.picture_cells(CellShape::Hexagon, |cell| state.owner(cell))
-    }
-
-    fn draw(&self, start: &State, moves: &[Move]) -> Result<Drawing> {
-        Ok(picture::draw(self, start, moves))
-    }
-
-    fn diagram(&self, state: &State) -> String {
-        self.board.grid.diagram(1, |cell| state.owner(cell))
-    }
-}
-
-/// The half turn.
-impl Symmetric for Hex {
-    fn symmetry_count(&self, _: &State) -> usize {
-        1
-    }
-
-    fn map_state(&self, _: usize, state: &State) -> State {
-        State {
-            stones: state.stones.map(|stones| stones.mapped(|cell| self.half_turn(cell))),
-            ..*state
-        }
-    }
-
-    fn map_move(&self, _: usize, _: &State, chosen: &Move) -> Move {
-        match *chosen {
-            SWAP => SWAP,
-            Move(cell) => Move(self.half_turn(cell.into()) as u16),
-        }
-    }
 }

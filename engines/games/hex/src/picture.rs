@@ -1,33 +1,13 @@
 //! The edges of the board in a picture, each in the colour of the player who must reach it.
 
-use parlour_rules::drawing::{Drawing, Mark, Shape, Tone};
-use parlour_rules::{Cell, Game, Player};
-
-use super::{Hex, Move, State};
+use parlour_rules::drawing::Shape;
+use parlour_rules::{Cell, Player};
 
 /// How far the edges reach from the centres of the outer cells, in cells.
 const REACH: f64 = 0.9;
 
-pub(super) fn draw(hex: &Hex, start: &State, moves: &[Move]) -> Drawing {
-    let mut drawing = Drawing::of_boards(hex, start, moves);
-    let mut states = vec![*start];
-    for chosen in moves {
-        states.push(hex.child(&states[states.len() - 1], chosen));
-    }
-    // A swap on an oblong board trades the edges.
-    let traded = states.partition_point(|state| state.colours_traded == start.colours_traded);
-    for (colour, rim) in rims(&hex.cells(start), hex.board.grid.columns) {
-        let owner = start.player(colour);
-        for (player, frames) in [(owner, 0..traded), (!owner, traded..states.len())] {
-            let mark = Mark::new(rim.clone()).filled(Tone::Piece(player));
-            drawing.add(mark.stroked(Tone::Ink, 0.03), frames);
-        }
-    }
-    drawing
-}
-
 /// A band along each side, from an acute corner of the board to an obtuse one.
-fn rims(cells: &[Cell], columns: usize) -> Vec<(Player, Shape)> {
+pub(crate) fn rims(cells: &[Cell], columns: usize) -> Vec<(Player, Shape)> {
     let rows = cells.len() / columns;
     let mut rims = Vec::new();
     // The far sides are the near ones after a half turn.

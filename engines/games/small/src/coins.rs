@@ -14,15 +14,11 @@ const COINS: u32 = 3;
 const LINES: [u64; 8] = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o124, 0o421];
 
 pub(crate) fn entry() -> GameEntry {
-    GameEntry::new(
-        "coins",
-        "Drop three coins each on 3x3, then slide them into a line",
-        &[],
-        |_| {
-            let coins = Coins { lattice: Lattice::new(GRID), classes: BoardClasses::new(GRID) };
-            Ok(Binding::new(coins).symmetric().heuristic(|_, state| open_lines(state)).finish())
-        },
-    )
+    let summary = "Drop three coins each on 3x3, then slide them into a line";
+    GameEntry::new("coins", summary, &[], |_| {
+        let coins = Coins { lattice: Lattice::new(GRID), classes: BoardClasses::new(GRID) };
+        Ok(Binding::new(coins).symmetric().heuristic(|_, state| open_lines(state)).finish())
+    })
 }
 
 struct Coins {

@@ -40,7 +40,7 @@ struct Ring {
 
 /// A petal, from 0, and perhaps the next one round the ring.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Pluck {
+struct Take {
     petal: usize,
     pair: bool,
 }
@@ -85,19 +85,16 @@ impl Ring {
         Some(rows)
     }
 
-    fn pair_of(&self, one: usize, other: usize) -> Option<Pluck> {
+    fn pair_of(&self, one: usize, other: usize) -> Option<Take> {
         let leads = |petal, follower| self.starts_a_pair(petal) && self.next(petal) == follower;
-        let petal = [(one, other), (other, one)]
-            .into_iter()
-            .find(|&(petal, follower)| leads(petal, follower))?
-            .0;
-        Some(Pluck { petal, pair: true })
+        let petal = leads(one, other).then_some(one).or(leads(other, one).then_some(other))?;
+        Some(Take { petal, pair: true })
     }
 }
 
 impl Game for Daisy {
     type State = Ring;
-    type Move = Pluck;
+    type Move = Take;
 
     fn spec(&self) -> String {
         format!("daisy:petals={},misere={}", self.petals, self.misere)
@@ -116,24 +113,24 @@ impl Game for Daisy {
         is_bare.then(|| Outcome::without_a_move(ring.turn, self.misere))
     }
 
-    fn moves(&self, ring: &Ring, moves: &mut Vec<Pluck>) {
+    fn moves(&self, ring: &Ring, moves: &mut Vec<Take>) {
         for petal in (0..ring.places).filter(|&petal| ring.has(petal)) {
-            moves.push(Pluck { petal, pair: false });
+            moves.push(Take { petal, pair: false });
             if ring.starts_a_pair(petal) && ring.has(ring.next(petal)) {
-                moves.push(Pluck { petal, pair: true });
+                moves.push(Take { petal, pair: true });
             }
         }
     }
 
-    fn play(&self, ring: &mut Ring, pluck: &Pluck) {
-        let last = if pluck.pair { ring.next(pluck.petal) } else { pluck.petal };
-        for petal in [pluck.petal, last] {
+    fn play(&self, ring: &mut Ring, take: &Take) {
+        let last = if take.pair { ring.next(take.petal) } else { take.petal };
+        for petal in [take.petal, last] {
             ring.present[petal / 64] &= !(1 << (petal % 64));
         }
         ring.turn = !ring.turn;
     }
 
-    fn parse_move(&self, ring: &Ring, text: &str) -> Result<Pluck> {
+    fn parse_move(&self, ring: &Ring, text: &str) -> Result<Take> {
         let petal = |text| match parse_number(text) {
             None => {
                 Err(Error::input("write a move as a petal or two neighbours, such as 4 or 4+5"))
@@ -147,17 +144,17 @@ impl Game for Daisy {
             Some(number) => Ok(number as usize - 1),
         };
         match text.split_once('+') {
-            None => Ok(Pluck { petal: petal(text)?, pair: false }),
+            None => Ok(Take { petal: petal(text)?, pair: false }),
             Some((one, other)) => ring
                 .pair_of(petal(one)?, petal(other)?)
                 .ok_or_else(|| Error::input("the two petals are not neighbours")),
         }
     }
 
-    fn write_move(&self, ring: &Ring, pluck: &Pluck, text: &mut String) {
-        let _ = write!(text, "{}", pluck.petal + 1);
-        if pluck.pair {
-            let _ = write!(text, "+{}", ring.next(pluck.petal) + 1);
+    fn write_move(&self, ring: &Ring, take: &Take, text: &mut String) {
+        let _ = write!(text, "{}", take.petal + 1);
+        if take.pair {
+            let _ = write!(text, "+{}", ring.next(take.petal) + 1);
         }
     }
 
@@ -199,7 +196,7 @@ impl Game for Daisy {
         })
     }
 
-    fn draw(&self, start: &Ring, moves: &[Pluck]) -> Result<Drawing> {
+    fn draw(&self, start: &Ring, moves: &[Take]) -> Result<Drawing> {
         Ok(Drawing::of_states(self, start, moves, |old, new| {
             petal_marks(new.places, &|petal| [old.has(petal), new.has(petal)])
         }))
@@ -237,20 +234,16 @@ impl Symmetric for Daisy {
     }
 
     fn map_state(&self, symmetry: usize, ring: &Ring) -> Ring {
-        let source = |petal| {
-            if symmetry == 0 {
-                (petal + ring.places - 1) % ring.places
-            } else {
-                ring.places - 1 - petal
-            }
-        };
+        let last = ring.places - 1;
+        let source =
+            |petal| if symmetry == 0 { (petal + last) % ring.places } else { last - petal };
         Ring::from_fn(ring.places, ring.turn, |petal| ring.has(source(petal)))
     }
 
-    fn map_move(&self, symmetry: usize, ring: &Ring, pluck: &Pluck) -> Pluck {
+    fn map_move(&self, symmetry: usize, ring: &Ring, take: &Take) -> Take {
         let image = |petal| if symmetry == 0 { ring.next(petal) } else { ring.places - 1 - petal };
         let pair =
-            ring.pair_of(image(pluck.petal), image(ring.next(pluck.petal))).filter(|_| pluck.pair);
-        pair.unwrap_or(Pluck { petal: image(pluck.petal), pair: false })
+            ring.pair_of(image(take.petal), image(ring.next(take.petal))).filter(|_| take.pair);
+        pair.unwrap_or(Take { petal: image(take.petal), pair: false })
     }
 }

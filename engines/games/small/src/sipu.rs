@@ -175,18 +175,14 @@ impl Game for Sipu {
     }
 
     fn lead(&self, State { pieces, is_sliding }: &State) -> Option<i32> {
-        Some(
-            i32::from(*is_sliding)
-                * (pieces.movers.count_ones() as i32 - pieces.waiters.count_ones() as i32),
-        )
+        let lead = pieces.movers.count_ones() as i32 - pieces.waiters.count_ones() as i32;
+        Some(i32::from(*is_sliding) * lead)
     }
 
     fn class_count_estimate(&self, state: &State) -> Option<f64> {
         let cells = self.lattice.grid.cells();
-        let [x, o] = state
-            .pieces
-            .counts()
-            .map(|count| if state.is_sliding { count as usize } else { cells / 2 });
+        let most = |count| if state.is_sliding { count as usize } else { cells / 2 };
+        let [x, o] = state.pieces.counts().map(most);
         let boards =
             |x| (0..=o).map(|o| rough_choose(cells, x) * rough_choose(cells - x, o)).sum::<f64>();
         Some(2.0 * (0..=x).map(boards).sum::<f64>() / SYMMETRIES as f64)

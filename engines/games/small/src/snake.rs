@@ -5,9 +5,7 @@
 
 use parlour_catalog::{Binding, GameEntry};
 use parlour_games_common::bit_sets::members;
-use parlour_games_common::dot_grid::{
-    Line, {self},
-};
+use parlour_games_common::dot_grid::{self, Line};
 use parlour_games_common::grid::{Grid, SYMMETRIES};
 use parlour_games_common::lattice::Lattice;
 use parlour_games_common::symmetries::{BoardClasses, contents_of};
@@ -21,20 +19,12 @@ const CLASSES_PER_DOT: f64 = 1.6;
 
 pub(crate) fn entry() -> GameEntry {
     let keys = [Key::new("size", "5x6", "dots: 1 to 11, or COLUMNSxROWS")];
-    GameEntry::new(
-        "snake",
-        "Extend one path between dots without making it touch itself",
-        &keys,
-        |params| {
-            let grid = params.parsed("size", |text| Grid::parse(text, LONGEST_SIDE))?;
-            Ok(Binding::new(Snake {
-                lattice: Lattice::new(grid),
-                classes: BoardClasses::new(grid),
-            })
-            .symmetric()
-            .finish())
-        },
-    )
+    let summary = "Extend one path between dots without making it touch itself";
+    GameEntry::new("snake", summary, &keys, |params| {
+        let grid = Grid::from_params(params, LONGEST_SIDE)?;
+        let snake = Snake { lattice: Lattice::new(grid), classes: BoardClasses::new(grid) };
+        Ok(Binding::new(snake).symmetric().finish())
+    })
 }
 
 struct Snake {
@@ -94,10 +84,8 @@ impl Snake {
     }
 
     fn segments_of(&self, path: &Path) -> Vec<Line> {
-        self.dots_of(path)
-            .windows(2)
-            .map(|pair| (pair[0].min(pair[1]), pair[0].max(pair[1])))
-            .collect()
+        let dots = self.dots_of(path);
+        dots.windows(2).map(|pair| (pair[0].min(pair[1]), pair[0].max(pair[1]))).collect()
     }
 
     /// The path through `dots`, of which only the last may have come before.
@@ -248,25 +236,19 @@ impl Game for Snake {
                 && path.segments > 0
                 && self.extensions(path).any(|(end, _)| end == dot)
         };
-        dot_grid::diagram(
-            self.lattice.grid,
-            |line| segments.contains(&line),
-            |dot| if is_live(dot) { '*' } else { '.' },
-        )
+        let sign = |dot| if is_live(dot) { '*' } else { '.' };
+        dot_grid::diagram(self.lattice.grid, &|line| segments.contains(&line), &sign)
     }
 
     fn draw(&self, start: &Path, moves: &[Line]) -> Result<Drawing> {
         Ok(Drawing::of_states(self, start, moves, |before, path| {
             let (grid, old) = (self.lattice.grid, self.segments_of(before));
-            let mut marks = dot_grid::marks(
-                grid,
-                self.segments_of(path).into_iter().map(|line| (line, !old.contains(&line))),
-            );
-            marks.extend(
-                path.touched.map(|dot| {
-                    Mark::disc(grid.point(dot.into()), 0.22).stroked(Tone::Accent, 0.06)
-                }),
-            );
+            let segments = self.segments_of(path).into_iter();
+            let mut marks =
+                dot_grid::marks(grid, &mut segments.map(|line| (line, !old.contains(&line))));
+            let ring =
+                |dot: u8| Mark::disc(grid.point(dot.into()), 0.22).stroked(Tone::Accent, 0.06);
+            marks.extend(path.touched.map(ring));
             marks
         }))
     }
@@ -278,9 +260,8 @@ impl Symmetric for Snake {
     }
 
     fn map_state(&self, symmetry: usize, path: &Path) -> Path {
-        self.along(&Vec::from_iter(
-            self.dots_of(path).into_iter().map(|dot| self.lattice.grid.image(symmetry, dot)),
-        ))
+        let image = |dot| self.lattice.grid.image(symmetry, dot);
+        self.along(&Vec::from_iter(self.dots_of(path).into_iter().map(image)))
     }
 
     fn map_move(&self, symmetry: usize, _: &Path, &(from, to): &Line) -> Line {

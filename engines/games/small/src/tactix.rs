@@ -17,23 +17,19 @@ pub(crate) fn entry() -> GameEntry {
         Key::new("take", "4", "the most coins in one move, 1 to 8"),
         Key::new("misere", "true", "whoever moves last loses"),
     ];
-    GameEntry::new(
-        "tactix",
-        "Take adjacent coins from one row or column of a square",
-        &keys,
-        |params| {
-            let grid = params.parsed("size", |text| Grid::parse(text, LONGEST_SIDE))?;
-            let tactix = TacTix {
-                lattice: Lattice::new(grid),
-                take: params.number("take", 1..=LONGEST_SIDE)?,
-                misere: params.flag("misere")?,
-                subsets: Subsets::new(grid.cells(), |symmetry, cell| grid.image(symmetry, cell)),
-            };
-            let has_ranking = tactix.subsets.indices().is_some();
-            let binding = Binding::new(tactix).symmetric();
-            Ok(if has_ranking { binding.ranked() } else { binding }.finish())
-        },
-    )
+    let summary = "Take adjacent coins from one row or column of a square";
+    GameEntry::new("tactix", summary, &keys, |params| {
+        let grid = Grid::from_params(params, LONGEST_SIDE)?;
+        let tactix = TacTix {
+            lattice: Lattice::new(grid),
+            take: params.number("take", 1..=LONGEST_SIDE)?,
+            misere: params.flag("misere")?,
+            subsets: Subsets::new(grid.cells(), &|symmetry, cell| grid.image(symmetry, cell)),
+        };
+        let has_ranking = tactix.subsets.indices().is_some();
+        let binding = Binding::new(tactix).symmetric();
+        Ok(if has_ranking { binding.ranked() } else { binding }.finish())
+    })
 }
 
 struct TacTix {

@@ -7,9 +7,7 @@
 
 use std::ops::Range;
 
-use super::key::{
-    CLOSE, ENDS_BOUNDARY, ENDS_LAND, ENDS_REGION, OPEN, SINGLE, {self},
-};
+use super::key::{self, CLOSE, ENDS_BOUNDARY, ENDS_LAND, ENDS_REGION, OPEN, SINGLE};
 use super::survey::{Kind, Region, Survey};
 
 /// Set in every colour, so that the small numbers that name open spots sort first.

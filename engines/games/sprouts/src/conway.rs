@@ -11,6 +11,13 @@ use super::move_text::{End, MoveText};
 
 type Spots = BTreeSet<Spot>;
 
+/// Inserts one by one, since `collect` would compile a sort for each kind of iterator.
+fn set_of(spots: impl Iterator<Item = Spot>) -> Spots {
+    let mut set = Spots::new();
+    set.extend(spots);
+    set
+}
+
 /// The text that names `link` and no other move.
 pub(super) fn describe(layout: &Layout, link: &Link) -> MoveText {
     let corners = layout.corners();
@@ -33,14 +40,14 @@ pub(super) fn describe(layout: &Layout, link: &Link) -> MoveText {
         let is_pier = corners_in(layout, spot, &region).count() == 2;
         End { spot, marked: is_pier && corners[place].is_marked() }
     });
-    let mut witness = None;
+    let mut region_spot = None;
     if let Some(other) = shared_regions(layout, ends).into_iter().find(|other| *other != region) {
-        witness = own_spot(layout, &region, &other);
-        if witness.is_none() && own_spot(layout, &other, &region).is_none() {
+        region_spot = own_spot(layout, &region, &other);
+        if region_spot.is_none() && own_spot(layout, &other, &region).is_none() {
             ends[0].marked = corners[places[0]].is_marked();
         }
     }
-    MoveText { ends, new_spot: layout.spots() + 1, witness, list_on_right: false, list }
+    MoveText { ends, new_spot: layout.spots() + 1, region_spot, list_on_right: false, list }
 }
 
 /// Whether the text of a split lists its left side.
@@ -70,7 +77,7 @@ pub(super) fn resolve(layout: &Layout, text: &MoveText) -> Result<Link> {
             "spot {dead} is out of play: it has three line ends, or nothing in reach"
         )));
     }
-    let list: Spots = text.list.iter().copied().filter(is_live).collect();
+    let list = set_of(text.list.iter().copied().filter(is_live));
     if f == h && layout.corners_of(f).any(|place| layout.corners()[place].lives() < 2) {
         return Err(Error::input(format_args!("spot {f} has one life, and a loop needs two")));
     }
@@ -88,8 +95,7 @@ pub(super) fn resolve(layout: &Layout, text: &MoveText) -> Result<Link> {
         }
         return Ok(Link::new(from, to, 0));
     }
-    let in_region = spots_in(layout, region);
-    if let Some(stray) = list.iter().find(|spot| !in_region.contains(spot)) {
+    if let Some(stray) = list.iter().find(|&&spot| !holds(layout, &region, spot)) {
         return Err(Error::input(format_args!("spot {stray} is not in the region of the line")));
     }
     if let Some(end) = [f, h].into_iter().find(|end| list.contains(end)) {
@@ -105,18 +111,17 @@ fn choose_region(layout: &Layout, text: &MoveText, list: &Spots) -> Result<Range
         let cause = format_args!("a line from {} to {} would cross another", f.spot, h.spot);
         return Err(Error::input(cause));
     }
-    let holds = |region: &Range<usize>, spot| corners_in(layout, spot, region).next().is_some();
-    if let Some(witness) = text.witness {
-        regions.retain(|region| holds(region, witness));
+    if let Some(region_spot) = text.region_spot {
+        regions.retain(|region| holds(layout, region, region_spot));
         if regions.is_empty() {
-            let cause = format_args!("no live spot {witness} can be reached from the new spot");
+            let cause = format_args!("no live spot {region_spot} can be reached from the new spot");
             return Err(Error::input(cause));
         }
     }
     let [one, other] = &regions[..] else {
         return Ok(regions.swap_remove(0));
     };
-    let holds_list = |region| list.iter().all(|&spot| holds(region, spot));
+    let holds_list = |region| list.iter().all(|&spot| holds(layout, region, spot));
     let in_first = match (own_spot(layout, one, other), own_spot(layout, other, one)) {
         _ if holds_list(one) != holds_list(other) => holds_list(one),
         (None, None) => {
@@ -124,11 +129,11 @@ fn choose_region(layout: &Layout, text: &MoveText, list: &Spots) -> Result<Range
             let fits = |place: usize| layout.corners()[place].is_marked() == end.marked;
             corners_in(layout, end.spot, one).all(fits)
         }
-        (own, others) if text.witness.is_none() && own.and(others).is_none() => own.is_none(),
+        (own, others) if text.region_spot.is_none() && own.and(others).is_none() => own.is_none(),
         (own, others) => {
-            let choice = |witness: Option<Spot>| {
-                let witness = witness.map_or(String::new(), |spot| format!("@{spot}"));
-                format!("{}({}{witness}){}", f.spot, text.new_spot, h.spot)
+            let choice = |region_spot: Option<Spot>| {
+                let region_spot = region_spot.map_or(String::new(), |spot| format!("@{spot}"));
+                format!("{}({}{region_spot}){}", f.spot, text.new_spot, h.spot)
             };
             return Err(Error::input(format_args!(
                 "it is ambiguous, as the line fits in two regions; write {} or {}",
@@ -179,7 +184,7 @@ fn arcs(layout: &Layout, from: usize, to: usize) -> [Spots; 2] {
     let boundary = layout.boundary_around(from);
     let left = spots_in(layout, from..to + 1);
     let right = spots_in(layout, (boundary.start..from + 1).chain(to..boundary.end));
-    [&left - &right, &right - &left]
+    [(&left, &right), (&right, &left)].map(|(own, other)| set_of(own.difference(other).copied()))
 }
 
 /// The boundaries that share a region with the corner at `place`, each with its number there.
@@ -193,19 +198,24 @@ fn shared_regions(layout: &Layout, [f, h]: [End; 2]) -> Vec<Range<usize>> {
     let mut regions: Vec<_> =
         layout.corners_of(f.spot).map(|place| layout.region_around(place)).collect();
     regions.dedup();
-    regions.retain(|region| corners_in(layout, h.spot, region).next().is_some());
+    regions.retain(|region| holds(layout, region, h.spot));
     regions
 }
 
 /// The lowest spot that is in `region` but not in `other`.
 fn own_spot(layout: &Layout, region: &Range<usize>, other: &Range<usize>) -> Option<Spot> {
-    spots_in(layout, region.clone()).difference(&spots_in(layout, other.clone())).next().copied()
+    let spots = layout.corners()[region.clone()].iter().map(|corner| corner.spot());
+    spots.filter(|&spot| !holds(layout, other, spot)).min()
 }
 
 fn spots_in(layout: &Layout, places: impl Iterator<Item = usize>) -> Spots {
-    places.map(|place| layout.corners()[place].spot()).collect()
+    set_of(places.map(|place| layout.corners()[place].spot()))
 }
 
 fn corners_in(layout: &Layout, spot: Spot, region: &Range<usize>) -> impl Iterator<Item = usize> {
     region.clone().filter(move |&place| layout.corners()[place].spot() == spot)
+}
+
+fn holds(layout: &Layout, region: &Range<usize>, spot: Spot) -> bool {
+    corners_in(layout, spot, region).next().is_some()
 }

@@ -5,9 +5,7 @@
 
 use parlour_solve::Effort;
 
-use super::key::{
-    ENDS_BOUNDARY, ENDS_REGION, OPEN, {self},
-};
+use super::key::{self, ENDS_BOUNDARY, ENDS_REGION, OPEN};
 
 /// A corner's weight in its region, by symbol; and that of a boundary.
 const CORNER_WEIGHTS: [f32; 4] = [2.0, 2.0, 1.0, 0.5];

@@ -5,16 +5,17 @@ use std::ops::ControlFlow;
 use parlour_solve::{Effort, Impartial};
 
 use super::canonical::Canonizer;
+use super::convention::Convention;
 use super::layout::Layout;
 use super::link::Link;
-use super::menu::Menu;
+use super::move_generator::MoveGenerator;
 use super::survey::Survey;
 use super::{effort, key};
 
 /// The working memory for moving in keys.
 #[derive(Default)]
 pub(super) struct Lands {
-    menu: Menu,
+    generator: MoveGenerator,
     survey: Survey,
     canonizer: Canonizer,
     child: Vec<u8>,
@@ -35,8 +36,8 @@ impl Lands {
         layout: &Layout,
         mut visit: impl FnMut(Link, &[u8]) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let Self { menu, survey, canonizer, child } = self;
-        menu.try_for_each(layout, |link| {
+        let Self { generator, survey, canonizer, child } = self;
+        generator.try_for_each(layout, |link| {
             survey.read(&link.played_on(layout));
             child.clear();
             canonizer.write_key(survey, child);
@@ -62,5 +63,13 @@ impl Impartial for Lands {
 
     fn effort(land: &[u8]) -> Effort {
         effort::of_lands(land)
+    }
+}
+
+impl Convention for Lands {
+    const HAS_NIMBERS: bool = true;
+
+    fn sum(&mut self, key: &[u8]) -> Vec<u8> {
+        key.to_vec()
     }
 }

@@ -1,11 +1,13 @@
 //! What is left to play of a drawing: its regions, their boundaries, and the live spots on them.
 
-use std::fmt::{
-    Debug, {self},
-};
+use std::fmt::{self, Debug};
 use std::ops::Range;
 
 use smallvec::SmallVec;
+
+/// The most spots at the start, and the most boundaries of a region. With more, the number of moves
+/// in a position might not fit in 128 bits.
+pub(super) const MOST_SPOTS: u16 = 110;
 
 /// The number of a spot, from 1.
 pub(super) type Spot = u16;

@@ -4,17 +4,19 @@
 //! notation of moves; a `key` is a layout without them, and can be turned back into one.
 
 mod canonical;
+mod convention;
 mod conway;
 mod effort;
 mod estimate;
+mod game;
 mod groups;
 mod key;
 mod lands;
 mod layout;
 mod link;
 mod mcts;
-mod menu;
 mod misere;
+mod move_generator;
 mod move_text;
 mod picture;
 mod position_reader;
@@ -25,155 +27,31 @@ mod survey;
 #[cfg(test)]
 mod tests;
 
-use std::cell::RefCell;
-use std::time::Duration;
-
-use canonical::Canonizer;
-use layout::Layout;
-use link::Link;
-use menu::Menu;
-use move_text::MoveText;
-use parlour_catalog::GameEntry;
+use game::Sprouts;
+use lands::Lands;
+use layout::MOST_SPOTS;
+use mcts::Mcts;
+use misere::Misere;
+use parlour_catalog::{Binding, GameEntry};
 use parlour_games_common::heaps::MISERE;
-use parlour_rules::drawing::Drawing;
-use parlour_rules::{Game, Key, Outcome, Player, Result, Rng};
-use survey::Survey;
+use parlour_rules::Key;
+use solver::Couples;
 
-/// The most spots at the start, and the most boundaries of a region. With more, the number of moves
-/// in a position might not fit in 128 bits.
-const MOST_SPOTS: u16 = 110;
-
-thread_local! {
-    // `Game` hands its methods no working memory, and allocating it anew would cost more than they do.
-    static MENU: RefCell<Menu> = RefCell::default();
-    static KEY_WRITER: RefCell<(Survey, Canonizer)> = RefCell::default();
-}
+/// A table has distances, but the search is a thousand times faster. This holds the start of 5 spots.
+const WORTHWHILE_TABLE: u64 = 40 << 20;
 
 /// Sprouts as a catalog lists it.
 pub fn entry() -> GameEntry {
     let keys = [Key::new("spots", "3", "spots at the start, 1 to 110"), MISERE];
     GameEntry::new("sprouts", "Join two spots, and put a new one on the line", &keys, |params| {
-        let spots = params.number("spots", 1..=MOST_SPOTS)?;
-        let game = Sprouts { spots, misere: params.flag("misere")? };
-        Ok(solver::bind(game).finish())
+        let (spots, misere) = (params.number("spots", 1..=MOST_SPOTS)?, params.flag("misere")?);
+        let binding = Binding::new(Sprouts { spots, misere }).max_table_bytes(WORTHWHILE_TABLE);
+        let pace = solver::pace(spots);
+        let binding = match misere {
+            false => binding.search(Couples::<Lands>::default(), pace).mcts(Mcts::<Lands>::new),
+            true => binding.search(Couples::<Misere>::default(), pace).mcts(Mcts::<Misere>::new),
+        };
+        Ok(binding.finish())
     })
     .with_records(records::ConwayRecords)
-}
-
-struct Sprouts {
-    spots: u16,
-    misere: bool,
-}
-
-/// A position with its spots' numbers, and the side to move.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-struct State {
-    layout: Layout,
-    turn: Player,
-}
-
-impl Sprouts {
-    fn class(&self, state: &State) -> Vec<u8> {
-        let mut key = Vec::new();
-        self.write_class(state, &mut key);
-        key
-    }
-}
-
-impl Game for Sprouts {
-    type State = State;
-    type Move = Link;
-
-    fn spec(&self) -> String {
-        format!("sprouts:spots={},misere={}", self.spots, self.misere)
-    }
-
-    fn start(&self) -> State {
-        State { layout: Layout::start(self.spots), turn: Player::First }
-    }
-
-    fn turn(&self, state: &State) -> Player {
-        state.turn
-    }
-
-    fn outcome(&self, state: &State) -> Option<Outcome> {
-        state.layout.is_finished().then(|| Outcome::without_a_move(state.turn, self.misere))
-    }
-
-    fn moves(&self, state: &State, moves: &mut Vec<Link>) {
-        MENU.with_borrow_mut(|menu| menu.list(&state.layout, moves));
-    }
-
-    fn play(&self, state: &mut State, chosen: &Link) {
-        *state = self.child(state, chosen);
-    }
-
-    fn child(&self, state: &State, chosen: &Link) -> State {
-        State { layout: chosen.played_on(&state.layout), turn: !state.turn }
-    }
-
-    fn parse_move(&self, state: &State, text: &str) -> Result<Link> {
-        conway::resolve(&state.layout, &MoveText::read(text, state.layout.spots())?)
-    }
-
-    fn write_move(&self, state: &State, chosen: &Link, text: &mut String) {
-        text.push_str(&conway::describe(&state.layout, chosen).to_string());
-    }
-
-    fn parse_position(&self, text: &str) -> Result<State> {
-        Ok(State { layout: position_reader::read(text)?, turn: Player::First })
-    }
-
-    fn write_position(&self, state: &State, text: &mut String) {
-        position_writer::write(&state.layout, text);
-    }
-
-    fn write_class(&self, state: &State, key: &mut Vec<u8>) {
-        KEY_WRITER.with_borrow_mut(|(survey, canonizer)| {
-            survey.read(&state.layout);
-            canonizer.write_key(survey, key);
-        });
-    }
-
-    fn merges_moves(&self) -> bool {
-        true
-    }
-
-    fn summands(&self, state: &State) -> Option<Vec<State>> {
-        let text = (!self.misere).then(|| self.position_text(state))?;
-        text.split('+').map(|land| self.parse_position(land).ok()).collect()
-    }
-
-    fn move_count_bound(&self, state: &State) -> Option<u128> {
-        Some(MENU.with_borrow_mut(|menu| menu.bound(&state.layout)))
-    }
-
-    fn class_count_estimate(&self, state: &State) -> Option<f64> {
-        Some(estimate::classes(&self.class(state)))
-    }
-
-    fn random_move(&self, state: &State, rng: &mut Rng, _scratch: &mut Vec<Link>) -> Link {
-        MENU.with_borrow_mut(|menu| menu.draw(&state.layout, rng))
-    }
-
-    fn playout(&self, state: &State, rng: &mut Rng, _scratch: &mut Vec<Link>) -> Outcome {
-        let plies = MENU.with_borrow_mut(|menu| menu.play_out(state.layout.clone(), rng));
-        let stuck = if plies.is_multiple_of(2) { state.turn } else { !state.turn };
-        Outcome::without_a_move(stuck, self.misere)
-    }
-
-    fn draw(&self, start: &State, moves: &[Link]) -> Result<Drawing> {
-        picture::draw(&start.layout, moves)
-    }
-
-    /// Relaxing the curves was measured at 15 ms for a game of 5 spots, and 1.3 s for one of 50.
-    fn drawing_time(&self, start: &State, plies: usize) -> Option<Duration> {
-        Some(Duration::from_micros(50 * (u64::from(start.layout.spots()) + plies as u64).pow(2)))
-    }
-
-    fn diagram(&self, state: &State) -> String {
-        let mut lines = vec![self.position_text(state)];
-        lines.extend(position_writer::region_lines(&state.layout));
-        lines.join("\n")
-    }
 }

@@ -9,10 +9,9 @@ use foldhash::HashMap;
 use parlour_solve::{Effort, Impartial};
 use smallvec::SmallVec;
 
+use super::convention::Convention;
 use super::effort;
-use super::key::{
-    CLOSE, ENDS_LAND, ENDS_REGION, OPEN, SINGLE, {self},
-};
+use super::key::{self, CLOSE, ENDS_LAND, ENDS_REGION, OPEN, SINGLE};
 use super::lands::Lands;
 
 /// Larger lands are left as they are. The checker has the same limit, and the store depends on it.
@@ -37,20 +36,21 @@ pub(super) struct Misere {
     child: Vec<u8>,
 }
 
-impl Misere {
+impl Convention for Misere {
+    const HAS_NIMBERS: bool = false;
+
+    fn sum(&mut self, key: &[u8]) -> Vec<u8> {
+        self.heaps.reduce(key::lands(key), &mut self.child);
+        self.child.clone()
+    }
+
     /// The options listed so far to tell which lands are heaps.
-    pub(super) fn work_on_heaps(&self) -> u64 {
+    fn own_work(&self) -> u64 {
         self.heaps.work
     }
 
-    pub(super) fn seek_heaps_up_to(&mut self, lives: usize) {
+    fn keep_own_work_to(&mut self, lives: usize) {
         self.heaps.most_lives = lives;
-    }
-
-    /// The part that stands for the position with this key.
-    pub(super) fn part(&mut self, sum: &[u8]) -> Vec<u8> {
-        self.heaps.reduce(key::lands(sum), &mut self.child);
-        self.child.clone()
     }
 }
 

@@ -1,9 +1,7 @@
 //! The syntax of a move in Conway's notation: `f!(g@i)!h![L]`.
 
 use std::collections::BTreeSet;
-use std::fmt::{
-    Display, {self},
-};
+use std::fmt::{self, Display};
 
 use parlour_rules::text::quoted;
 use parlour_rules::{Error, Result};
@@ -22,8 +20,8 @@ pub(super) struct End {
 pub(super) struct MoveText {
     pub(super) ends: [End; 2],
     pub(super) new_spot: Spot,
-    /// The spot after `@`.
-    pub(super) witness: Option<Spot>,
+    /// The spot after `@`, which tells the region of the line.
+    pub(super) region_spot: Option<Spot>,
     /// Whether a `!` stands before the list.
     pub(super) list_on_right: bool,
     pub(super) list: BTreeSet<Spot>,
@@ -34,7 +32,7 @@ impl MoveText {
     pub(super) fn read(text: &str, spots: Spot) -> Result<Self> {
         let mut reader = Reader { rest: text.trim(), spots };
         let first = End { spot: reader.spot()?, marked: reader.take('!') };
-        let mut witness = None;
+        let mut region_spot = None;
         if !reader.take('-') {
             reader.expect('(')?;
             let number = reader.digits()?;
@@ -42,7 +40,7 @@ impl MoveText {
                 let (next, given) = (spots + 1, quoted(number));
                 return Err(Error::input(format_args!("the new spot is {next}, not {given}")));
             }
-            witness = reader.take('@').then(|| reader.spot()).transpose()?;
+            region_spot = reader.take('@').then(|| reader.spot()).transpose()?;
             reader.expect(')')?;
         }
         let marked = reader.take('!');
@@ -58,7 +56,7 @@ impl MoveText {
         if !reader.rest.is_empty() {
             return Err(reader.missing("the end of the move"));
         }
-        Ok(Self { ends: [first, second], new_spot: spots + 1, witness, list_on_right, list })
+        Ok(Self { ends: [first, second], new_spot: spots + 1, region_spot, list_on_right, list })
     }
 }
 
@@ -67,8 +65,8 @@ impl Display for MoveText {
         let mark = |marked| if marked { "!" } else { "" };
         let [first, second] = self.ends;
         write!(formatter, "{}{}({}", first.spot, mark(first.marked), self.new_spot)?;
-        if let Some(witness) = self.witness {
-            write!(formatter, "@{witness}")?;
+        if let Some(region_spot) = self.region_spot {
+            write!(formatter, "@{region_spot}")?;
         }
         write!(formatter, "){}{}{}", mark(second.marked), second.spot, mark(self.list_on_right))?;
         let list: Vec<_> = self.list.iter().copied().collect();

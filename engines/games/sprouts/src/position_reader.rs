@@ -1,13 +1,11 @@
 //! Reads the position strings of Glop and SPOTS.
 
-use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use parlour_rules::text::quoted;
 use parlour_rules::{Error, Result};
 
-use super::MOST_SPOTS;
-use super::layout::{Builder, Corner, Layout, Spot};
+use super::layout::{Builder, Corner, Layout, MOST_SPOTS, Spot};
 
 const MOST_LIVES: usize = 3 * MOST_SPOTS as usize;
 /// Dead spots have no lives to count, but they take numbers.
@@ -27,6 +25,7 @@ type Name = (bool, usize);
 
 /// The first corner of a spot that has a letter.
 struct Opening {
+    name: Name,
     spot: Spot,
     /// Where it stands in the text.
     at: usize,
@@ -41,7 +40,8 @@ struct Reader {
     builder: Builder,
     spots: Spot,
     lives: usize,
-    letters: BTreeMap<Name, Opening>,
+    /// In the order of the text.
+    letters: Vec<Opening>,
     /// Where the current boundary and region began in the text.
     boundary_start: usize,
     region_start: usize,
@@ -105,6 +105,7 @@ impl Reader {
         if at == self.boundary_start {
             self.count_boundary(at)?;
         }
+        let refuse = |why| Err(fault(at, format_args!("{} {why}", quoted(&symbol.to_string()))));
         match symbol {
             '0' => self.read_isolated(at),
             '1' => self.add_spot(2, at),
@@ -120,15 +121,9 @@ impl Reader {
                 };
                 self.add_letter((symbol != 'm', number), at)
             }
-            'o'..='z' | '@' => Err(fault(
-                at,
-                format_args!("`{symbol}` belongs to Sprouts on surfaces other than the plane"),
-            )),
+            'o'..='z' | '@' => refuse("belongs to Sprouts on surfaces other than the plane"),
             '*' => Err(fault(at, "only `0` can be repeated with `*`")),
-            _ => Err(fault(
-                at,
-                format_args!("{} is no spot or separator", quoted(&symbol.to_string())),
-            )),
+            _ => refuse("is no spot or separator"),
         }
     }
 
@@ -172,9 +167,9 @@ impl Reader {
     }
 
     fn add_letter(&mut self, name: Name, at: usize) -> Result<()> {
-        let Some(first) = self.letters.get_mut(&name) else {
+        let Some(first) = self.letters.iter_mut().find(|first| first.name == name) else {
             self.add_spot(1, at)?;
-            self.letters.insert(name, Opening { spot: self.spots, at, closed: false });
+            self.letters.push(Opening { name, spot: self.spots, at, closed: false });
             return Ok(());
         };
         if std::mem::replace(&mut first.closed, true) {
@@ -201,14 +196,13 @@ impl Reader {
             self.region_start = self.at;
             self.boundaries_in_region = 0;
         }
-        let expires = |upper: bool| !upper || part >= Part::Land;
-        let unpaired = self.letters.iter().filter(|(name, first)| expires(name.0) && !first.closed);
-        if let Some((&(upper, _), first)) = unpaired.min_by_key(|(_, first)| first.at) {
-            let scope = if upper { "in its land" } else { "on its boundary" };
+        let expires = |first: &Opening| !first.name.0 || part >= Part::Land;
+        if let Some(first) = self.letters.iter().find(|first| expires(first) && !first.closed) {
+            let scope = if first.name.0 { "in its land" } else { "on its boundary" };
             let cause = format_args!("this letter comes only once {scope}; such a spot is a `2`");
             return Err(fault(first.at, cause));
         }
-        self.letters.retain(|name, _| !expires(name.0));
+        self.letters.retain(|first| !expires(first));
         Ok(())
     }
 

@@ -5,11 +5,11 @@ use std::ops::Range;
 use super::layout::Layout;
 use super::survey::{Kind, Survey};
 
-/// Appends the position string. Within a land it keeps the layout's order, so that the string reads
+/// The position string. Within a land it keeps the layout's order, so that the string reads
 /// back with the same key even where keys are not perfectly canonical.
-pub(super) fn write(layout: &Layout, text: &mut String) {
+pub(super) fn text(layout: &Layout) -> String {
     if layout.is_finished() {
-        return text.push('!');
+        return "!".into();
     }
     let survey = Survey::of(layout);
     let write_land = |land: &Vec<usize>| {
@@ -17,7 +17,7 @@ pub(super) fn write(layout: &Layout, text: &mut String) {
         let regions = land.iter().map(|&region| region_text(&survey, region, &mut eyes));
         regions.collect::<Vec<_>>().join("|")
     };
-    text.push_str(&survey.lands().iter().map(write_land).collect::<Vec<_>>().join("+"));
+    survey.lands().iter().map(write_land).collect::<Vec<_>>().join("+")
 }
 
 fn region_text(survey: &Survey, region: usize, eyes: &mut Vec<usize>) -> String {

@@ -3,85 +3,36 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use parlour_catalog::{Binding, Pace};
+use parlour_catalog::Pace;
 use parlour_rules::{
     Error, ErrorKind, Evaluation, Game, Knowledge, Limits, NimberProof, Oracle, Result, Score,
     Solver, Value, list_moves,
 };
-use parlour_solve::{Impartial, NimberSearch};
+use parlour_solve::NimberSearch;
 
-use super::lands::Lands;
+use super::convention::Convention;
+use super::game::{Sprouts, State};
 use super::link::Link;
-use super::mcts::Mcts;
-use super::misere::{FINISHED, Misere};
-use super::{Sprouts, State, key, position_writer};
+use super::misere::FINISHED;
+use super::{key, position_writer};
 
 /// A land with more lives than 40 spots is out of one machine's reach, unless it is a lucky one.
 const HOPELESS_LIVES: usize = 120;
 const HOPELESS_TIME: Duration = Duration::from_secs(10);
-/// A table has distances, but the search is a thousand times faster. This holds the start of 5 spots.
-const WORTHWHILE_TABLE: u64 = 40 << 20;
 /// The most work between two looks at the limits, in the search for a winning move.
 const LONGEST_TRY: u64 = 100_000;
 
-pub(super) fn bind(game: Sprouts) -> Binding<Sprouts> {
-    let pace = match game.spots {
+pub(super) fn pace(spots: u16) -> Pace {
+    match spots {
         ..=7 => Pace::Instant,
         8..=11 => Pace::Seconds,
         _ => Pace::Unknown,
-    };
-    let misere = game.misere;
-    let binding = Binding::new(game).max_table_bytes(WORTHWHILE_TABLE);
-    match misere {
-        false => binding.search(Couples::<Lands>::default(), pace).mcts(Mcts::<Lands>::new),
-        true => binding.search(Couples::<Misere>::default(), pace).mcts(Mcts::<Misere>::new),
-    }
-}
-
-/// Normal or misere play, as the search sees it.
-pub(super) trait Convention: Impartial {
-    const HAS_NIMBERS: bool;
-
-    /// The sum that stands for the position with this key.
-    fn sum(&mut self, key: &[u8]) -> Vec<u8>;
-
-    /// The options that it has listed for itself, beside those that a search counts.
-    fn own_work(&self) -> u64 {
-        0
-    }
-
-    /// Does that work, which cannot be stopped, only on lands of up to so many lives. Its parts then
-    /// suit neither the store nor the checker.
-    fn keep_own_work_to(&mut self, _lives: usize) {}
-}
-
-impl Convention for Lands {
-    const HAS_NIMBERS: bool = true;
-
-    fn sum(&mut self, key: &[u8]) -> Vec<u8> {
-        key.to_vec()
-    }
-}
-
-impl Convention for Misere {
-    const HAS_NIMBERS: bool = false;
-
-    fn sum(&mut self, key: &[u8]) -> Vec<u8> {
-        self.part(key)
-    }
-
-    fn own_work(&self) -> u64 {
-        self.work_on_heaps()
-    }
-
-    fn keep_own_work_to(&mut self, lives: usize) {
-        self.seek_heaps_up_to(lives);
     }
 }
 
 /// All its oracles share one table, which the limits of the first one size.
 #[derive(Default)]
-struct Couples<R>(Arc<Mutex<Pool<R>>>);
+pub(super) struct Couples<R>(Arc<Mutex<Pool<R>>>);
 
 /// A search for each thread that may ask at once.
 #[derive(Default)]
@@ -123,13 +74,8 @@ impl<R: Convention> Solver<Sprouts> for Couples<R> {
         let gives_up = is_hopeless && limits.time_left().is_none();
         let limits =
             if gives_up { limits.clone().with_time(HOPELESS_TIME) } else { limits.clone() };
-        Ok(Arc::new(Searcher {
-            game: game.clone(),
-            pool: self.0.clone(),
-            knowledge,
-            limits,
-            gives_up,
-        }))
+        let (game, pool) = (game.clone(), self.0.clone());
+        Ok(Arc::new(Searcher { game, pool, knowledge, limits, gives_up }))
     }
 }
 
@@ -219,12 +165,8 @@ impl<R: Convention> Oracle<Sprouts> for Searcher<R> {
             }
             proof.finish()
         })?;
-        let written =
-            parts.into_iter().filter(|(part, _)| part != FINISHED).map(|(part, nimber)| {
-                let mut text = String::new();
-                position_writer::write(&key::layout(&part), &mut text);
-                (text, nimber.into())
-            });
-        Ok(Some(written.collect()))
+        let parts = parts.into_iter().filter(|(part, _)| part != FINISHED);
+        let text = |part: &[u8]| position_writer::text(&key::layout(part));
+        Ok(Some(parts.map(|(part, nimber)| (text(&part), nimber.into())).collect()))
     }
 }

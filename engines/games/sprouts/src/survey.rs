@@ -142,20 +142,19 @@ impl Survey {
 
     /// The regions of each land, both in the layout's order.
     pub(super) fn lands(&self) -> Vec<Vec<usize>> {
-        let mut seen = vec![false; self.regions.len()];
+        let mut land_of = vec![None; self.regions.len()];
         let mut lands = Vec::new();
         for first in 0..self.regions.len() {
-            let mut land = Vec::new();
+            let land = land_of[first].unwrap_or(lands.len());
+            lands.extend((land == lands.len()).then(Vec::new));
+            lands[land].push(first);
             let mut pending = vec![first];
             while let Some(region) = pending.pop() {
-                if !std::mem::replace(&mut seen[region], true) {
-                    land.push(region);
+                if land_of[region].replace(land).is_none() {
                     let corners = self.regions[region].corners.clone();
                     pending.extend(corners.map(|place| self.twin_of(place).region()));
                 }
             }
-            land.sort_unstable();
-            lands.extend((!land.is_empty()).then_some(land));
         }
         lands
     }

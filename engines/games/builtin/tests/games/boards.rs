@@ -3,21 +3,24 @@
 use std::collections::BTreeSet;
 
 use parlour_catalog::TableOptions;
-use parlour_rules::{Limits, Outcome, Player, Position, Value};
+use parlour_rules::{Limits, Outcome, Player, Position, Result, Value};
 
 use crate::support::{after, game, rows, solved, winning_moves};
 
 /// The position after `line`, from `text` or else from the start.
-fn position(spec: &str, text: &str, line: &str) -> Position {
+fn try_position(spec: &str, text: &str, line: &str) -> Result<Position> {
     let game = game(spec);
-    after(
-        &if text.is_empty() {
-            game.any().start()
-        } else {
-            game.any().parse_position(text).unwrap()
-        },
-        line,
-    )
+    let mut position =
+        if text.is_empty() { game.any().start() } else { game.any().parse_position(text)? };
+    position.play_line(line).map(|_| position)
+}
+
+fn position(spec: &str, text: &str, line: &str) -> Position {
+    try_position(spec, text, line).unwrap()
+}
+
+fn win(player: Player) -> Option<Outcome> {
+    Some(Outcome::win(player))
 }
 
 /// How many positions the whole table has, and how many of them are lost.
@@ -38,11 +41,8 @@ fn check_tactix(sides: std::ops::RangeInclusive<usize>) {
         if !sides.contains(&side) {
             continue;
         }
-        let spec = format!(
-            "tactix:size={side},take={},misere={}",
-            row["max_take"],
-            row["play"] == "misere"
-        );
+        let (take, misere) = (&row["max_take"], row["play"] == "misere");
+        let spec = format!("tactix:size={side},take={take},misere={misere}");
         let tactix = game(&spec);
         let (oracle, start) = (solved(&tactix, None), tactix.any().start());
         let name = |cell: &str| {
@@ -55,11 +55,8 @@ fn check_tactix(sides: std::ops::RangeInclusive<usize>) {
         assert_eq!(BTreeSet::from_iter(winning_moves(&oracle, &start)), expected, "{spec}");
         assert_eq!(oracle.evaluate(&start).unwrap().value == Value::Win, row["winner"] == "first");
         assert_eq!(start.moves().unwrap().len().to_string(), row["first_moves"]);
-        assert_eq!(
-            census(&spec, false).map(|count| count.to_string()),
-            [&*row["positions"], &*row["losing_positions"]],
-            "{spec}"
-        );
+        let counts = census(&spec, false).map(|count| count.to_string());
+        assert_eq!(counts, [&*row["positions"], &*row["losing_positions"]], "{spec}");
     }
 }
 
@@ -87,14 +84,9 @@ fn tictactoe_has_its_known_counts() {
 fn coins_are_won_in_the_centre_and_lost_on_an_edge() {
     let coins = game("coins");
     let (oracle, start) = (solved(&coins, None), coins.any().start());
-    let worth = |cell| {
-        oracle
-            .evaluate_move(&start, &after(&start, cell))
-            .map(|worth| (worth.value, worth.plies))
-            .unwrap()
-    };
+    let evaluate = |cell| oracle.evaluate_move(&start, &after(&start, cell)).unwrap();
     assert_eq!(
-        ["b2", "a1", "b1"].map(worth),
+        ["b2", "a1", "b1"].map(evaluate).map(|found| (found.value, found.plies)),
         [(Value::Win, Some(9)), (Value::Draw, None), (Value::Loss, Some(8))]
     );
 }
@@ -103,10 +95,7 @@ fn coins_are_won_in_the_centre_and_lost_on_an_edge() {
 fn six_in_a_row_win_only_with_overline() {
     let line = "a1 a3 b1 c3 c1 e3 e1 g3 f1 a5 d1";
     assert_eq!(position("peggity", "", line).outcome(), None);
-    assert_eq!(
-        position("peggity:overline=true", "", line).outcome(),
-        Some(Outcome::win(Player::First))
-    );
+    assert_eq!(position("peggity:overline=true", "", line).outcome(), win(Player::First));
 }
 
 #[test]
@@ -121,13 +110,10 @@ fn a_mill_takes_a_man_outside_a_mill_if_there_is_one() {
     assert_eq!([flights("morris"), flights("morris:flying=false")], [51, 3]);
     assert_eq!(
         position("morris", "xx.ooo........x..x......:x", "g4-g1xd2").outcome(),
-        Some(Outcome::win(Player::First))
+        win(Player::First)
     );
     assert_eq!(position("morris", "xoxox....o....o......x..:x:0-0", "").outcome(), None);
-    assert_eq!(
-        position("morris", "xox.o....o....o......xox:x", "").outcome(),
-        Some(Outcome::win(Player::Second))
-    );
+    assert_eq!(position("morris", "xox.o....o....o......xox:x", "").outcome(), win(Player::Second));
 }
 
 #[test]
@@ -141,11 +127,8 @@ fn sowing_skips_its_own_pit_and_spares_the_last_seeds() {
         ("", "0-0-1/0-0-0:x:2-3", "C", "0-0-0/0-0-0:o:2-4"),
         (",majority=true", "1-0-3/4-1-1:x:6-2", "C", "0-0-0/0-0-0:o:11-7"),
     ] {
-        assert_eq!(
-            position(&format!("mancala:pits=3,seeds=3{keys}"), text, pit).text(),
-            expected,
-            "{text}"
-        );
+        let spec = format!("mancala:pits=3,seeds=3{keys}");
+        assert_eq!(position(&spec, text, pit).text(), expected, "{text}");
     }
     assert_eq!(position("mancala:pits=3", "2-2-1/0-0-0:x", "").moves().unwrap(), ["B", "C"]);
 }
@@ -155,30 +138,21 @@ fn a_sipu_counter_is_taken_by_the_slide_that_flanks_it() {
     assert_eq!(position("sipu", "xo...xo.o:x", "c2-c1").text(), "x.x...o.o:o");
     assert_eq!(position("sipu", "x.x...o.o:o", "a3-a2").text(), "x.xo....o:x:slide");
     assert_eq!(position("sipu", "x.x.o.o..:o", "b2-b1").lead(), Some(0));
-    assert_eq!(position("sipu", "", "a1 b1 c1 a2 a3 c2 c3 b3").moves().unwrap(), ["pass"]);
-    assert_eq!(
-        position("sipu:blocked=stop", "", "a1 b1 c1 a2 a3 c2 c3 b3").outcome(),
-        Some(Outcome::DRAW)
-    );
-    assert_eq!(
-        position("sipu:opener=second", "", "a1 b1 c1 a2 a3 c2 c3 b3").turn(),
-        Player::Second
-    );
+    let drops = "a1 b1 c1 a2 a3 c2 c3 b3";
+    assert_eq!(position("sipu", "", drops).moves().unwrap(), ["pass"]);
+    assert_eq!(position("sipu:blocked=stop", "", drops).outcome(), Some(Outcome::DRAW));
+    assert_eq!(position("sipu:opener=second", "", drops).turn(), Player::Second);
 }
 
 #[test]
 fn a_snake_grows_at_the_opponents_end() {
     let ends = |line| {
-        BTreeSet::from_iter(
-            position("snake", "", line).moves().unwrap().iter().map(|text| text[..2].to_owned()),
-        )
+        let moves = position("snake", "", line).moves().unwrap();
+        BTreeSet::from_iter(moves.iter().map(|text| text[..2].to_owned()))
     };
     assert_eq!(ends("b2-c2"), ["b2", "c2"].map(String::from).into());
     assert_eq!(ends("b2-c2 b2-b3"), ["b3".to_owned()].into());
-    assert_eq!(
-        position("snake", "", "b2-c2 b2-b3 b3-c3 c3-c2").outcome(),
-        Some(Outcome::win(Player::First))
-    );
+    assert_eq!(position("snake", "", "b2-c2 b2-b3 b3-c3 c3-c2").outcome(), win(Player::First));
 }
 
 #[test]
@@ -207,10 +181,7 @@ fn bad_moves_and_positions_name_their_cause() {
         ("cop", "", "c3", "from a5"),
         ("cop", "a1-b2:x", "", "no place `a1`"),
     ] {
-        let game = game(spec);
-        let root =
-            if text.is_empty() { Ok(game.any().start()) } else { game.any().parse_position(text) };
-        let error = root.and_then(|mut root| root.play_line(line)).unwrap_err().to_string();
+        let error = try_position(spec, text, line).unwrap_err().to_string();
         assert!(error.contains(cause), "{spec}: {error}");
     }
 }

@@ -35,7 +35,7 @@ fn standing(position: &Position) -> i32 {
 }
 
 fn sign(position: &Position) -> i32 {
-    if position.turn() == Player::First { 1 } else { -1 }
+    position.turn().signed(1)
 }
 
 fn name(position: &Position) -> (String, Player) {
@@ -67,11 +67,8 @@ fn plainly(root: &Position, known: &mut HashMap<(String, Player), i32>) -> i32 {
     let mut values: HashMap<_, _> = open.keys().map(|name| (name, standing(root))).collect();
     loop {
         let best = |(sign, children): &(i32, Vec<_>)| {
-            sign * children
-                .iter()
-                .map(|child| sign * known.get(child).or(values.get(child)).unwrap())
-                .max()
-                .unwrap()
+            let value = |child| sign * known.get(child).or(values.get(child)).unwrap();
+            sign * children.iter().map(value).max().unwrap()
         };
         let next = open.iter().map(|(name, node)| (name, best(node))).collect();
         if std::mem::replace(&mut values, next) == values {
@@ -99,17 +96,10 @@ fn every_solver_gives_the_plain_value() {
                     continue;
                 }
                 let found = oracle.evaluate(&position).unwrap();
-                assert_eq!(
-                    found.value,
-                    Value::of_lead(expected),
-                    "{spec} by {solver} at {position:?}"
-                );
+                let case = format!("{spec} by {solver} at {position:?}");
+                assert_eq!(found.value, Value::of_lead(expected), "{case}");
                 if solver == "retrograde" {
-                    assert_eq!(
-                        found.margin,
-                        position.lead().map(|_| expected),
-                        "{spec} at {position:?}"
-                    );
+                    assert_eq!(found.margin, position.lead().map(|_| expected), "{case}");
                 }
             }
         }
@@ -133,10 +123,8 @@ fn alphabeta_finds_the_fastest_win_and_the_best_margin() {
                     continue;
                 }
                 let (text, child) = reply(&mut *alphabeta, &position, "");
-                let (truth, worth) = (
-                    oracle.evaluate(&position).unwrap(),
-                    oracle.evaluate_move(&position, &child).unwrap(),
-                );
+                let truth = oracle.evaluate(&position).unwrap();
+                let worth = oracle.evaluate_move(&position, &child).unwrap();
                 assert_eq!(
                     (worth.value, worth.plies, worth.margin),
                     (truth.value, truth.plies, truth.margin),

@@ -1,16 +1,15 @@
 //! The engines on the real games.
 
 use parlour_catalog::BoundGame;
-use parlour_rules::{Limits, Outcome, Player, Rng, Stop, Turn};
+use parlour_rules::{Outcome, Player, Rng, Stop, Turn};
 
-use crate::support::{game, solved};
+use crate::support::{engine, game, verdict};
 
 const PLY_LIMIT: usize = 400;
 
 /// Plays one game, and returns its outcome and its moves.
 fn play(game: &BoundGame, specs: [&str; 2], seed: u64) -> (Outcome, String) {
-    let catalog = parlour_games::builtin();
-    let mut engines = specs.map(|spec| catalog.engine(game, spec, &Limits::default()).unwrap()());
+    let mut engines = specs.map(|spec| engine(game, spec));
     let (mut position, mut rng, stop) = (game.any().start(), Rng::seeded(seed), Stop::default());
     let mut moves = Vec::new();
     while position.outcome().is_none() && moves.len() < PLY_LIMIT {
@@ -28,14 +27,16 @@ fn seated<'a>(seat: Player, engine: &'a str, opponent: &'a str) -> [&'a str; 2] 
     if seat == Player::First { [engine, opponent] } else { [opponent, engine] }
 }
 
+fn seeds_and_seats(rounds: u64) -> impl Iterator<Item = (u64, Player)> {
+    (0..rounds).flat_map(|seed| Player::BOTH.map(|seat| (seed, seat)))
+}
+
 /// The games that `engine` wins, out of `rounds` from each seat.
 fn wins(spec: &str, engine: &str, opponent: &str, rounds: u64) -> usize {
     let game = game(spec);
-    let games = (0..rounds).flat_map(|seed| Player::BOTH.map(|seat| (seed, seat)));
-    games
-        .filter(|&(seed, seat)| {
-            play(&game, seated(seat, engine, opponent), seed).0 == Outcome::win(seat)
-        })
+    let outcome = |seed, seat| play(&game, seated(seat, engine, opponent), seed).0;
+    seeds_and_seats(rounds)
+        .filter(|&(seed, seat)| outcome(seed, seat) == Outcome::win(seat))
         .count()
 }
 
@@ -65,9 +66,9 @@ fn perfect_never_gets_less_than_the_value() {
         "sprouts:spots=4",
         "sprouts:spots=4,misere=true",
     ];
-    for game in specs.map(game) {
-        let start = game.any().start();
-        let truth = solved(&game, None).evaluate(&start).unwrap().value.outcome(start.turn());
+    for spec in specs {
+        let game = game(spec);
+        let truth = verdict(&game, None).value.outcome(game.any().start().turn());
         for opponent in [
             "random",
             "uct:iterations=100",
@@ -75,13 +76,9 @@ fn perfect_never_gets_less_than_the_value() {
             "perfect",
             "perfect:mistakes=0.2",
         ] {
-            for (seed, seat) in (0..4).flat_map(|seed| Player::BOTH.map(|seat| (seed, seat))) {
+            for (seed, seat) in seeds_and_seats(4) {
                 let (outcome, moves) = play(&game, seated(seat, "perfect", opponent), seed);
-                assert!(
-                    outcome.value_for(seat) >= truth.value_for(seat),
-                    "{}: {moves}",
-                    game.any().spec()
-                );
+                assert!(outcome.value_for(seat) >= truth.value_for(seat), "{spec}: {moves}");
             }
         }
     }

@@ -1,16 +1,15 @@
 //! Values computed outside the project.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use parlour_rules::{Evaluation, Player, Value};
 
-use crate::support::{game, rows, solved, winning_moves};
+use crate::support::{game, rows, solved, verdict, winning_moves};
 
-fn as_cells(evaluation: Evaluation) -> [String; 2] {
-    [
-        evaluation.value.to_string(),
-        evaluation.plies.map_or(String::new(), |plies| plies.to_string()),
-    ]
+#[track_caller]
+fn assert_as_in(row: &HashMap<String, String>, Evaluation { value, plies, .. }: Evaluation) {
+    let found = [value.to_string(), plies.map_or(String::new(), |plies| plies.to_string())];
+    assert_eq!(found, [&*row["value"], &*row["plies"]], "{row:?}");
 }
 
 #[test]
@@ -23,11 +22,8 @@ fn nim_by_both_solvers() {
         for row in rows("nim.csv").iter().filter(|row| row["play"] == play) {
             let position = nim.any().parse_position(&row["heaps"]).unwrap();
             assert_eq!(oracle.evaluate(&position).unwrap().value.name(), row["value"], "{row:?}");
-            assert_eq!(
-                winning_moves(&oracle, &position).join(" "),
-                row["winning_moves"],
-                "{row:?}"
-            );
+            let wins = winning_moves(&oracle, &position).join(" ");
+            assert_eq!(wins, row["winning_moves"], "{row:?}");
         }
     }
 }
@@ -44,19 +40,15 @@ fn daisy_winners_and_winning_takes() {
             assert_eq!(winner.to_string(), row[&format!("{play}_winner")], "{play} {row:?}");
             let size = |text: String| text.split('+').count().to_string();
             let takes: BTreeSet<_> = winning_moves(&oracle, &start).into_iter().map(size).collect();
-            assert_eq!(
-                Vec::from_iter(takes).join(" "),
-                row[&format!("{play}_winning_takes")],
-                "{play} {row:?}"
-            );
+            let takes = Vec::from_iter(takes).join(" ");
+            assert_eq!(takes, row[&format!("{play}_winning_takes")], "{play} {row:?}");
         }
     }
 }
 
 #[test]
 fn daisy_reaches_forty_petals() {
-    let start =
-        |spec| solved(&game(spec), Some("retrograde")).evaluate(&game(spec).any().start()).unwrap();
+    let start = |spec| verdict(&game(spec), Some("retrograde"));
     assert_eq!(start("daisy:petals=40").value, Value::Loss);
     // Whoever makes the last move loses, so a win takes an even number of plies.
     let misere = start("daisy:petals=40,misere=true");
@@ -69,15 +61,9 @@ fn teeko_positions_of_every_depth() {
         let teeko = game(&format!("teeko:patterns={patterns}"));
         let oracle = solved(&teeko, None);
         for row in rows("teeko_positions.csv").iter().filter(|row| row["patterns"] == patterns) {
-            let position = teeko
-                .any()
-                .parse_position(&format!("{}:{}", row["board"], row["to_move"]))
-                .unwrap();
-            assert_eq!(
-                as_cells(oracle.evaluate(&position).unwrap()),
-                [&*row["value"], &*row["plies"]],
-                "{row:?}"
-            );
+            let text = format!("{}:{}", row["board"], row["to_move"]);
+            let position = teeko.any().parse_position(&text).unwrap();
+            assert_as_in(row, oracle.evaluate(&position).unwrap());
         }
     }
 }
@@ -86,10 +72,9 @@ fn teeko_positions_of_every_depth() {
 fn all_sixteen_teeko_variants() {
     for row in rows("teeko_variants.csv") {
         let teeko = game(&format!("teeko:patterns={},drops={}", row["patterns"], row["drops"]));
-        let start = teeko.any().start();
-        let mut evaluation = solved(&teeko, None).evaluate(&start).unwrap();
-        evaluation.value = evaluation.value.outcome(start.turn()).value_for(Player::First);
-        assert_eq!(as_cells(evaluation), [&*row["value"], &*row["plies"]], "{row:?}");
+        let (mut evaluation, opener) = (verdict(&teeko, None), teeko.any().start().turn());
+        evaluation.value = evaluation.value.outcome(opener).value_for(Player::First);
+        assert_as_in(&row, evaluation);
     }
 }
 
@@ -142,11 +127,7 @@ fn exhaustive_hex_openings_on_four_by_four() {
 fn the_swap_rule_wins_hex_for_the_second_player() {
     for size in ["2", "3", "2x3", "4x2"] {
         let hex = game(&format!("hex:size={size},swap=true"));
-        assert_eq!(
-            solved(&hex, None).evaluate(&hex.any().start()).unwrap().value,
-            Value::Loss,
-            "{size}"
-        );
+        assert_eq!(verdict(&hex, None).value, Value::Loss, "{size}");
     }
 }
 
@@ -157,11 +138,8 @@ fn kayles_values_by_sequence_and_by_search() {
         let oracle = solved(&kayles, Some(solver));
         for row in rows("kayles.csv") {
             let heap = kayles.any().parse_position(&row["n"]).unwrap();
-            assert_eq!(
-                oracle.evaluate(&heap).unwrap().nimber,
-                row["grundy"].parse().ok(),
-                "{solver} {row:?}"
-            );
+            let nimber = oracle.evaluate(&heap).unwrap().nimber;
+            assert_eq!(nimber, row["grundy"].parse().ok(), "{solver} {row:?}");
         }
     }
 }

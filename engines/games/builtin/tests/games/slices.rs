@@ -99,16 +99,10 @@ fn searchers_play_perfectly_into_and_within_a_table() {
         let mut worth = |position: &Position| {
             oracle.evaluate_move(position, &reply(&mut *searcher, position, "").1).unwrap()
         };
-        assert!(
-            within[..100]
-                .iter()
-                .all(|position| worth(position) == oracle.evaluate(position).unwrap()),
-            "{spec}"
-        );
-        assert_eq!(
-            entries.iter().all(|position| worth(position).value == Value::Win),
-            probes,
-            "{spec}"
-        );
+        for position in &within[..100] {
+            assert_eq!(worth(position), oracle.evaluate(position).unwrap(), "{spec}");
+        }
+        let wins_all = entries.iter().all(|position| worth(position).value == Value::Win);
+        assert_eq!(wins_all, probes, "{spec}");
     }
 }

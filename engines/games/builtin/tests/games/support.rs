@@ -1,7 +1,7 @@
 use std::collections::HashMap;
 
 use parlour_catalog::BoundGame;
-use parlour_rules::{AnyEngine, AnyOracle, Limits, Position, Rng, Stop, Turn, Value};
+use parlour_rules::{AnyEngine, AnyOracle, Evaluation, Limits, Position, Rng, Stop, Turn, Value};
 
 pub(crate) fn game(spec: &str) -> BoundGame {
     parlour_games::builtin().game(spec).unwrap()
@@ -9,6 +9,11 @@ pub(crate) fn game(spec: &str) -> BoundGame {
 
 pub(crate) fn solved(game: &BoundGame, solver: Option<&str>) -> AnyOracle {
     game.oracle(&game.any().start(), solver, &Limits::default()).unwrap()
+}
+
+/// The evaluation of the start.
+pub(crate) fn verdict(game: &BoundGame, solver: Option<&str>) -> Evaluation {
+    solved(game, solver).evaluate(&game.any().start()).unwrap()
 }
 
 pub(crate) fn rows(file: &str) -> Vec<HashMap<String, String>> {
@@ -21,11 +26,8 @@ pub(crate) fn rows(file: &str) -> Vec<HashMap<String, String>> {
 
 /// In a game whose turns alternate.
 pub(crate) fn winning_moves(oracle: &AnyOracle, position: &Position) -> Vec<String> {
-    let wins = |text: &String| {
-        let mut child = position.clone();
-        child.play(text).unwrap();
-        oracle.evaluate(&child).unwrap().value == Value::Loss
-    };
+    let value_after = |text: &str| oracle.evaluate(&position.after(text).unwrap()).unwrap().value;
+    let wins = |text: &String| value_after(text) == Value::Loss;
     position.moves().unwrap().into_iter().filter(wins).collect()
 }
 

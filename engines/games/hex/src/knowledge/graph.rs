@@ -12,9 +12,8 @@ use parlour_games_common::grid::Grid;
 use parlour_rules::Player;
 
 use super::Set;
+use crate::board::{AROUND, Board, half_turned};
 
-/// The steps to a cell's neighbours, in order around it.
-const RING: [(isize, isize); 6] = [(1, 0), (1, -1), (0, -1), (-1, 0), (-1, 1), (0, 1)];
 const BOTH_EDGES: u64 = 3;
 
 /// What depends on the size of the board alone.
@@ -30,29 +29,16 @@ pub(crate) struct Shape<const WORDS: usize> {
 
 impl<const WORDS: usize> Shape<WORDS> {
     pub(super) fn new(grid: Grid) -> Self {
-        let Grid { columns, rows } = grid;
-        let reached_by = |steps: [(isize, isize); 6]| -> Vec<Set<WORDS>> {
-            let from = |cell| steps.iter().filter_map(|&by| grid.step(cell, by)).collect();
-            (0..grid.cells()).map(from).collect()
-        };
-        let leaps = std::array::from_fn(|turn| {
-            let (one, next) = (RING[turn], RING[(turn + 1) % 6]);
-            (one.0 + next.0, one.1 + next.1)
-        });
-        let row = |row| (0..grid.cells()).filter(|cell| cell / columns == row).collect();
-        let column = |column| (column..grid.cells()).step_by(columns).collect();
-        Self {
-            grid,
-            all: (0..grid.cells()).collect(),
-            around: reached_by(RING),
-            edges: [[row(0), row(rows - 1)], [column(0), column(columns - 1)]],
-            bridged: reached_by(leaps),
-        }
+        let board = Board::new(grid);
+        let reached_by = |steps| board.reached_by(steps).into_iter().map(Set::from).collect();
+        let (around, bridged) = (reached_by(&AROUND[..6]), reached_by(&AROUND[6..]));
+        let edges = board.edges.map(|edges| edges.map(Set::from));
+        Self { grid, all: board.all.into(), around, edges, bridged }
     }
 
     /// The image of `cells` under the half turn.
     pub(crate) fn turned(&self, cells: Set<WORDS>) -> Set<WORDS> {
-        cells.cells().map(|cell| self.around.len() - 1 - cell).collect()
+        cells.cells().map(|cell| half_turned(self.grid, cell)).collect()
     }
 
     /// The `stones` that are joined to `seeds`, and every cell that touches them.
@@ -170,7 +156,7 @@ impl<const WORDS: usize> Graph<WORDS> {
     }
 
     /// Shows `visit` disjoint pairs near `cell` that a stone there would make twins, with the same
-    /// groups too, since a link may end at one.
+    /// groups too, since a connection may end at one.
     #[inline]
     pub(crate) fn for_each_capture(
         &self,

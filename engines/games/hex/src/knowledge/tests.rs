@@ -4,22 +4,22 @@ use parlour_games_common::bitboard::Cells;
 use parlour_games_common::grid::Grid;
 use parlour_rules::{Player, Rng};
 
-use super::{Analyst, Effort, Settings};
+use super::{Effort, Settings, analyser_for};
 use crate::board::Board;
 
 /// Plain minimax.
 pub(crate) struct BruteForce {
-    pub(crate) board: Board,
+    board: Board,
     known: HashMap<([Cells; 2], Player), Player>,
 }
 
-pub(crate) fn list(cells: Cells) -> Vec<usize> {
+fn list(cells: Cells) -> Vec<usize> {
     let mut list = Vec::new();
     cells.for_each(|cell| list.push(cell));
     list
 }
 
-pub(crate) fn after(mut stones: [Cells; 2], colour: Player, cell: usize) -> [Cells; 2] {
+fn after(mut stones: [Cells; 2], colour: Player, cell: usize) -> [Cells; 2] {
     stones[colour.index()].insert(cell);
     stones
 }
@@ -29,28 +29,19 @@ impl BruteForce {
         Self { board: Board::new(grid), known: HashMap::new() }
     }
 
-    fn empty(&self, stones: [Cells; 2]) -> Cells {
-        self.board.all & !(stones[0] | stones[1])
-    }
-
-    fn joined(&self, stones: [Cells; 2]) -> Option<Player> {
-        Player::BOTH
-            .into_iter()
-            .find(|&colour| self.board.connects(colour, &stones[colour.index()]))
-    }
-
     pub(crate) fn winner(&mut self, stones: [Cells; 2], mover: Player) -> Player {
-        if let Some(winner) = self.joined(stones).or(self.known.get(&(stones, mover)).copied()) {
+        let known = self.known.get(&(stones, mover)).copied();
+        if let Some(winner) = self.board.winner(&stones).or(known) {
             return winner;
         }
-        let wins =
-            list(self.empty(stones)).into_iter().any(|cell| self.wins_by(stones, mover, cell));
+        let empty = list(self.board.empty(&stones));
+        let wins = empty.into_iter().any(|cell| self.wins_by(stones, mover, cell));
         let winner = if wins { mover } else { !mover };
         self.known.insert((stones, mover), winner);
         winner
     }
 
-    fn wins_by(&mut self, stones: [Cells; 2], mover: Player, cell: usize) -> bool {
+    pub(crate) fn wins_by(&mut self, stones: [Cells; 2], mover: Player, cell: usize) -> bool {
         self.winner(after(stones, mover, cell), !mover) == mover
     }
 
@@ -59,10 +50,10 @@ impl BruteForce {
         self.known.clear();
         let mut stones = [Cells::EMPTY; 2];
         let target = most_empty - rng.below(3);
-        while self.empty(stones).count() > target {
-            let empty = list(self.empty(stones));
+        while self.board.empty(&stones).count() > target {
+            let empty = list(self.board.empty(&stones));
             let next = after(stones, Player::BOTH[rng.below(2)], empty[rng.below(empty.len())]);
-            if self.joined(next).is_none() {
+            if self.board.winner(&next).is_none() {
                 stones = next;
             }
         }
@@ -88,10 +79,10 @@ const SIZES: [(usize, usize); 12] = [
 #[test]
 fn every_analysis_agrees_with_brute_force() {
     let mut rng = Rng::seeded(1);
-    let weakest = Effort { fulls: 1, halves: 1, links: 40, over_edges: true };
+    let weakest = Effort { vcs: 1, semis: 1, total: 40, over_edges: true };
     let efforts = [
         weakest,
-        Effort { fulls: 2, halves: 3, links: 1500, over_edges: false },
+        Effort { vcs: 2, semis: 3, total: 1500, over_edges: false },
         Effort::NORMAL,
         Effort::THOROUGH,
     ];
@@ -99,21 +90,21 @@ fn every_analysis_agrees_with_brute_force() {
     for (columns, rows) in SIZES {
         let grid = Grid { columns, rows };
         let mut truth = BruteForce::new(grid);
-        let mut analyst = Analyst::new(grid, Settings::default());
+        let mut analyser = analyser_for(grid, Settings::default());
         for _ in 0..if grid.cells() > 40 { 10 } else { 60 } {
             let stones = truth.random_position(10, &mut rng);
             for (mover, switches) in (0..8).map(|case| (Player::BOTH[case % 2], case / 2)) {
-                *analyst.settings() = Settings {
+                *analyser.settings() = Settings {
                     connections: switches & 1 == 1,
                     inferior_cells: switches & 2 == 2,
                     effort: efforts[rng.below(4)],
                 };
-                let analysis = analyst.analyse(&stones, mover);
+                let analysis = analyser.analyse(&stones, mover);
                 let winner = truth.winner(stones, mover);
                 let case = format!("{grid} {stones:?} {mover:?} {analysis:?}");
                 assert_eq!(analysis.winner.unwrap_or(winner), winner, "{case}");
                 assert_eq!(truth.winner(analysis.filled, mover), winner, "{case}");
-                assert!((analysis.candidates & !truth.empty(stones)).is_empty(), "{case}");
+                assert!((analysis.candidates & !truth.board.empty(&stones)).is_empty(), "{case}");
                 let moves = list(analysis.candidates);
                 let wins = moves.iter().filter(|&&cell| truth.wins_by(stones, mover, cell)).count();
                 assert!(!moves.is_empty() && (wins > 0) == (winner == mover), "{case}");
@@ -131,7 +122,7 @@ fn holds(rows: &[&str]) -> bool {
     let mut stones = [Cells::EMPTY; 2];
     let text = format!("{}:o", rows.concat());
     let mover = grid.parse_position(&text, |cell, colour| stones[colour.index()].insert(cell));
-    let analysis = Analyst::new(grid, Settings::default()).analyse_root(&stones, mover.unwrap());
+    let analysis = analyser_for(grid, Settings::default()).analyse_root(&stones, mover.unwrap());
     analysis.winner == Some(Player::First)
 }
 
@@ -148,22 +139,22 @@ fn a_won_game_is_played_to_its_end() {
     let mut rng = Rng::seeded(2);
     for (columns, rows) in [(5, 5), (7, 7), (9, 6), (11, 11), (13, 13), (19, 19)] {
         let grid = Grid { columns, rows };
-        let truth = BruteForce::new(grid);
-        let mut analyst = Analyst::new(grid, Settings::default());
+        let board = Board::new(grid);
+        let mut analyser = analyser_for(grid, Settings::default());
         for _ in 0..(600 / grid.cells()) {
             let (mut stones, mut mover, mut foreseen) = ([Cells::EMPTY; 2], Player::First, None);
-            while truth.joined(stones).is_none() {
+            while board.winner(&stones).is_none() {
                 let analysis = match foreseen {
-                    Some(_) => analyst.analyse_root(&stones, mover),
-                    None => analyst.analyse(&stones, mover),
+                    Some(_) => analyser.analyse_root(&stones, mover),
+                    None => analyser.analyse(&stones, mover),
                 };
                 foreseen = foreseen.or(analysis.winner);
                 let strays = foreseen == Some(!mover) && rng.below(2) == 0;
-                let moves = list(if strays { truth.empty(stones) } else { analysis.candidates });
+                let moves = list(if strays { board.empty(&stones) } else { analysis.candidates });
                 stones = after(stones, mover, moves[rng.below(moves.len())]);
                 mover = !mover;
             }
-            assert_eq!(truth.joined(stones), foreseen);
+            assert_eq!(board.winner(&stones), foreseen);
         }
     }
 }

@@ -3,7 +3,7 @@
 use parlour_games_common::grid::Grid;
 use parlour_rules::Player;
 
-use crate::LONGEST_SIDE;
+use crate::board::LONGEST_SIDE;
 
 /// Two rows of frame lie above the board and two below. Two columns serve both sides.
 pub(super) const STRIDE: usize = LONGEST_SIDE + 2;
@@ -11,23 +11,6 @@ pub(super) const PLACES: usize = 512;
 /// How far a cell's pattern reaches, in places, before and after it.
 pub(super) const REACH: usize = 2 * STRIDE + 1;
 const _: () = assert!(2 * REACH + STRIDE * (LONGEST_SIDE - 1) + LONGEST_SIDE <= PLACES);
-
-/// The six neighbours in order round a cell, and then the six cells a bridge away: the n-th of
-/// those touches neighbours n and n + 1.
-pub(super) const AROUND: [(isize, isize); 12] = [
-    (1, 0),
-    (1, -1),
-    (0, -1),
-    (-1, 0),
-    (-1, 1),
-    (0, 1),
-    (2, -1),
-    (1, -2),
-    (-1, -1),
-    (-2, 1),
-    (-1, 2),
-    (1, 1),
-];
 
 /// A step as `colour` sees it. The second colour sees the board transposed, so that both play from
 /// top to bottom and one set of weights serves both.

@@ -1,6 +1,5 @@
 //! Hex's own MCTS: RAVE and learned patterns, with the [knowledge](super::knowledge) at busy nodes.
 
-mod distances;
 mod frame;
 mod learning;
 mod pacing;
@@ -13,6 +12,7 @@ mod swap;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod two_distance;
 mod weights;
 
 use std::sync::LazyLock;
@@ -28,7 +28,7 @@ use settings::Settings;
 use tree::Status;
 use weights::{SHIPPED, UNTRAINED};
 
-use super::{Hex, Move, SWAP, State};
+use crate::game::{Hex, Move, SWAP, State};
 
 /// The same engine as `mcts`, with features to leave out.
 pub fn entry() -> EngineEntry {

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use parlour_rules::{Clock, Player};
 
 use super::search::{ROOT, Task};
-use super::tree::{Tally, Tree};
+use super::tree::Tree;
 
 /// Between good players, a game is decided by about this share of the cells.
 const DECISIVE_SHARE: f64 = 0.36;
@@ -51,13 +51,13 @@ impl Schedule {
         }
         let mut open: Vec<_> =
             tree.edges(ROOT).map(|(_, tally)| tally).filter(|tally| tally.is_open).collect();
-        open.sort_by(|a, b| b.visits.total_cmp(&a.visits));
+        // Positive floats are ordered as their bits are.
+        open.sort_by_cached_key(|tally| !tally.visits.to_bits());
         let [best, second, ..] = open[..] else { return true };
-        let mean = |tally: Tally| (tally.wins + 0.5) / (tally.visits + 1.0);
         let spent = self.started.elapsed().as_secs_f32();
         match self.plan.as_secs_f32() / spent - 1.0 {
             to_come if to_come > 0.0 => best.visits - second.visits > to_come * iterations as f32,
-            _ => mean(best) >= mean(second),
+            _ => best.mean() >= second.mean(),
         }
     }
 }

@@ -10,9 +10,9 @@ use parlour_games_common::bitboard::Cells;
 use parlour_games_common::grid::Grid;
 use parlour_rules::{Player, Rng};
 
-use super::frame::{AROUND, PLACES, REACH, cell_at, offset, place_of, seen_by};
+use super::frame::{PLACES, REACH, cell_at, offset, place_of, seen_by};
 use super::patterns::{ELSEWHERE, OCCUPIED, Patterns, RING_SHIFT};
-use crate::board::Board;
+use crate::board::{AROUND, Board};
 
 /// When only poor cells are left, the last of this many draws is played anyway.
 const MOST_DRAWS: usize = 8;
@@ -45,24 +45,19 @@ const ADDED: [[u64; 12]; 2] = {
     added
 };
 
+/// The ring round the opponent's last stone, and the code and the odds of a reply in each direction.
+pub(super) type Replies = (usize, [u32; 6], [u32; 6]);
+
 /// Hears of each choice in a playout, to learn from it.
-pub(super) trait Witness {
-    /// With these `odds`, `mover` replied in the direction `chosen`, or played elsewhere if that is 6.
-    fn reply(
-        &mut self,
-        _mover: Player,
-        _ring: usize,
-        _codes: [u32; 6],
-        _odds: [u32; 6],
-        _chosen: usize,
-    ) {
-    }
+pub(super) trait Observer {
+    /// `mover` replied in the direction `chosen`, or played elsewhere if that is 6.
+    fn reply(&mut self, _mover: Player, _replies: Replies, _chosen: usize) {}
 
     /// A cell with this code was drawn.
     fn draw(&mut self, _mover: Player, _code: u32, _is_accepted: bool) {}
 }
 
-impl Witness for () {}
+impl Observer for () {}
 
 /// A board to be filled move by move.
 #[derive(Clone)]
@@ -150,19 +145,19 @@ impl Filling {
         mover: Player,
         mut last: usize,
         rng: &mut Rng,
-        witness: &mut impl Witness,
+        observer: &mut impl Observer,
     ) -> Player {
         // The loop takes a move of each colour, so that both are compiled with their constants.
         let mut skips_first = mover == Player::Second;
         while !self.is_full() {
             if !std::mem::take(&mut skips_first) {
-                last = self.choose(patterns, Player::First, last, rng, witness);
+                last = self.choose(patterns, Player::First, last, rng, observer);
                 self.play(last, Player::First);
                 if self.is_full() {
                     break;
                 }
             }
-            last = self.choose(patterns, Player::Second, last, rng, witness);
+            last = self.choose(patterns, Player::Second, last, rng, observer);
             self.play(last, Player::Second);
         }
         if board.connects(Player::First, &self.stones[0]) { Player::First } else { Player::Second }
@@ -175,7 +170,7 @@ impl Filling {
         mover: Player,
         last: usize,
         rng: &mut Rng,
-        witness: &mut impl Witness,
+        observer: &mut impl Observer,
     ) -> usize {
         if last != NOWHERE {
             let steps: [isize; 6] = from_fn(|direction| offset(seen_by(mover, AROUND[direction])));
@@ -197,7 +192,7 @@ impl Filling {
             });
             let pick = (((rng.bits() >> 32) * u64::from(total + ELSEWHERE)) >> 32) as u32;
             let chosen = || totals.iter().map(|&total| usize::from(total <= pick)).sum::<usize>();
-            witness.reply(mover, ring, codes, odds, chosen());
+            observer.reply(mover, (ring, codes, odds), chosen());
             if pick < total {
                 return last.wrapping_add_signed(steps[chosen()]);
             }
@@ -213,7 +208,7 @@ impl Filling {
             }
             let code = self.code(place, mover);
             let is_accepted = (bits as u8) < patterns.weight(code).acceptance;
-            witness.draw(mover, code, is_accepted);
+            observer.draw(mover, code, is_accepted);
             if is_accepted {
                 return place;
             }

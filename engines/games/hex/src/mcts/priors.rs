@@ -1,15 +1,14 @@
 //! How likely each empty cell is to be the best move, before any search.
 //!
-//! Every fact about a cell's surroundings, such as a stone within three steps, has a learned row of
-//! weights. The rows are summed, and the positive parts of the sum are weighed into one logit.
+//! It is a network with one hidden layer. Every feature of a cell's surroundings, such as a stone within
+//! three steps, has a learned row of weights. The rows are summed, and after a ReLU weighed into a logit.
 
-use parlour_games_common::grid::Grid;
 use parlour_rules::Player;
 
-use super::distances::{Distances, Surveyor, UNREACHED};
 use super::frame::{place_of, seen_by};
 use super::patterns::Patterns;
 use super::playout::{Filling, NOWHERE};
+use super::two_distance::{Distances, TwoDistance, UNREACHED};
 use crate::board::Board;
 
 pub(super) const WIDTH: usize = 32;
@@ -26,27 +25,27 @@ const STONE_KINDS: usize = 8;
 const LEVELS: usize = 10;
 const MEASURES: usize = 13;
 const FIRST_MEASURE: usize = STONE_KINDS * NEARBY;
-/// The last row is not for a fact: it weighs the sum.
+/// The last row is not for a feature: it is the output layer.
 pub(super) const ROWS: usize = FIRST_MEASURE + MEASURES * LEVELS + 1;
 
 /// A position, with the places of the last move and the one before, or [`NOWHERE`].
 #[derive(Clone, Copy)]
-pub(super) struct Scene<'a> {
+pub(super) struct Input<'a> {
     pub(super) filling: &'a Filling,
     pub(super) mover: Player,
     pub(super) recent: [usize; 2],
 }
 
-/// Finds the facts about each empty cell of a board.
-pub(super) struct Observer {
-    grid: Grid,
-    surveyor: Surveyor,
+/// Finds the features of each empty cell of a board.
+pub(super) struct Features {
+    two_distance: TwoDistance,
     /// By the mover's colour and a stone's cell: the cells near it, each with the number of the step.
     nearby: [Vec<Vec<(u16, u8)>>; 2],
 }
 
-impl Observer {
-    pub(super) fn new(grid: Grid) -> Self {
+impl Features {
+    pub(super) fn new(board: &Board) -> Self {
+        let grid = board.grid;
         let square = (-RADIUS..=RADIUS).flat_map(|x| (-RADIUS..=RADIUS).map(move |y| (x, y)));
         let steps: Vec<_> =
             square.filter(|&(x, y)| (x + y).abs() <= RADIUS && (x, y) != (0, 0)).collect();
@@ -58,25 +57,24 @@ impl Observer {
         };
         let nearby =
             Player::BOTH.map(|colour| (0..grid.cells()).map(|stone| near(colour, stone)).collect());
-        Self { grid, surveyor: Surveyor::new(grid), nearby }
+        Self { two_distance: TwoDistance::new(board), nearby }
     }
 
-    /// Tells `fact` each cell and row that apply. It may name cells that are not empty.
+    /// Tells `feature` each cell and row that apply. It may name cells that are not empty.
     #[inline]
-    pub(super) fn observe(
+    pub(super) fn for_each(
         &mut self,
         (board, patterns): (&Board, &Patterns),
-        Scene { filling, mover, recent }: Scene<'_>,
-        mut fact: impl FnMut(usize, usize),
+        Input { filling, mover, recent }: Input<'_>,
+        mut feature: impl FnMut(usize, usize),
     ) {
-        let grid = self.grid;
-        let empty = board.all & !(filling.stones[0] | filling.stones[1]);
+        let (grid, empty) = (board.grid, board.empty(&filling.stones));
         let sides = [mover, !mover];
         let ways =
-            sides.map(|side| self.surveyor.survey(side, filling.stones[side.index()], empty));
+            sides.map(|side| self.two_distance.measure(side, filling.stones[side.index()], empty));
         let mut stone = |cell: usize, kind: usize| {
             for &(near, step) in &self.nearby[mover.index()][cell] {
-                fact(near.into(), kind * NEARBY + usize::from(step));
+                feature(near.into(), kind * NEARBY + usize::from(step));
             }
         };
         for (side, Distances { anchored: [near, far], .. }) in ways.iter().enumerate() {
@@ -118,37 +116,36 @@ impl Observer {
                 usize::from(weights[0].urgency.saturating_sub(68)) / 12,
             ];
             for (measure, level) in measures.into_iter().enumerate() {
-                fact(cell, FIRST_MEASURE + measure * LEVELS + level.min(LEVELS - 1));
+                feature(cell, FIRST_MEASURE + measure * LEVELS + level.min(LEVELS - 1));
             }
         });
     }
 }
 
-/// Turns facts into probabilities.
-pub(super) struct Judge {
-    pub(super) observer: Observer,
+/// Turns features into probabilities.
+pub(super) struct PriorNetwork {
+    pub(super) features: Features,
     /// By cell.
     pub(super) sums: Vec<Row>,
     /// Each empty cell and its probability.
     pub(super) priors: Vec<(usize, f32)>,
 }
 
-impl Judge {
-    pub(super) fn new(grid: Grid) -> Self {
-        let sums = vec![[0.0; WIDTH]; grid.cells()];
-        Self { observer: Observer::new(grid), sums, priors: Vec::new() }
+impl PriorNetwork {
+    pub(super) fn new(board: &Board) -> Self {
+        let sums = vec![[0.0; WIDTH]; board.grid.cells()];
+        Self { features: Features::new(board), sums, priors: Vec::new() }
     }
 
     /// Fills [`priors`](Self::priors).
-    pub(super) fn judge(&mut self, rules: (&Board, &Patterns), rows: &[Row], scene: Scene<'_>) {
-        let Self { observer, sums, priors } = self;
+    pub(super) fn evaluate(&mut self, rules: (&Board, &Patterns), rows: &[Row], input: Input<'_>) {
+        let Self { features, sums, priors } = self;
         sums.fill([0.0; WIDTH]);
-        observer.observe(rules, scene, |cell, row| add(&mut sums[cell], &rows[row]));
+        features.for_each(rules, input, |cell, row| add(&mut sums[cell], &rows[row]));
 
         priors.clear();
-        let stones = scene.filling.stones;
-        (rules.0.all & !(stones[0] | stones[1]))
-            .for_each(|cell| priors.push((cell, logit(&sums[cell], &rows[ROWS - 1]))));
+        let empty = rules.0.empty(&input.filling.stones);
+        empty.for_each(|cell| priors.push((cell, logit(&sums[cell], &rows[ROWS - 1]))));
         let highest = priors.iter().map(|&(_, logit)| logit).fold(f32::MIN, f32::max);
         priors.iter_mut().for_each(|(_, prior)| *prior = libm::expf(*prior - highest));
         let total: f32 = priors.iter().map(|&(_, prior)| prior).sum();

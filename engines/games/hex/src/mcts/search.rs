@@ -9,12 +9,12 @@ use parlour_rules::{Player, Rng};
 use super::frame::{PLACES, place_of};
 use super::patterns::Patterns;
 use super::playout::Filling;
-use super::priors::{Judge, Scene};
+use super::priors::{Input, PriorNetwork};
 use super::settings::Settings;
 use super::tree::{Edge, NO_CHILD, Node, Status, Tally, Tree};
 use super::weights::Weights;
 use crate::board::Board;
-use crate::knowledge::{Analysis, Analyst};
+use crate::knowledge::{Analysis, AnyAnalyser, analyser_for};
 
 pub(super) const ROOT: u32 = 0;
 
@@ -36,12 +36,12 @@ pub(super) struct Search {
     spare: Tree,
     /// Nodes by key.
     index: HashMap<u128, u32, foldhash::fast::FixedState>,
-    /// A position's key is the exclusive or of these, by colour and place, and of the mover's at 0.
+    /// Zobrist keys by colour and place. Place 0 stands for having the move.
     stone_keys: Box<[[u128; PLACES]; 2]>,
     start: Filling,
     filling: Filling,
-    judge: Judge,
-    analyst: Analyst,
+    network: PriorNetwork,
+    analyser: Box<dyn AnyAnalyser>,
     path: Vec<(u32, Edge)>,
 }
 
@@ -57,8 +57,8 @@ impl Search {
             stone_keys: Box::new([std::array::from_fn(&mut key), std::array::from_fn(&mut key)]),
             filling: start.clone(),
             start,
-            judge: Judge::new(board.grid),
-            analyst: Analyst::new(board.grid, settings.knowledge),
+            network: PriorNetwork::new(board),
+            analyser: analyser_for(board.grid, settings.knowledge),
             path: Vec::new(),
         }
     }
@@ -96,8 +96,8 @@ impl Search {
         // A thorough analysis cannot be stopped, and may take a third of this.
         let needed = Duration::from_micros(task.board.grid.cells().pow(2) as u64);
         let analysis = match time_left.is_none_or(|left| left >= needed) {
-            true => self.analyst.analyse_root(&task.stones, task.mover),
-            false => self.analyst.analyse(&task.stones, task.mover),
+            true => self.analyser.analyse_root(&task.stones, task.mover),
+            false => self.analyser.analyse(&task.stones, task.mover),
         };
         if analysis.winner.is_some() || !matches!(root.status, Status::Won(_)) {
             self.accept(ROOT, task.mover, analysis);
@@ -154,7 +154,7 @@ impl Search {
         self.path.clear();
         let (mut node, mut mover, mut recent) = (ROOT, task.mover, task.recent);
         let proved_winner = loop {
-            let edge = first.take().unwrap_or_else(|| self.tree.most_urgent(node, settings));
+            let edge = first.take().unwrap_or_else(|| self.tree.select(node, settings));
             let Tally { place, mut child, visits, wins, .. } = self.tree.tally(edge);
             self.path.push((node, edge));
             self.filling.play(place, mover);
@@ -166,15 +166,10 @@ impl Search {
                     break None;
                 }
                 let key = self.tree.nodes[node as usize].key ^ change;
+                let mean = 1.0 - (wins + 1.0) / (visits + 2.0);
                 child = match self.index.get(&key).filter(|_| settings.transpositions) {
                     Some(&known) => known,
-                    None => self.expand(
-                        task,
-                        key,
-                        (mover, recent),
-                        1.0 - (wins + 1.0) / (visits + 2.0),
-                        rng,
-                    ),
+                    None => self.expand(task, key, (mover, recent), mean, rng),
                 };
                 self.tree.link(edge, child);
             }
@@ -184,7 +179,7 @@ impl Search {
                 && visits >= settings.analysis_visits
                 && settings.uses_knowledge()
             {
-                let analysis = self.analyst.analyse(&self.filling.stones, mover);
+                let analysis = self.analyser.analyse(&self.filling.stones, mover);
                 self.accept(node, mover, analysis);
             }
             match self.tree.nodes[node as usize].status {
@@ -216,21 +211,21 @@ impl Search {
     ) -> u32 {
         let Task { board, weights, settings, .. } = *task;
         if settings.priors {
-            let scene = Scene { filling: &self.filling, mover, recent };
-            self.judge.judge((board, &weights.patterns), &weights.rows, scene);
+            let input = Input { filling: &self.filling, mover, recent };
+            self.network.evaluate((board, &weights.patterns), &weights.rows, input);
             // Positive floats are ordered as their bits are.
-            self.judge.priors.sort_unstable_by_key(|&(cell, prior)| {
+            self.network.priors.sort_unstable_by_key(|&(cell, prior)| {
                 u64::from(!prior.to_bits()) << 32 | cell as u64
             });
         } else {
-            let empty = board.all & !(self.filling.stones[0] | self.filling.stones[1]);
+            let empty = board.empty(&self.filling.stones);
             let prior = 1.0 / empty.count() as f32;
-            self.judge.priors.clear();
-            empty.for_each(|cell| self.judge.priors.push((cell, prior)));
-            rng.shuffle(&mut self.judge.priors);
+            self.network.priors.clear();
+            empty.for_each(|cell| self.network.priors.push((cell, prior)));
+            rng.shuffle(&mut self.network.priors);
         }
-        self.judge.priors.iter_mut().for_each(|(cell, _)| *cell = place_of(board.grid, *cell));
-        let node = self.tree.add(key, &self.judge.priors, mean, settings);
+        self.network.priors.iter_mut().for_each(|(cell, _)| *cell = place_of(board.grid, *cell));
+        let node = self.tree.add(key, &self.network.priors, mean, settings);
         self.index.insert(key, node);
         node
     }
@@ -240,7 +235,7 @@ impl Search {
         for &(node, edge) in &self.path {
             let won = f32::from(mover == winner);
             let owners = (&self.filling.is_firsts, f32::from(mover == Player::First));
-            self.tree.record_filling(node, owners, won, task.settings);
+            self.tree.record_rave(node, owners, won, task.settings);
             self.tree.record(node, edge, won);
             mover = !mover;
         }

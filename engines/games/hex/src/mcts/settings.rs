@@ -14,9 +14,10 @@ pub(super) struct Settings {
     pub(super) first_games: f32,
     /// Four times the squared bias of RAVE, which sets how fast a move's own results take over.
     pub(super) rave_bias: f32,
-    /// How much a move's prior adds to its score, before any visit.
-    pub(super) pull: f32,
-    /// A new node looks at this many blocks of moves, and at one more for each `visits_a_block`.
+    /// Progressive bias: how much a move's prior adds to its score, before any visit.
+    pub(super) prior_weight: f32,
+    /// Progressive widening: a new node looks at this many blocks of moves, and at one more for each
+    /// `visits_a_block`.
     pub(super) first_blocks: usize,
     pub(super) visits_a_block: u32,
     /// The largest tree.
@@ -36,7 +37,7 @@ impl Default for Settings {
             analysis_visits: 64,
             first_games: 8.0,
             rave_bias: 0.002,
-            pull: 3.0,
+            prior_weight: 3.0,
             first_blocks: 3,
             visits_a_block: 16,
             most_bytes: 256 << 20,

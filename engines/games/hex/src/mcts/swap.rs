@@ -7,8 +7,8 @@ use super::frame::cell_at;
 use super::pacing::Schedule;
 use super::search::{ROOT, Search, Task};
 use super::tree::{NO_CHILD, Status, Tally};
+use crate::game::{Hex, Move, SWAP, State};
 use crate::solver::winning_cell;
-use crate::{Hex, Move, SWAP, State};
 
 /// The iterations that an opening gets each time it is picked.
 const BATCH: usize = 16;
@@ -38,12 +38,11 @@ pub(super) fn favourite(Grid { columns, rows }: Grid, opening: usize) -> Option<
 /// on 6x6 takes it milliseconds, and one on 7x7 up to seconds, which a small count does not allow.
 pub(super) fn solved(hex: &Hex, state: &State, meter: &Meter<'_>) -> Option<Move> {
     let most_cells = if meter.allows(ITERATIONS_FOR_7X7) { 49 } else { 36 };
-    (hex.can_swap(state) && hex.board.grid.cells() <= most_cells && meter.seat().0 == 0)
-        .then_some(())?;
-    let limits = meter
-        .time_left()
-        .into_iter()
-        .fold(Limits::default(), |limits, left| limits.with_time(left / 2));
+    if !hex.can_swap(state) || hex.board.grid.cells() > most_cells || meter.seat().0 != 0 {
+        return None;
+    }
+    let time = meter.time_left().map(|left| left / 2);
+    let limits = time.into_iter().fold(Limits::default(), Limits::with_time);
     Some(winning_cell(hex.board.grid, state, &limits).ok()?.map_or(SWAP, |cell| Move(cell as u16)))
 }
 
@@ -58,16 +57,14 @@ pub(super) fn seek_balance(
 ) {
     let grid = task.board.grid;
     // The openings of the other half are half turns of these.
-    let is_doubtful = |cell| {
-        2 * cell < grid.cells() && (grid.rows != grid.columns || favourite(grid, cell).is_none())
-    };
+    let is_doubtful =
+        |cell| 2 * cell < grid.cells() && (!grid.is_square() || favourite(grid, cell).is_none());
     let is_undecided = |search: &Search, Tally { child, is_open, .. }| {
         let status = search.tree.nodes[child as usize].status;
         is_open && (child == NO_CHILD || matches!(status, Status::Fresh | Status::Analysed))
     };
-    let merit = |Tally { visits, wins, .. }| {
-        EXPLORATION / (visits + 1.0).sqrt() - ((wins + 0.5) / (visits + 1.0) - 0.5).abs()
-    };
+    let merit =
+        |tally: Tally| EXPLORATION / (tally.visits + 1.0).sqrt() - (tally.mean() - 0.5).abs();
     while !pace.is_some_and(Schedule::is_over) {
         let openings = search.tree.edges(ROOT).filter(|&(_, tally)| {
             is_doubtful(cell_at(grid, tally.place)) && is_undecided(search, tally)

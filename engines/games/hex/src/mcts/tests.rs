@@ -1,15 +1,12 @@
 use parlour_games_common::grid::Grid;
-use parlour_rules::{Budget, Engine, Game, Player, Rng, Stop, Turn};
+use parlour_rules::Stop;
 
-use super::frame::{AROUND, place_of, seen_by};
+use super::frame::seen_by;
 use super::patterns::RING_SHIFT;
-use super::playout::{Filling, NOWHERE};
-use super::search::{ROOT, Search, Task};
-use super::settings::Settings;
-use super::tree::Status;
-use super::weights::SHIPPED;
+use super::playout::Filling;
 use super::*;
-use crate::board::Board;
+use crate::board::{AROUND, Board};
+use crate::knowledge::tests::BruteForce;
 
 fn hex(columns: usize, rows: usize, swap: bool) -> Hex {
     Hex { board: Board::new(Grid { columns, rows }), swap }
@@ -41,24 +38,6 @@ fn task<'a>(hex: &'a Hex, state: &State, settings: &'a Settings) -> Task<'a> {
         mover: state.colour_to_move,
         recent: [NOWHERE; 2],
     }
-}
-
-fn mover_wins(
-    hex: &Hex,
-    state: &State,
-    known: &mut std::collections::HashMap<State, bool>,
-) -> bool {
-    if hex.outcome(state).is_some() {
-        return false;
-    }
-    if let Some(&wins) = known.get(state) {
-        return wins;
-    }
-    let mut moves = Vec::new();
-    hex.moves(state, &mut moves);
-    let wins = moves.iter().any(|chosen| !mover_wins(hex, &hex.child(state, chosen), known));
-    known.insert(*state, wins);
-    wins
 }
 
 #[test]
@@ -117,7 +96,7 @@ fn what_the_tree_proves_is_true_even_when_it_must_shed_nodes() {
     let (mut rng, mut proved) = (Rng::seeded(2), 0);
     for (columns, rows, plies) in [(4, 4, 3), (5, 4, 7), (5, 5, 12)] {
         let hex = hex(columns, rows, false);
-        let mut known = Default::default();
+        let mut truth = BruteForce::new(hex.board.grid);
         for trial in 0..40 {
             let mut settings =
                 Settings { analysis_visits: 2, most_bytes: 6000, ..Settings::default() };
@@ -137,12 +116,12 @@ fn what_the_tree_proves_is_true_even_when_it_must_shed_nodes() {
                 }
             }
             proved += usize::from(search.is_decided());
+            let Task { stones, mover, .. } = task;
             match search.status() {
                 Status::Won(place) => {
-                    let chosen = Move(cell_at(hex.board.grid, place.into()) as u16);
-                    assert!(!mover_wins(&hex, &hex.child(&state, &chosen), &mut known));
+                    assert!(truth.wins_by(stones, mover, cell_at(hex.board.grid, place.into())));
                 }
-                Status::Lost => assert!(!mover_wins(&hex, &state, &mut known)),
+                Status::Lost => assert_eq!(truth.winner(stones, mover), !mover),
                 _ => {}
             }
         }
@@ -203,13 +182,10 @@ fn solved_openings() -> impl Iterator<Item = (usize, &'static str, bool)> {
 #[test]
 fn no_solved_board_contradicts_the_favourite() {
     for (side, opening, wins) in solved_openings() {
-        let grid = Grid { columns: side, rows: side };
+        let grid = Grid::square(side);
         let loser = if wins { Player::Second } else { Player::First };
-        assert_ne!(
-            swap::favourite(grid, grid.parse_cell(opening).unwrap()),
-            Some(loser),
-            "{side} {opening}"
-        );
+        let favourite = swap::favourite(grid, grid.parse_cell(opening).unwrap());
+        assert_ne!(favourite, Some(loser), "{side} {opening}");
     }
 }
 
@@ -227,12 +203,11 @@ fn it_swaps_exactly_the_winning_openings_of_small_boards() {
 fn on_an_oblong_board_it_takes_the_colour_that_wins() {
     let mut rng = Rng::seeded(6);
     for (columns, rows) in [(4, 3), (3, 4), (2, 5), (5, 2)] {
-        let (plain, swapping) = (hex(columns, rows, false), hex(columns, rows, true));
+        let (hex, mut truth) = (hex(columns, rows, true), BruteForce::new(Grid { columns, rows }));
         for cell in 0..columns * rows {
-            let state = plain.child(&plain.start(), &Move(cell as u16));
-            let chosen =
-                choose(&mut HexMcts::new(Budget::iterations(1)), &swapping, &state, &mut rng);
-            assert_eq!(chosen == SWAP, !mover_wins(&plain, &state, &mut Default::default()));
+            let state = hex.child(&hex.start(), &Move(cell as u16));
+            let chosen = choose(&mut HexMcts::new(Budget::iterations(1)), &hex, &state, &mut rng);
+            assert_eq!(chosen == SWAP, truth.winner(state.stones, Player::Second) == Player::First);
         }
     }
 }

@@ -12,7 +12,7 @@ const LANES: usize = 8;
 const MOST_VISITS: u32 = 1 << 23;
 /// The root is no move's child, so its index can stand for none.
 pub(super) const NO_CHILD: u32 = 0;
-/// The pull of a move that is pruned, proved lost, or only pads a block.
+/// The bias of a move that is pruned, proved lost, or only pads a block.
 const CLOSED: f32 = f32::NEG_INFINITY;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,8 +41,8 @@ struct Block {
     places: [u16; LANES],
     children: [u32; LANES],
     priors: [f32; LANES],
-    /// What is left of the prior's pull, which fades with visits.
-    pulls: [f32; LANES],
+    /// The progressive bias: the prior, fading with visits.
+    biases: [f32; LANES],
     visits: [f32; LANES],
     wins: [f32; LANES],
     /// The playouts through this node in which the mover filled the cell at any time.
@@ -62,6 +62,13 @@ pub(super) struct Tally {
     pub(super) visits: f32,
     pub(super) wins: f32,
     pub(super) is_open: bool,
+}
+
+impl Tally {
+    /// The share of wins, with a drawn game added so that it is defined before any visit.
+    pub(super) fn mean(self) -> f32 {
+        (self.wins + 0.5) / (self.visits + 1.0)
+    }
 }
 
 #[derive(Default)]
@@ -103,7 +110,7 @@ impl Tree {
                 places: from_fn(|lane| moves.get(lane).map_or(0, |&(place, _)| place as u16)),
                 children: [NO_CHILD; LANES],
                 priors,
-                pulls: priors,
+                biases: priors,
                 visits: [0.0; LANES],
                 wins: [0.0; LANES],
                 rave_games: [settings.first_games; LANES],
@@ -144,7 +151,7 @@ impl Tree {
             child: block.children[lane],
             visits: block.visits[lane],
             wins: block.wins[lane],
-            is_open: block.pulls[lane] != CLOSED,
+            is_open: block.biases[lane] != CLOSED,
         }
     }
 
@@ -156,8 +163,8 @@ impl Tree {
     pub(super) fn close(&mut self, node: u32, Edge(edge): Edge) {
         let (block, lane) = (&mut self.blocks[edge / LANES], edge % LANES);
         let node = &mut self.nodes[node as usize];
-        node.open_moves -= u16::from(block.pulls[lane] != CLOSED);
-        block.pulls[lane] = CLOSED;
+        node.open_moves -= u16::from(block.biases[lane] != CLOSED);
+        block.biases[lane] = CLOSED;
         if node.open_moves == 0 {
             node.status = Status::Lost;
         }
@@ -176,7 +183,7 @@ impl Tree {
         }
         for block in &mut self.blocks[blocks] {
             block.priors = block.priors.map(|prior| (prior / total).min(1.0));
-            block.pulls = from_fn(|lane| match is_kept(block.places[lane]) {
+            block.biases = from_fn(|lane| match is_kept(block.places[lane]) {
                 true => faded(block.priors[lane], block.visits[lane]),
                 false => CLOSED,
             });
@@ -185,17 +192,17 @@ impl Tree {
     }
 
     /// The open move of an undecided node that has the best score: its own results and its RAVE
-    /// results, weighted to minimise the squared error (Gelly and Silver, 2011), and its prior's pull.
+    /// results, weighted to minimise the squared error (Gelly and Silver, 2011), and its bias.
     #[inline]
-    pub(super) fn most_urgent(&self, node: u32, settings: &Settings) -> Edge {
+    pub(super) fn select(&self, node: u32, settings: &Settings) -> Edge {
         let in_play = self.blocks_in_play(node, settings);
         let (mut highs, mut winners) = ([f32::MIN; LANES], [u32::MAX; LANES]);
         for (index, block) in (in_play.start as u32..).zip(&self.blocks[in_play]) {
             for lane in 0..LANES {
-                let doubt = 1.0 + settings.rave_bias * block.rave_games[lane];
-                let mean = (doubt * block.wins[lane] + block.rave_wins[lane])
-                    / (doubt * block.visits[lane] + block.rave_games[lane]);
-                let score = mean + settings.pull * block.pulls[lane];
+                let weight = 1.0 + settings.rave_bias * block.rave_games[lane];
+                let mean = (weight * block.wins[lane] + block.rave_wins[lane])
+                    / (weight * block.visits[lane] + block.rave_games[lane]);
+                let score = mean + settings.prior_weight * block.biases[lane];
                 winners[lane] = if score > highs[lane] { index } else { winners[lane] };
                 highs[lane] = if score > highs[lane] { score } else { highs[lane] };
             }
@@ -216,8 +223,8 @@ impl Tree {
         let (block, lane) = (&mut self.blocks[edge / LANES], edge % LANES);
         block.visits[lane] += 1.0;
         block.wins[lane] += won;
-        if block.pulls[lane] != CLOSED {
-            block.pulls[lane] = faded(block.priors[lane], block.visits[lane]);
+        if block.biases[lane] != CLOSED {
+            block.biases[lane] = faded(block.priors[lane], block.visits[lane]);
         }
         self.nodes[node as usize].visits += 1;
         if self.nodes[node as usize].visits == MOST_VISITS {
@@ -242,7 +249,7 @@ impl Tree {
     /// Counts one game for every move whose cell the mover filled: those where `is_firsts` is
     /// `mover_is_first`, which like `won` is 0 or 1.
     #[inline]
-    pub(super) fn record_filling(
+    pub(super) fn record_rave(
         &mut self,
         node: u32,
         (is_firsts, mover_is_first): (&[f32; PLACES], f32),

@@ -98,7 +98,7 @@ fn play_all(moves: &str, transcript: &mut Transcript) -> Result<()> {
     let mut rest = moves.trim();
     while !rest.is_empty() {
         let (text, later) = rest.split_at(move_length(rest));
-        let number = transcript.plies() + 1;
+        let number = transcript.plies + 1;
         play(text, transcript)
             .map_err(|error| error.at(quoted(text)).at(format_args!("move {number}")))?;
         rest = later.trim_start();
@@ -122,7 +122,7 @@ fn play(text: &str, transcript: &mut Transcript) -> Result<()> {
         }
         ":s" | "swap" => transcript.swap(Swap::Pieces)?,
         ":S" => transcript.swap(Swap::Sides)?,
-        ":p" => transcript.set_turn(!transcript.turn()),
+        ":p" => transcript.set_turn(!transcript.turn),
         ":rb" | ":rw" => transcript.give_up(colour, "resign"),
         ":fb" | ":fw" => transcript.give_up(colour, "forfeit"),
         ":" => return Err(Error::input("expected :s, :S, :p, :rb, :rw, :fb or :fw")),
@@ -130,7 +130,7 @@ fn play(text: &str, transcript: &mut Transcript) -> Result<()> {
         _ if transcript.record.moves.eq_ignore_ascii_case(text) => {
             return Err(Error::input("the cell is taken; for a swap, write :s in its place"));
         }
-        _ => transcript.place(transcript.turn(), transcript.grid().parse_cell(text)?)?,
+        _ => transcript.place(transcript.turn, transcript.grid.parse_cell(text)?)?,
     }
     Ok(())
 }

@@ -31,10 +31,8 @@ pub(super) fn read(MainLine { nodes, skipped }: &MainLine<'_>) -> Result<Record>
             .map_err(|error| error.at(format_args!("line {}", node.line)))?;
         if transcript.record.outcome.is_some() {
             if later.iter().any(|node| move_of(node).is_some()) {
-                transcript
-                    .record
-                    .warnings
-                    .push("the moves after the game's end are left out".into());
+                let warning = "the moves after the game's end are left out";
+                transcript.record.warnings.push(warning.into());
             }
             break;
         }
@@ -116,7 +114,7 @@ fn apply(node: &Node, later: &[Node], dialect: Dialect, transcript: &mut Transcr
         set_up(name, value.trim(), transcript).map_err(|error| error.at(shown(name, value)))?;
     }
     if let Some((name, value)) = moves.first() {
-        let number = transcript.plies() + 1;
+        let number = transcript.plies + 1;
         let colour = if (name == "B") != (dialect == Dialect::LittleGolem) { BLACK } else { WHITE };
         play(colour, &value.trim().to_lowercase(), later, dialect, transcript)
             .map_err(|error| error.at(shown(name, value)).at(format_args!("move {number}")))?;
@@ -146,7 +144,7 @@ fn set_up(name: &str, value: &str, transcript: &mut Transcript) -> Result<()> {
         return Ok(());
     }
     // Two corners stand for all the cells between them.
-    let grid = transcript.grid();
+    let grid = transcript.grid;
     let (from, to) = value.split_once(':').unwrap_or((value, value));
     let (from, to) = (cell(grid, from)?, cell(grid, to)?);
     let span = |one: usize, other: usize| one.min(other)..=one.max(other);
@@ -170,9 +168,9 @@ fn play(
         "forfeit" => transcript.give_up(colour, "forfeit"),
         "" | "pass" => transcript.set_turn(!colour),
         "swap" | "swap-pieces" | "swap-sides" => {
-            return transcript.swap(swap_kind(text, later, dialect, transcript.grid())?);
+            return transcript.swap(swap_kind(text, later, dialect, transcript.grid)?);
         }
-        _ => return transcript.place(colour, cell(transcript.grid(), text)?),
+        _ => return transcript.place(colour, cell(transcript.grid, text)?),
     }
     Ok(())
 }
@@ -188,7 +186,7 @@ fn swap_kind(text: &str, later: &[Node], dialect: Dialect, grid: Grid) -> Result
         Some(BLACK) if says_sides => Err(Error::input(
             "this swaps sides (as any swap does in HexGui up to 0.9), so White must move next, not Black",
         )),
-        None if says_sides || text == "swap" && grid.columns != grid.rows => Ok(Swap::Sides),
+        None if says_sides || text == "swap" && !grid.is_square() => Ok(Swap::Sides),
         _ => Ok(Swap::Pieces),
     }
 }

@@ -8,7 +8,7 @@ use super::HexRecords;
 
 /// The other games would only lengthen the build.
 fn hex_alone() -> Catalog {
-    Catalog::default().with_game(crate::entry().with_records(HexRecords))
+    Catalog::default().with_game(crate::entry())
 }
 
 fn read_all(text: &str) -> Vec<Result<Record>> {

@@ -7,7 +7,8 @@ use parlour_games_common::grid::Grid;
 use parlour_rules::text::quoted;
 use parlour_rules::{Error, Outcome, Player, Result};
 
-use crate::{LONGEST_SIDE, SWAPPED};
+use crate::board::{LONGEST_SIDE, transposed};
+use crate::game::SWAPPED;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Swap {
@@ -21,10 +22,10 @@ pub(super) struct Transcript {
     pub(super) record: Record,
     /// Whether the record says that the swap rule holds.
     pub(super) swap_rule: Option<bool>,
-    grid: Grid,
+    pub(super) grid: Grid,
     stones: Vec<Option<Player>>,
-    turn: Player,
-    plies: usize,
+    pub(super) turn: Player,
+    pub(super) plies: usize,
     swap: Option<Swap>,
     /// Whether the board or the turn has changed other than by a move.
     is_edited: bool,
@@ -45,18 +46,6 @@ impl Transcript {
             swap: None,
             is_edited: false,
         })
-    }
-
-    pub(super) fn grid(&self) -> Grid {
-        self.grid
-    }
-
-    pub(super) fn turn(&self) -> Player {
-        self.turn
-    }
-
-    pub(super) fn plies(&self) -> usize {
-        self.plies
     }
 
     pub(super) fn sides_are_traded(&self) -> bool {
@@ -85,8 +74,7 @@ impl Transcript {
             self.record.warnings.push(warning);
         }
         self.set_turn(colour);
-        let played = if self.is_reflected() { mirror(self.grid, cell) } else { cell };
-        self.push(&self.grid.cell_text(played));
+        self.push(&self.grid.cell_text(self.own_cell(cell)));
         (self.stones[cell], self.turn) = (Some(colour), !colour);
         Ok(())
     }
@@ -99,7 +87,7 @@ impl Transcript {
         if self.stones[cell] != Some(Player::First) {
             return Err(Error::input("only Black's first stone can be swapped"));
         }
-        if kind == Swap::Pieces && !self.is_square() {
+        if kind == Swap::Pieces && !self.grid.is_square() {
             return Err(Error::input(
                 "an oblong board has no mirror image, so only sides can swap",
             ));
@@ -109,9 +97,9 @@ impl Transcript {
         (self.swap, self.swap_rule) = (Some(kind), Some(true));
         if kind == Swap::Pieces {
             self.stones[cell] = None;
-            self.stones[mirror(self.grid, cell)] = Some(Player::Second);
+            self.stones[transposed(self.grid, cell)] = Some(Player::Second);
             self.turn = Player::First;
-        } else if self.is_square() {
+        } else if self.grid.is_square() {
             let reflection =
                 Reflection::new(self.plies, reflect_move, reflect_position, ("swap", "false"));
             self.record.reflection = Some(reflection);
@@ -137,13 +125,11 @@ impl Transcript {
         self.record
     }
 
-    fn is_square(&self) -> bool {
-        self.grid.columns == self.grid.rows
-    }
-
-    /// On a square board our swap is of pieces, which is the mirror image of a swap of sides.
-    fn is_reflected(&self) -> bool {
-        self.sides_are_traded() && self.is_square()
+    /// Our cell for the writer's, and the reverse. On a square board our swap is of pieces, which is
+    /// the mirror image of a swap of sides.
+    fn own_cell(&self, cell: usize) -> usize {
+        let is_reflected = self.sides_are_traded() && self.grid.is_square();
+        if is_reflected { transposed(self.grid, cell) } else { cell }
     }
 
     fn push(&mut self, text: &str) {
@@ -156,31 +142,26 @@ impl Transcript {
         if !std::mem::take(&mut self.is_edited) {
             return;
         }
-        let drawn = |cell| if self.is_reflected() { mirror(self.grid, cell) } else { cell };
-        let owner = |cell| self.stones[drawn(cell)].map(|colour| self.player(colour));
+        let owner = |cell| self.stones[self.own_cell(cell)].map(|colour| self.player(colour));
         let mut text = String::new();
         self.grid.write_position(self.player(self.turn), owner, &mut text);
-        if self.sides_are_traded() && !self.is_square() {
+        if self.sides_are_traded() && !self.grid.is_square() {
             text.push_str(SWAPPED);
         }
         self.record.setups.push((self.plies, text));
     }
 }
 
-fn mirror(square: Grid, cell: usize) -> usize {
-    cell % square.rows * square.rows + cell / square.rows
-}
-
 fn reflect_move(text: &str) -> String {
-    let grid = Grid { columns: LONGEST_SIDE, rows: LONGEST_SIDE };
-    grid.parse_cell(text).map_or_else(|_| text.into(), |cell| grid.cell_text(mirror(grid, cell)))
+    let grid = Grid::square(LONGEST_SIDE);
+    grid.parse_cell(text)
+        .map_or_else(|_| text.into(), |cell| grid.cell_text(transposed(grid, cell)))
 }
 
 fn reflect_position(text: &str) -> String {
     let (board, turn) = text.split_once(':').unwrap_or((text, ""));
-    let side = board.len().isqrt();
-    let grid = Grid { columns: side, rows: side };
-    let cells = (0..grid.cells()).map(|cell| char::from(board.as_bytes()[mirror(grid, cell)]));
+    let grid = Grid::square(board.len().isqrt());
+    let cells = (0..grid.cells()).map(|cell| char::from(board.as_bytes()[transposed(grid, cell)]));
     let recolour = |mark| match mark {
         'x' => 'o',
         'o' => 'x',

@@ -6,7 +6,8 @@ use parlour_catalog::records::Record;
 use parlour_games_common::grid::Grid;
 use parlour_rules::{Error, Player, Result, Spec};
 
-use crate::{LONGEST_SIDE, SWAPPED};
+use crate::board::LONGEST_SIDE;
+use crate::game::SWAPPED;
 
 const MOVES_A_LINE: usize = 10;
 
@@ -17,10 +18,9 @@ fn tag(colour: Player) -> char {
 pub(super) fn write(record: &Record, text: &mut String) -> Result<()> {
     let spec: Spec = record.game.parse()?;
     let grid = Grid::parse(spec.get("size").unwrap_or_default(), LONGEST_SIDE)?;
-    let is_square = grid.columns == grid.rows;
     let moves = record.moves.to_ascii_lowercase();
     // After a swap of sides, names and result go by the final colours, as the winning chain does.
-    let is_traded = !is_square && moves.contains("swap");
+    let is_traded = !grid.is_square() && moves.contains("swap");
     let colour_of = |player: Player| if is_traded { !player } else { player };
 
     let size = grid.to_string().replace('x', ":");
@@ -46,7 +46,7 @@ pub(super) fn write(record: &Record, text: &mut String) -> Result<()> {
     for (index, written) in moves.split_whitespace().enumerate() {
         let (value, next) = match written.starts_with("swap") {
             false => (written, !turn),
-            true if is_square => ("swap-pieces", !turn),
+            true if grid.is_square() => ("swap-pieces", !turn),
             true => ("swap-sides", turn),
         };
         text.extend((index % MOVES_A_LINE == 0).then_some('\n'));

@@ -4,8 +4,8 @@
 use parlour_rules::Player;
 
 use crate::knowledge::Set;
+use crate::knowledge::analyser::Fill;
 use crate::knowledge::graph::{Graph, Shape};
-use crate::knowledge::study::Fill;
 
 /// One step from a win in a filled position back towards the real one.
 #[derive(Clone, Copy)]
@@ -88,7 +88,8 @@ pub(super) fn keep_needed<const WORDS: usize, T>(
     [all, harmless]: [Set<WORDS>; 2],
 ) -> Set<WORDS> {
     let common = |threats: &[(_, T)]| threats.iter().fold(all, |common, threat| common & threat.0);
-    threats.sort_by_key(|threat| threat.0.size());
+    // With cached keys, all widths share one compiled sort.
+    threats.sort_by_cached_key(|threat| threat.0.size() as u32);
     let mut kept = all;
     for index in (0..threats.len()).rev() {
         if threats.len() > 1 && (kept & common(&threats[..index])).is_within(harmless) {

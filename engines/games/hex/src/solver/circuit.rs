@@ -2,15 +2,15 @@
 
 use parlour_rules::Player;
 
-use crate::knowledge::study::Study;
+use crate::knowledge::analyser::Analyser;
 
 /// A leak to the ground, without which a part that reaches neither edge would have no voltage.
 const LEAK: f32 = 1e-4;
 
 /// The conductance from a group to a cell that it touches, where two cells have 1.
 const TOUCH: f32 = 3.0;
-/// That of a full link, which falls as its carrier grows.
-const LINK: f32 = 2.0;
+/// That of a VC, which falls as its carrier grows.
+const VC: f32 = 2.0;
 const FALL_PER_CELL: f32 = 0.3;
 
 /// The circuits of the mover and of his opponent.
@@ -19,8 +19,12 @@ pub(super) struct Circuits([Circuit; 2]);
 
 impl Circuits {
     /// Takes up a position that has been examined. Returns how many times better the mover conducts.
-    pub(super) fn solve<const WORDS: usize>(&mut self, study: &Study<WORDS>, mover: Player) -> f32 {
-        self.0[0].solve(study, mover) / self.0[1].solve(study, !mover)
+    pub(super) fn solve<const WORDS: usize>(
+        &mut self,
+        analyser: &Analyser<WORDS>,
+        mover: Player,
+    ) -> f32 {
+        self.0[0].solve(analyser, mover) / self.0[1].solve(analyser, !mover)
     }
 
     /// Above 0, and highest where an empty cell matters to both colours.
@@ -44,8 +48,14 @@ struct Circuit {
 
 impl Circuit {
     /// Returns the conductance from edge to edge.
-    fn solve<const WORDS: usize>(&mut self, study: &Study<WORDS>, colour: Player) -> f32 {
-        let nodes = self.wire(study, colour);
+    fn solve<const WORDS: usize>(&mut self, analyser: &Analyser<WORDS>, colour: Player) -> f32 {
+        let nodes = self.wire(analyser, colour);
+        self.solve_wired(nodes)
+    }
+
+    /// Gaussian elimination, which all widths share.
+    #[inline(never)]
+    fn solve_wired(&mut self, nodes: usize) -> f32 {
         self.matrix.clear();
         self.matrix.resize(nodes * nodes, 0.0);
         for &(one, other, conductance) in &self.wires {
@@ -90,10 +100,11 @@ impl Circuit {
         self.flows[self.places[cell]]
     }
 
-    /// Lays a wire for each pair of neighbours and each full link. Returns the number of nodes.
-    fn wire<const WORDS: usize>(&mut self, study: &Study<WORDS>, colour: Player) -> usize {
-        let (graph, search) = (&study.graphs[colour.index()], &study.searches[colour.index()]);
-        let cells = study.shape.grid.cells();
+    /// Lays a wire for each pair of neighbours and each VC. Returns the number of nodes.
+    fn wire<const WORDS: usize>(&mut self, analyser: &Analyser<WORDS>, colour: Player) -> usize {
+        let (graph, search) =
+            (&analyser.graphs[colour.index()], &analyser.searches[colour.index()]);
+        let cells = analyser.shape.grid.cells();
         let groups = cells..cells + graph.groups.len();
         self.places.resize(groups.end, 0);
         let nodes = || graph.empty.cells().chain(groups.clone().rev());
@@ -104,18 +115,18 @@ impl Circuit {
         for node in nodes() {
             let place = self.places[node];
             if node < cells {
-                let earlier = (study.shape.around[node] & graph.empty).cells();
+                let earlier = (analyser.shape.around[node] & graph.empty).cells();
                 let earlier = earlier.take_while(|&other| other < node);
                 self.wires.extend(earlier.map(|other| (place, self.places[other], 1.0)));
             }
-            // The first link to each group is the smallest.
+            // The first connection to each group is the smallest.
             let mut seen = 0_u128;
-            for (group, carrier) in search.full_links(node) {
+            for (group, carrier) in search.vcs_to_groups(node) {
                 let bit = 1 << ((group - cells) % 128);
                 if seen & bit == 0 {
                     let strength = match carrier.size() {
                         0 => TOUCH,
-                        size => LINK / (1.0 + FALL_PER_CELL * size as f32),
+                        size => VC / (1.0 + FALL_PER_CELL * size as f32),
                     };
                     self.wires.push((place, self.places[group], strength));
                 }

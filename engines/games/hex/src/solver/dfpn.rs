@@ -6,10 +6,11 @@ use parlour_rules::{Limits, Result};
 
 use super::carriers::Trimmer;
 use super::circuit::Circuits;
-use super::library::{Library, Theorem};
-use super::node::{Next, Node, Numbers};
+use super::node::{Next, Node, ProofNumbers};
+use super::theorems::{Theorem, TheoremStore};
 use super::wins::{Argument, Arguments, Position, Win, after};
-use crate::knowledge::study::{Finding, Study};
+use crate::board::half_turned;
+use crate::knowledge::analyser::{Analyser, Finding};
 use crate::knowledge::{Set, Settings};
 
 /// With less room than this, the search would forget as fast as it learns.
@@ -27,30 +28,30 @@ struct Entry<const WORDS: usize> {
 }
 
 enum Visit<const WORDS: usize> {
-    Open(Numbers),
+    Open(ProofNumbers),
     Solved(Win<WORDS>),
 }
 
 pub(super) struct Search<const WORDS: usize> {
-    pub(super) study: Study<WORDS>,
+    pub(super) analyser: Analyser<WORDS>,
     pub(super) trimmer: Trimmer<WORDS>,
     pub(super) arguments: Arguments<WORDS>,
     circuits: Circuits,
     /// By filled position.
     table: HashMap<Position<WORDS>, Entry<WORDS>>,
-    library: Library<WORDS>,
+    theorems: TheoremStore<WORDS>,
     examined: u64,
 }
 
 impl<const WORDS: usize> Search<WORDS> {
     pub(super) fn new(grid: Grid, settings: Settings) -> Self {
         Self {
-            study: Study::new(grid, settings),
+            analyser: Analyser::new(grid, settings),
             trimmer: Trimmer::new(grid.cells()),
             arguments: Arguments(Some(Vec::new())),
             circuits: Circuits::default(),
             table: HashMap::default(),
-            library: Library::new(),
+            theorems: TheoremStore::new(),
             examined: 0,
         }
     }
@@ -64,9 +65,9 @@ impl<const WORDS: usize> Search<WORDS> {
         loop {
             limits.check()?;
             if self.bytes() > limits.memory() {
-                self.forget_the_cheapest();
+                self.collect_garbage();
             }
-            if let Visit::Solved(win) = self.visit(position, Numbers::ENDLESS, limits) {
+            if let Visit::Solved(win) = self.visit(position, ProofNumbers::INFINITE, limits) {
                 return Ok(win);
             }
         }
@@ -75,33 +76,33 @@ impl<const WORDS: usize> Search<WORDS> {
     /// An estimate, with the room that lists and tables keep for growth.
     fn bytes(&self) -> u64 {
         let entry =
-            3 * size_of::<(Position<WORDS>, Entry<WORDS>)>() + 4 * self.study.shape.grid.cells();
+            3 * size_of::<(Position<WORDS>, Entry<WORDS>)>() + 4 * self.analyser.shape.grid.cells();
         let theorem = 4 * size_of::<Theorem<WORDS>>();
         let argument = 2 * size_of::<Argument<WORDS>>();
-        (self.table.len() * entry + self.library.len() * theorem + self.arguments.len() * argument)
+        (self.table.len() * entry + self.theorems.len() * theorem + self.arguments.len() * argument)
             as u64
     }
 
     /// Drops the arguments, and at least half of the positions.
-    fn forget_the_cheapest(&mut self) {
+    fn collect_garbage(&mut self) {
         self.arguments.0 = None;
         let mut works: Vec<_> = self.table.values().map(|entry| entry.work).collect();
         let middle = works.len() / 2;
         let median = if works.is_empty() { u32::MAX } else { *works.select_nth_unstable(middle).1 };
         self.table.retain(|_, entry| entry.work > median);
         self.table.shrink_to_fit();
-        self.library.keep_above(median);
+        self.theorems.keep_above(median);
     }
 
     /// Searches until the position is solved, one of its numbers reaches its bound, or a limit is met.
     fn visit(
         &mut self,
         position: Position<WORDS>,
-        bounds: Numbers,
+        bounds: ProofNumbers,
         limits: &Limits,
     ) -> Visit<WORDS> {
-        let joined = self.study.fill_in(position.0);
-        let (filled, fills) = ((self.study.stones, position.1), self.study.fills.clone());
+        let joined = self.analyser.fill_in(position.0);
+        let (filled, fills) = ((self.analyser.stones, position.1), self.analyser.fills.clone());
         let (win, work) = match joined {
             Some(winner) => (Win { winner, carrier: Set::EMPTY, key: None, argument: 0 }, 0),
             None => match self.visit_filled(filled, bounds, limits) {
@@ -109,7 +110,7 @@ impl<const WORDS: usize> Search<WORDS> {
                 (open, _) => return open,
             },
         };
-        let side = (&self.study.shape, win.winner);
+        let side = (&self.analyser.shape, win.winner);
         let needs = [filled.0[win.winner.index()], win.carrier];
         let carrier = self.trimmer.unfill(side, &fills, needs, |_| {});
         let then = joined.is_none().then_some((win.argument, win.carrier));
@@ -121,39 +122,39 @@ impl<const WORDS: usize> Search<WORDS> {
         };
         let win = Win { carrier, argument, ..win };
         if work > 0 {
-            self.publish(position, win, work);
+            self.store_theorem(position, win, work);
         }
         Visit::Solved(win)
     }
 
-    /// Puts a win, and its image under the half turn, in the library.
-    fn publish(&mut self, position: Position<WORDS>, win: Win<WORDS>, work: u32) {
-        let (shape, own) = (&self.study.shape, position.0[win.winner.index()]);
+    /// Puts a win, and its image under the half turn, in the theorem store.
+    fn store_theorem(&mut self, position: Position<WORDS>, win: Win<WORDS>, work: u32) {
+        let (shape, own) = (&self.analyser.shape, position.0[win.winner.index()]);
         let stones = self.trimmer.needed_stones((shape, win.winner), own, win.carrier);
         let argument = self.arguments.add(Argument::Needing { own, stones, then: win.argument });
-        self.library.add(Theorem { stones, win: Win { argument, ..win }, work });
+        self.theorems.add(Theorem { stones, win: Win { argument, ..win }, work });
         let turned = Win {
             carrier: shape.turned(win.carrier),
-            key: win.key.map(|key| shape.grid.cells() as u16 - 1 - key),
+            key: win.key.map(|key| half_turned(shape.grid, key.into()) as u16),
             argument: self.arguments.add(Argument::Turned(argument)),
             ..win
         };
-        self.library.add(Theorem { stones: shape.turned(stones), win: turned, work });
+        self.theorems.add(Theorem { stones: shape.turned(stones), win: turned, work });
     }
 
     /// Also returns the work that a new win took; none for one that was known.
     fn visit_filled(
         &mut self,
         position: Position<WORDS>,
-        bounds: Numbers,
+        bounds: ProofNumbers,
         limits: &Limits,
     ) -> (Visit<WORDS>, u32) {
         if let Some(Entry { status: Status::Solved(win), .. }) = self.table.get(&position) {
             return (Visit::Solved(*win), 0);
         }
-        self.library.enter(position.0);
-        if let Some(win) = self.cited_win(position, &mut [0; 2]) {
-            self.library.leave();
+        self.theorems.enter(position.0);
+        if let Some(win) = self.stored_win(position, &mut [0; 2]) {
+            self.theorems.leave();
             return (Visit::Solved(win), 0);
         }
         let before = self.examined;
@@ -163,7 +164,7 @@ impl<const WORDS: usize> Search<WORDS> {
             Status::Solved(win) => Visit::Solved(*win),
             Status::Open(node) => self.search(position, node, bounds, limits),
         };
-        self.library.leave();
+        self.theorems.leave();
         if let Visit::Solved(win) = visit {
             entry.status = Status::Solved(win);
         }
@@ -174,32 +175,29 @@ impl<const WORDS: usize> Search<WORDS> {
     }
 
     /// A theorem that decides the position by itself.
-    fn cited_win(&self, (_, mover): Position<WORDS>, seen: &mut [usize; 2]) -> Option<Win<WORDS>> {
+    fn stored_win(&self, (_, mover): Position<WORDS>, seen: &mut [usize; 2]) -> Option<Win<WORDS>> {
         let [own, other] = seen;
-        let losses = self.library.wins(!mover, other).filter(|win| win.key.is_none());
-        self.library.wins(mover, own).chain(losses).min_by_key(|win| win.carrier.size())
+        let losses = self.theorems.wins(!mover, other).filter(|win| win.key.is_none());
+        self.theorems.wins(mover, own).chain(losses).min_by_key(|win| win.carrier.size())
     }
 
     fn search(
         &mut self,
         position: Position<WORDS>,
         node: &mut Node<WORDS>,
-        bounds: Numbers,
+        bounds: ProofNumbers,
         limits: &Limits,
     ) -> Visit<WORDS> {
         let mover = position.1;
         let (mut seen, mut threats_seen) = ([0; 2], 0);
         loop {
-            self.library.wins(!mover, &mut threats_seen).for_each(|win| node.threaten(&win));
+            self.theorems.wins(!mover, &mut threats_seen).for_each(|win| node.threaten(&win));
             if node.is_lost() {
-                return Visit::Solved(node.loss(
-                    position,
-                    self.study.shape.all,
-                    &mut self.arguments,
-                ));
+                let loss = node.loss(position, self.analyser.shape.all, &mut self.arguments);
+                return Visit::Solved(loss);
             }
             let must_stop = self.bytes() > limits.memory() || limits.check().is_err();
-            let bounds = if must_stop { Numbers { win: 0.0, loss: 0.0 } } else { bounds };
+            let bounds = if must_stop { ProofNumbers { win: 0.0, loss: 0.0 } } else { bounds };
             let (cell, bounds) = match node.next(bounds) {
                 Next::Return(numbers) => return Visit::Open(numbers),
                 Next::Visit(cell, bounds) => (cell, bounds),
@@ -213,7 +211,7 @@ impl<const WORDS: usize> Search<WORDS> {
                 }
                 Visit::Solved(win) => node.threaten(&win),
             }
-            if let Some(win) = self.cited_win(position, &mut seen) {
+            if let Some(win) = self.stored_win(position, &mut seen) {
                 return Visit::Solved(win);
             }
         }
@@ -223,25 +221,26 @@ impl<const WORDS: usize> Search<WORDS> {
     fn examine(&mut self, position: Position<WORDS>) -> Status<WORDS> {
         self.examined += 1;
         let mover = position.1;
-        let (winner, moves) = match self.study.examine(mover) {
+        let (winner, moves) = match self.analyser.examine(mover) {
             Finding::Won => (mover, Set::EMPTY),
             Finding::Lost => (!mover, Set::EMPTY),
             Finding::Open(moves) => (!mover, moves),
         };
-        let search = &self.study.searches[winner.index()];
-        let link = |id: u32| &search.links.all[id as usize];
-        let full = || search.threats.iter().copied().find(|&id| link(id).is_full);
-        if let Some(id) = if winner == mover { search.best_threat() } else { full() } {
-            let argument = self.arguments.add(Argument::Link { position, link: id });
+        let search = &self.analyser.searches[winner.index()];
+        let connection = |id: u32| &search.connections.all[id as usize];
+        let vc = || search.threats.iter().copied().find(|&id| connection(id).is_vc);
+        if let Some(id) = if winner == mover { search.best_threat() } else { vc() } {
+            let argument = self.arguments.add(Argument::Connection { position, connection: id });
             let key = search.key(id).map(|key| key as u16);
-            return Status::Solved(Win { winner, carrier: link(id).carrier, key, argument });
+            return Status::Solved(Win { winner, carrier: connection(id).carrier, key, argument });
         }
-        let mut node = Node::new(&self.study, mover, moves);
-        self.library.wins(!mover, &mut 0).for_each(|win| node.threaten(&win));
+        let mut node = Node::new(&self.analyser, mover, moves);
+        self.theorems.wins(!mover, &mut 0).for_each(|win| node.threaten(&win));
         if node.is_lost() {
-            return Status::Solved(node.loss(position, self.study.shape.all, &mut self.arguments));
+            let loss = node.loss(position, self.analyser.shape.all, &mut self.arguments);
+            return Status::Solved(loss);
         }
-        node.order(&self.study, mover, &mut self.circuits);
+        node.order(&self.analyser, mover, &mut self.circuits);
         Status::Open(Box::new(node))
     }
 }

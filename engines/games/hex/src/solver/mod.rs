@@ -2,14 +2,14 @@
 
 mod carriers;
 mod circuit;
+mod connection_proof;
 mod dfpn;
-mod library;
-mod link_proof;
 mod node;
 mod proof;
 mod steps;
 #[cfg(test)]
 mod tests;
+mod theorems;
 mod widths;
 mod wins;
 
@@ -23,7 +23,7 @@ use parlour_rules::{
 };
 use widths::{AnySearch, search_for};
 
-use super::{Hex, Move, SWAP, State};
+use crate::game::{Hex, Move, SWAP, State};
 
 /// The time for a search that is given no limit, on a board where it may never end.
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
@@ -48,7 +48,7 @@ pub(super) fn winning_cell(grid: Grid, state: &State, limits: &Limits) -> Result
 }
 
 /// All its oracles share one search, and so what it has learned.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct HexSolver(Arc<Mutex<Option<Box<dyn AnySearch>>>>);
 
 impl Solver<Hex> for HexSolver {
@@ -61,7 +61,7 @@ impl Solver<Hex> for HexSolver {
     }
 
     fn solve(&self, hex: &Arc<Hex>, root: &State, limits: &Limits) -> Result<Arc<dyn Oracle<Hex>>> {
-        let is_hopeless = hex.empty_cells(root).count() > HOPELESS_CELLS;
+        let is_hopeless = hex.board.empty(&root.stones).count() > HOPELESS_CELLS;
         // A long tournament would otherwise fill the machine with small positions.
         let (memory, default_time) = match pace(hex.board.grid) {
             Pace::Instant => (64 << 20, None),
@@ -71,25 +71,20 @@ impl Solver<Hex> for HexSolver {
         let default_time = default_time.filter(|_| limits.time_left().is_none());
         let limits = limits.clone().with_memory(limits.memory().min(memory));
         let limits = default_time.into_iter().fold(limits, Limits::with_time);
-        Ok(Arc::new(Searcher {
-            hex: hex.clone(),
-            search: Self(self.0.clone()),
-            limits,
-            default_time,
-        }))
+        Ok(Arc::new(Searcher { hex: hex.clone(), solver: self.clone(), limits, default_time }))
     }
 }
 
 struct Searcher {
     hex: Arc<Hex>,
-    search: HexSolver,
+    solver: HexSolver,
     limits: Limits,
     default_time: Option<Duration>,
 }
 
 impl Searcher {
     fn with_search<T>(&self, work: impl FnOnce(&mut dyn AnySearch) -> T) -> T {
-        let mut search = self.search.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut search = self.solver.0.lock().unwrap_or_else(PoisonError::into_inner);
         work(&mut **search.get_or_insert_with(|| search_for(self.hex.board.grid)))
     }
 
@@ -137,6 +132,6 @@ impl Oracle<Hex> for Searcher {
     }
 
     fn is_quick(&self, state: &State) -> bool {
-        self.hex.empty_cells(state).count() <= QUICK_CELLS
+        self.hex.board.empty(&state.stones).count() <= QUICK_CELLS
     }
 }

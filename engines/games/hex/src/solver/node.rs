@@ -6,25 +6,26 @@ use super::carriers::keep_needed;
 use super::circuit::Circuits;
 use super::wins::{Argument, Arguments, Position, Source, Win};
 use crate::knowledge::Set;
+use crate::knowledge::analyser::Analyser;
 use crate::knowledge::graph::Graph;
-use crate::knowledge::study::Study;
 
-/// The search stays with a move until it looks this many times as hard as the next best.
+/// The 1 + epsilon trick: the search stays with a move until it looks this many times as hard as
+/// the next best.
 const PERSISTENCE: f32 = 1.15;
 /// A win needs one good move and a loss needs all, so a new move is taken to be this much work to win by.
 const OPTIMISM: f32 = 0.25;
 /// What a move's score gains for each cell that either colour would capture there.
 const CAPTURE_BONUS: f32 = 0.25;
 
-/// Estimates of the work to prove that the mover wins, and that he loses.
+/// The proof and disproof numbers: estimates of the work to prove that the mover wins, and loses.
 #[derive(Clone, Copy)]
-pub(super) struct Numbers {
+pub(super) struct ProofNumbers {
     pub(super) win: f32,
     pub(super) loss: f32,
 }
 
-impl Numbers {
-    pub(super) const ENDLESS: Self = Self { win: f32::INFINITY, loss: f32::INFINITY };
+impl ProofNumbers {
+    pub(super) const INFINITE: Self = Self { win: f32::INFINITY, loss: f32::INFINITY };
 }
 
 #[derive(Clone, Copy)]
@@ -32,14 +33,14 @@ struct Child {
     cell: u16,
     is_dominated: bool,
     /// For the mover here, as they were when the child was last visited.
-    numbers: Numbers,
+    numbers: ProofNumbers,
 }
 
 pub(super) enum Next {
     /// A number has reached its bound.
-    Return(Numbers),
+    Return(ProofNumbers),
     /// The move to search, and the bounds for the position after it.
-    Visit(usize, Numbers),
+    Visit(usize, ProofNumbers),
 }
 
 pub(super) struct Node<const WORDS: usize> {
@@ -55,10 +56,10 @@ pub(super) struct Node<const WORDS: usize> {
 
 impl<const WORDS: usize> Node<WORDS> {
     /// For a position whose examination left these `moves`. They are not ordered yet.
-    pub(super) fn new(study: &Study<WORDS>, mover: Player, moves: Set<WORDS>) -> Self {
-        let search = &study.searches[(!mover).index()];
-        let threat = |&id| (search.links.all[id as usize].carrier, Source::Link(id));
-        let kill = |cell| Some([cell as u16, study.killers(mover, cell).first()? as u16]);
+    pub(super) fn new(analyser: &Analyser<WORDS>, mover: Player, moves: Set<WORDS>) -> Self {
+        let search = &analyser.searches[(!mover).index()];
+        let threat = |&id| (search.connections.carrier(id), Source::Connection(id));
+        let kill = |cell| Some([cell as u16, analyser.killers(mover, cell).first()? as u16]);
         Self {
             moves,
             children: Vec::new(),
@@ -81,29 +82,25 @@ impl<const WORDS: usize> Node<WORDS> {
     }
 
     /// Dominated moves come last. The refutation of a better move nearly always refutes them too.
-    pub(super) fn order(&mut self, study: &Study<WORDS>, mover: Player, circuits: &mut Circuits) {
-        let lead = circuits.solve(study, mover);
-        let undominated = study.undominated(mover, self.moves);
+    pub(super) fn order(
+        &mut self,
+        analyser: &Analyser<WORDS>,
+        mover: Player,
+        circuits: &mut Circuits,
+    ) {
+        let lead = circuits.solve(analyser, mover);
+        let undominated = analyser.undominated(mover, self.moves);
         let score = |cell: usize| {
             let bonus =
                 |graph: &Graph<WORDS>| 1.0 + CAPTURE_BONUS * graph.captures[cell].size() as f32;
-            circuits.score(cell) * study.graphs.iter().map(bonus).product::<f32>()
+            circuits.score(cell) * analyser.graphs.iter().map(bonus).product::<f32>()
         };
-        let mut ranked: Vec<_> =
-            self.moves.cells().map(|cell| (!undominated.has(cell), score(cell), cell)).collect();
-        ranked.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
-        let top = ranked[0].1;
-        let size = (study.graphs[0].empty.size() as f32 / 25.0).powi(3);
-        let child = |(is_dominated, score, cell): (bool, f32, usize)| Child {
-            cell: cell as u16,
-            is_dominated,
-            numbers: Numbers { win: OPTIMISM * size / lead * top / score, loss: size * lead },
-        };
-        self.children = ranked.into_iter().map(child).collect();
+        let scored = self.moves.cells().map(|cell| (!undominated.has(cell), score(cell), cell));
+        self.children = ranked_children(scored.collect(), lead, analyser.graphs[0].empty.size());
     }
 
-    /// Only the likelier half of the moves is searched, and more come into focus as those are refuted.
-    pub(super) fn next(&self, bounds: Numbers) -> Next {
+    /// Focused df-pn: it searches only the better half of the moves, and more as those are refuted.
+    pub(super) fn next(&self, bounds: ProofNumbers) -> Next {
         let live = self.children.iter().take_while(|child| !child.is_dominated).count().max(1);
         let width = live.min(1 + live.div_ceil(2));
         let (mut best, mut second, mut loss) = (self.children[0], f32::INFINITY, 0.0);
@@ -116,10 +113,10 @@ impl<const WORDS: usize> Node<WORDS> {
             }
         }
         if best.numbers.win >= bounds.win || loss >= bounds.loss {
-            return Next::Return(Numbers { win: best.numbers.win, loss });
+            return Next::Return(ProofNumbers { win: best.numbers.win, loss });
         }
         // Both bounds are past the child's numbers by more than a rounding error, so it makes progress.
-        let bounds = Numbers {
+        let bounds = ProofNumbers {
             win: (bounds.loss - loss + best.numbers.loss).max(best.numbers.loss * 1.01),
             loss: bounds.win.min(second * PERSISTENCE),
         };
@@ -127,9 +124,9 @@ impl<const WORDS: usize> Node<WORDS> {
     }
 
     /// Takes note of the numbers of the position after a move.
-    pub(super) fn update(&mut self, cell: usize, Numbers { win, loss }: Numbers) {
+    pub(super) fn update(&mut self, cell: usize, ProofNumbers { win, loss }: ProofNumbers) {
         for child in self.children.iter_mut().filter(|child| usize::from(child.cell) == cell) {
-            child.numbers = Numbers { win: loss, loss: win };
+            child.numbers = ProofNumbers { win: loss, loss: win };
         }
     }
 
@@ -149,4 +146,21 @@ impl<const WORDS: usize> Node<WORDS> {
         let argument = arguments.add(Argument::Threats { position, threats });
         Win { winner: !position.1, carrier, key: None, argument }
     }
+}
+
+/// From whether each move is dominated, its score and its cell. All widths share this code.
+fn ranked_children(
+    mut ranked: Vec<(bool, f32, usize)>,
+    lead: f32,
+    empty_cells: usize,
+) -> Vec<Child> {
+    ranked.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
+    let top = ranked[0].1;
+    let size = (empty_cells as f32 / 25.0).powi(3);
+    let child = |(is_dominated, score, cell): (bool, f32, usize)| Child {
+        cell: cell as u16,
+        is_dominated,
+        numbers: ProofNumbers { win: OPTIMISM * size / lead * top / score, loss: size * lead },
+    };
+    ranked.into_iter().map(child).collect()
 }

@@ -4,21 +4,21 @@ use foldhash::HashMap;
 use parlour_rules::{Limits, Player, Result};
 
 use super::carriers::{Trim, Trimmer};
-use super::link_proof::LinkProver;
+use super::connection_proof::ConnectionProver;
 use super::steps::{Step, Steps};
 use super::wins::{Argument, ArgumentId, Position, Source};
 use crate::knowledge::Set;
-use crate::knowledge::study::Study;
+use crate::knowledge::analyser::Analyser;
 
 /// What a step takes here, and later in the checker.
 const BYTES_PER_STEP: f64 = 130.0;
 
 pub(super) struct Prover<'a, const WORDS: usize> {
     pub(super) arguments: &'a [Argument<WORDS>],
-    pub(super) study: &'a mut Study<WORDS>,
+    pub(super) analyser: &'a mut Analyser<WORDS>,
     pub(super) trimmer: &'a mut Trimmer<WORDS>,
     pub(super) limits: &'a Limits,
-    pub(super) steps: Steps,
+    pub(super) steps: Steps<WORDS>,
     pub(super) proved: HashMap<ArgumentId, Step<WORDS>>,
 }
 
@@ -36,7 +36,7 @@ impl<const WORDS: usize> Prover<'_, WORDS> {
         for (id, winner) in (0..).zip(winners) {
             let Some(winner) = winner else { continue };
             self.limits.check()?;
-            let steps = self.steps.len();
+            let steps = self.steps.0.len();
             let need = format_args!("a proof of {steps} steps needs");
             self.limits.check_memory(steps as f64 * BYTES_PER_STEP, need)?;
             let step = self.step(&self.arguments[id as usize], winner);
@@ -48,9 +48,9 @@ impl<const WORDS: usize> Prover<'_, WORDS> {
     fn step(&mut self, argument: &Argument<WORDS>, winner: Player) -> Step<WORDS> {
         match *argument {
             Argument::Filled { position, then } => self.unfill(position, winner, then),
-            Argument::Link { position, link } => {
+            Argument::Connection { position, connection } => {
                 self.examine(position);
-                LinkProver::new(self.study, winner, &mut self.steps).prove(link)
+                ConnectionProver::new(self.analyser, winner, &mut self.steps).prove(connection)
             }
             Argument::Move { cell, then } => self.steps.play(self.proved[&then], cell.into()),
             Argument::Threats { position, ref threats } => self.refute(position, threats),
@@ -60,14 +60,14 @@ impl<const WORDS: usize> Prover<'_, WORDS> {
                 self.steps.with_stones(then, stones)
             }
             Argument::Turned(then) => {
-                self.steps.turn(self.proved[&then], |cells| self.study.shape.turned(cells))
+                self.steps.turn(self.proved[&then], |cells| self.analyser.shape.turned(cells))
             }
         }
     }
 
     fn examine(&mut self, (stones, mover): Position<WORDS>) {
-        self.study.fill_in(stones);
-        self.study.examine(mover);
+        self.analyser.fill_in(stones);
+        self.analyser.examine(mover);
     }
 
     fn unfill(
@@ -76,8 +76,8 @@ impl<const WORDS: usize> Prover<'_, WORDS> {
         winner: Player,
         then: Option<(ArgumentId, Set<WORDS>)>,
     ) -> Step<WORDS> {
-        self.study.fill_in(position.0);
-        let (Study { shape, stones, fills, .. }, steps) = (&*self.study, &mut self.steps);
+        self.analyser.fill_in(position.0);
+        let (Analyser { shape, stones, fills, .. }, steps) = (&*self.analyser, &mut self.steps);
         let (own, cells) = (stones[winner.index()], shape.grid.cells());
         let (mut step, carrier) = match then {
             Some((then, carrier)) => (steps.with_stones(self.proved[&then], own), carrier),
@@ -97,19 +97,19 @@ impl<const WORDS: usize> Prover<'_, WORDS> {
 
     fn refute(&mut self, position: Position<WORDS>, threats: &[Source]) -> Step<WORDS> {
         self.examine(position);
-        let (study, mover) = (&*self.study, position.1);
-        let mut links = LinkProver::new(study, !mover, &mut self.steps);
+        let (analyser, mover) = (&*self.analyser, position.1);
+        let mut connections = ConnectionProver::new(analyser, !mover, &mut self.steps);
         let prove = |source: &Source| match *source {
-            Source::Link(link) => links.prove(link),
+            Source::Connection(connection) => connections.prove(connection),
             Source::Search(then) => self.proved[&then],
         };
         let mut parts: Vec<_> = threats.iter().map(prove).collect();
-        let common = parts.iter().fold(study.shape.all, |common, part| common & part.carrier);
+        let common = parts.iter().fold(analyser.shape.all, |common, part| common & part.carrier);
         if !common.is_empty() {
             parts[0] = self.steps.with_stones(parts[0], position.0[(!mover).index()]);
         }
-        let kill = |cell| Some([cell, study.killers(mover, cell).first()?]);
-        let kills: Vec<_> = (common & study.graphs[0].empty).cells().filter_map(kill).collect();
+        let kill = |cell| Some([cell, analyser.killers(mover, cell).first()?]);
+        let kills: Vec<_> = (common & analyser.graphs[0].empty).cells().filter_map(kill).collect();
         self.steps.choice(&parts, &kills)
     }
 }

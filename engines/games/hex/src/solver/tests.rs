@@ -7,13 +7,19 @@ use parlour_solve::Retrograde;
 
 use super::HexSolver;
 use crate::board::Board;
+use crate::game::{Hex, State};
 use crate::knowledge::tests::BruteForce;
-use crate::{Hex, State};
 
 fn solver(grid: Grid, swap: bool, limits: &Limits) -> (Arc<Hex>, Arc<dyn Oracle<Hex>>) {
     let hex = Arc::new(Hex { board: Board::new(grid), swap });
     let oracle = HexSolver::default().solve(&hex, &hex.start(), limits).unwrap();
     (hex, oracle)
+}
+
+fn children(hex: &Hex, state: &State) -> Vec<State> {
+    let mut moves = Vec::new();
+    hex.moves(state, &mut moves);
+    moves.iter().map(|listed| hex.child(state, listed)).collect()
 }
 
 #[test]
@@ -28,10 +34,8 @@ fn every_state_of_a_small_board_agrees_with_retrograde_analysis() {
             let truth = table.evaluate(&state).unwrap();
             assert_eq!(search.evaluate(&state).unwrap().value, truth.value, "{state:?}");
             if hex.outcome(&state).is_none() {
-                let mut moves = Vec::new();
-                hex.moves(&state, &mut moves);
-                let children = moves.iter().map(|listed| hex.child(&state, listed));
-                waiting.extend(children.filter(|&child| seen.insert(child)));
+                waiting
+                    .extend(children(&hex, &state).into_iter().filter(|&child| seen.insert(child)));
                 let hint = search.move_achieving(&state, Score::WIN).unwrap();
                 let left =
                     hint.map(|hint| table.evaluate(&hex.child(&state, &hint)).unwrap().value);
@@ -46,17 +50,12 @@ fn odd_positions_agree_with_brute_force() {
     let mut rng = Rng::seeded(1);
     for (columns, rows) in [(4, 4), (5, 4), (5, 5), (6, 6), (9, 8)] {
         let grid = Grid { columns, rows };
-        let (mut truth, (_, search)) =
-            (BruteForce::new(grid), solver(grid, false, &Limits::default()));
+        let (hex, search) = solver(grid, false, &Limits::default());
+        let mut truth = BruteForce::new(grid);
         for _ in 0..15 {
             let stones = truth.random_position(12, &mut rng);
             for mover in Player::BOTH {
-                let state = State {
-                    stones,
-                    colour_to_move: mover,
-                    winning_colour: None,
-                    colours_traded: false,
-                };
+                let state = State { stones, colour_to_move: mover, ..hex.start() };
                 let wins = search.evaluate(&state).unwrap().value == Value::Win;
                 assert_eq!(wins, truth.winner(stones, mover) == mover, "{grid} {state:?}");
             }
@@ -66,12 +65,9 @@ fn odd_positions_agree_with_brute_force() {
 
 #[test]
 fn a_small_table_finds_the_same_openings_but_no_proof() {
-    let grid = Grid { columns: 6, rows: 6 };
     let limits = Limits::default().with_memory(1 << 20);
-    let (hex, search) = solver(grid, false, &limits);
-    let mut moves = Vec::new();
-    hex.moves(&hex.start(), &mut moves);
-    let openings: Vec<_> = moves.iter().map(|opening| hex.child(&hex.start(), opening)).collect();
+    let (hex, search) = solver(Grid::square(6), false, &limits);
+    let openings = children(&hex, &hex.start());
     let wins = |state: &&State| search.evaluate(state).unwrap().value == Value::Loss;
     assert_eq!(openings.iter().filter(wins).count(), 24);
     let openings: Vec<_> = openings.iter().collect();

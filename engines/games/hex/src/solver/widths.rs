@@ -6,15 +6,15 @@ use parlour_rules::{Error, Limits, Result};
 
 use super::dfpn::Search;
 use super::proof::Prover;
-use super::steps::Steps;
+use super::steps::{Encoder, Steps};
 use super::wins::Position;
-use crate::State;
+use crate::game::State;
 use crate::knowledge::{Effort, Set, Settings};
 
 const SETTINGS: Settings = Settings {
     connections: true,
     inferior_cells: true,
-    effort: Effort { fulls: 8, halves: 12, links: 60_000, over_edges: false },
+    effort: Effort { vcs: 8, semis: 12, total: 60_000, over_edges: false },
 };
 
 /// Every state is unfinished, and the swap is left out of account.
@@ -42,7 +42,7 @@ impl<const WORDS: usize> AnySearch for Search<WORDS> {
     fn winning_cell(&mut self, state: &State, limits: &Limits) -> Result<Option<usize>> {
         let (stones, mover) = position(state);
         let win = self.solve((stones, mover), limits)?;
-        let empty = self.study.shape.all - stones[0] - stones[1];
+        let empty = self.analyser.shape.all - stones[0] - stones[1];
         // If he needs no move, or has a stone on the key already, any move will do.
         let key = win.key.map(usize::from).filter(|&key| empty.has(key));
         Ok(key.or(win.carrier.first()).or(empty.first()).filter(|_| win.winner == mover))
@@ -50,20 +50,20 @@ impl<const WORDS: usize> AnySearch for Search<WORDS> {
 
     fn derivation(&mut self, states: &[&State], limits: &Limits) -> Result<Vec<Vec<u8>>> {
         if self.arguments.0.is_none() {
-            *self = Self::new(self.study.shape.grid, SETTINGS);
+            *self = Self::new(self.analyser.shape.grid, SETTINGS);
         }
         let wins = states.iter().map(|state| self.solve(position(state), limits));
         let wins = wins.collect::<Result<Vec<_>>>()?;
         let no_room = || Error::undecided("the proof does not fit in the memory limit");
         let mut prover = Prover {
             arguments: self.arguments.0.as_ref().ok_or_else(no_room)?,
-            study: &mut self.study,
+            analyser: &mut self.analyser,
             trimmer: &mut self.trimmer,
             limits,
-            steps: Steps::new(),
+            steps: Steps(Encoder::new()),
             proved: HashMap::default(),
         };
         prover.prove(wins.iter().map(|win| (win.argument, win.winner)))?;
-        Ok(prover.steps.blocks)
+        Ok(prover.steps.0.blocks)
     }
 }

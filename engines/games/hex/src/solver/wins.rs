@@ -3,7 +3,7 @@
 use parlour_rules::Player;
 
 use crate::knowledge::Set;
-use crate::knowledge::links::LinkId;
+use crate::knowledge::connections::ConnectionId;
 
 /// The stones by colour, and the colour to move.
 pub(super) type Position<const WORDS: usize> = ([Set<WORDS>; 2], Player);
@@ -30,7 +30,7 @@ pub(super) struct Win<const WORDS: usize> {
 /// Where a threat comes from.
 #[derive(Clone, Copy)]
 pub(super) enum Source {
-    Link(LinkId),
+    Connection(ConnectionId),
     Search(ArgumentId),
 }
 
@@ -39,8 +39,8 @@ pub(super) enum Argument<const WORDS: usize> {
     /// He wins once `position` is filled in: as argued and in that carrier, or because his edges are
     /// then joined.
     Filled { position: Position<WORDS>, then: Option<(ArgumentId, Set<WORDS>)> },
-    /// H-search finds this link in a filled position.
-    Link { position: Position<WORDS>, link: LinkId },
+    /// H-search finds this connection in a filled position.
+    Connection { position: Position<WORDS>, connection: ConnectionId },
     /// He wins after this move.
     Move { cell: u16, then: ArgumentId },
     /// The mover of a filled position cannot meet all these threats.
@@ -54,7 +54,7 @@ pub(super) enum Argument<const WORDS: usize> {
 impl<const WORDS: usize> Argument<WORDS> {
     pub(super) fn for_each_premise(&self, mut visit: impl FnMut(ArgumentId)) {
         match *self {
-            Self::Filled { then: None, .. } | Self::Link { .. } => {}
+            Self::Filled { then: None, .. } | Self::Connection { .. } => {}
             Self::Filled { then: Some((then, _)), .. }
             | Self::Move { then, .. }
             | Self::Needing { then, .. }

@@ -1,9 +1,7 @@
 //! The lines and the boxes of a board, and random play on it.
 
 use parlour_games_common::bit_sets::members;
-use parlour_games_common::dot_grid::{
-    Line, {self},
-};
+use parlour_games_common::dot_grid::{self, Line};
 use parlour_games_common::grid::Grid;
 use parlour_games_common::symmetries::Subsets;
 use parlour_rules::Rng;
@@ -43,7 +41,7 @@ impl Board {
         let image = |symmetry, line: usize| {
             number((dots.image(symmetry, lines[line].0), dots.image(symmetry, lines[line].1)))
         };
-        Self { subsets: Subsets::new(lines.len(), image), boxes, dots, lines, beside, sides }
+        Self { subsets: Subsets::new(lines.len(), &image), boxes, dots, lines, beside, sides }
     }
 
     pub(super) fn all_lines(&self) -> u128 {

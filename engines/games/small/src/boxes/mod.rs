@@ -20,17 +20,13 @@ const LONGEST_SIDE: usize = 7;
 
 pub(crate) fn entry() -> GameEntry {
     let keys = [Key::new("size", "3x3", "boxes: 1 to 7, or COLUMNSxROWS")];
-    GameEntry::new(
-        "boxes",
-        "Dots and Boxes: finish a box to score it and move again",
-        &keys,
-        |params| {
-            let board = Board::new(params.parsed("size", |text| Grid::parse(text, LONGEST_SIDE))?);
-            let has_ranking = board.subsets.indices().is_some();
-            let binding = Binding::new(Boxes(board)).symmetric().heuristic(Boxes::lead_and_gifts);
-            Ok(if has_ranking { binding.ranked() } else { binding }.finish())
-        },
-    )
+    let summary = "Dots and Boxes: finish a box to score it and move again";
+    GameEntry::new("boxes", summary, &keys, |params| {
+        let board = Board::new(Grid::from_params(params, LONGEST_SIDE)?);
+        let has_ranking = board.subsets.indices().is_some();
+        let binding = Binding::new(Boxes(board)).symmetric().heuristic(Boxes::lead_and_open_boxes);
+        Ok(if has_ranking { binding.ranked() } else { binding }.finish())
+    })
 }
 
 struct Boxes(Board);
@@ -58,7 +54,7 @@ impl State {
 
 impl Boxes {
     /// The lead, and the boxes that the side to move can take at once.
-    fn lead_and_gifts(&self, state: &State) -> i32 {
+    fn lead_and_open_boxes(&self, state: &State) -> i32 {
         100 * state.lead() + 90 * self.0.lacking(1, state.open).count() as i32
     }
 
@@ -117,12 +113,8 @@ impl Game for Boxes {
 
     fn parse_position(&self, text: &str) -> Result<State> {
         let (board, points) = split_suffix(text);
-        let no_side = || {
-            Error::input(
-                "write the lines, then :x or :o for the side to move, then the score as :2-1",
-            )
-        };
-        let (lines, side) = board.split_once(':').ok_or_else(no_side)?;
+        let advice = "write the lines, then :x or :o for the side to move, then the score as :2-1";
+        let (lines, side) = board.split_once(':').ok_or_else(|| Error::input(advice))?;
         let open = self.0.all_lines() ^ parse_filled(lines, self.0.lines.len(), "line")?;
         let (points, finished) =
             (parse_counts(points.unwrap_or("0-0"), "boxes")?, self.0.lacking(0, open).count());
@@ -166,11 +158,8 @@ impl Game for Boxes {
 
     fn diagram(&self, state: &State) -> String {
         let is_drawn = |line| !members(state.open).any(|open| self.0.lines[open] == line);
-        format!(
-            "{}\n   {}",
-            dot_grid::diagram(self.0.dots, is_drawn, |_| '+'),
-            Self::score_in_words(state)
-        )
+        let lines = dot_grid::diagram(self.0.dots, &is_drawn, &|_| '+');
+        format!("{lines}\n   {}", Self::score_in_words(state))
     }
 
     fn draw(&self, start: &State, moves: &[u8]) -> Result<Drawing> {
@@ -184,11 +173,11 @@ impl Game for Boxes {
                     .filled(Tone::Piece(before.turn))
                     .stroked(Tone::Ink, 0.04)
             }));
-            let drawn = members(board.all_lines() ^ state.open)
+            let mut drawn = members(board.all_lines() ^ state.open)
                 .map(|line| (board.lines[line], before.open >> line & 1 == 1));
             let below = (board.boxes.columns as f64 / 2.0, board.boxes.rows as f64 + 0.45);
             let score = Mark::text(below, 0.32, Self::score_in_words(state), Tone::Ink);
-            [dot_grid::marks(board.dots, drawn), scored.clone(), vec![score]].concat()
+            [dot_grid::marks(board.dots, &mut drawn), scored.clone(), vec![score]].concat()
         }))
     }
 }

@@ -90,10 +90,10 @@ impl Map {
     }
 
     fn add_place(&mut self, name: &str) -> Result<u8> {
-        if let Ok(place) = self.place(name) {
+        let name = plain(name);
+        if let Some(place) = self.find(&name) {
             return Ok(place);
         }
-        let name = plain(name);
         if name.chars().count() > LONGEST_NAME
             || !name.chars().all(|sign| sign.is_alphanumeric() || "_.".contains(sign))
         {
@@ -110,11 +110,12 @@ impl Map {
         Ok(self.names.len() as u8 - 1)
     }
 
+    fn find(&self, plain_name: &str) -> Option<u8> {
+        self.names.iter().position(|known| known == plain_name).map(|place| place as u8)
+    }
+
     pub(super) fn place(&self, name: &str) -> Result<u8> {
-        let wanted = plain(name);
-        let found = self.names.iter().position(|known| *known == wanted);
-        found
-            .map(|place| place as u8)
+        self.find(&plain(name))
             .ok_or_else(|| Error::input(format_args!("the map has no place {}", quoted(name))))
     }
 
@@ -154,11 +155,11 @@ impl Map {
     }
 
     /// A grid with the `sign` of each place, or `None` for any other map.
-    pub(super) fn diagram(&self, sign: impl Fn(u8) -> char) -> Option<String> {
+    pub(super) fn diagram(&self, sign: &dyn Fn(u8) -> char) -> Option<String> {
         let (grid, cells) = self.corners.as_ref()?;
         let place = |cell| cells.iter().position(|&own| own == cell).map(|place| place as u8);
         let is_street = |(from, to)| place(from).is_some() && place(to).is_some();
-        let text = dot_grid::diagram(*grid, is_street, |cell| place(cell).map_or(' ', &sign));
+        let text = dot_grid::diagram(*grid, &is_street, &|cell| place(cell).map_or(' ', sign));
         // The shortcut goes in the gap below the corner that it cuts off.
         Some(if place(0).is_none() { text.replacen("\n       |", "\n     / |", 1) } else { text })
     }
@@ -184,8 +185,6 @@ fn names_in(line: &str) -> Vec<&str> {
     let is_gap = |sign: char| {
         sign.is_whitespace() || ",;-\u{2013}\u{2014}\"'\u{201c}\u{201d}{}".contains(sign)
     };
-    line.split(is_gap)
-        .map(|name| name.trim_end_matches('.'))
-        .filter(|name| !name.is_empty())
-        .collect()
+    let names = line.split(is_gap).map(|name| name.trim_end_matches('.'));
+    names.filter(|name| !name.is_empty()).collect()
 }

@@ -7,9 +7,10 @@ use std::sync::OnceLock;
 
 use map::Map;
 use parlour_catalog::{Binding, GameEntry};
+use parlour_games_common::dot_grid::graph_marks;
 use parlour_games_common::grid::{Grid, letter, parse_side, split_suffix};
 use parlour_games_common::heaps::parse_number;
-use parlour_rules::drawing::{Drawing, Mark, Tone, piece_marks};
+use parlour_rules::drawing::Drawing;
 use parlour_rules::{Cell, CellShape, Error, Game, Key, Outcome, Params, Player, Result};
 
 const LONGEST_SIDE: usize = 15;
@@ -30,11 +31,11 @@ pub(crate) fn entry() -> GameEntry {
         Key::optional("robber", "where the robber starts (top right, or the last place named)"),
     ];
     GameEntry::new("cop", "Catch a robber who must also keep moving", &keys, |params| {
-        Ok(Binding::new(Chase::new(params)?).heuristic(Chase::nearness).finish())
+        Ok(Binding::new(CopAndRobber::new(params)?).heuristic(CopAndRobber::nearness).finish())
     })
 }
 
-struct Chase {
+struct CopAndRobber {
     spec: String,
     map: Map,
     start: State,
@@ -51,7 +52,7 @@ struct State {
     moves_left: u16,
 }
 
-impl Chase {
+impl CopAndRobber {
     fn new(params: &Params) -> Result<Self> {
         let given = match (params.path("graph"), params.is_set("edges")) {
             (Some(_), true) => return Err(Error::input("give graph or edges, not both")),
@@ -68,10 +69,8 @@ impl Chase {
         let (keys, mut places, map) = match given {
             Some(map) => (format!("edges={}", map.edges()), [0, map.names.len() as u8 - 1], map),
             None => {
-                let (grid, shortcut) = (
-                    params.parsed("size", |text| Grid::parse(text, LONGEST_SIDE))?,
-                    params.flag("shortcut")?,
-                );
+                let grid = Grid::from_params(params, LONGEST_SIDE)?;
+                let shortcut = params.flag("shortcut")?;
                 let map = params.parsed("size", |_| Map::of_grid(grid, shortcut))?;
                 let corner = |cell| map.place(&grid.cell_text(cell));
                 let places = [corner(grid.cells() - grid.columns)?, corner(grid.columns - 1)?];
@@ -89,12 +88,8 @@ impl Chase {
             return Err(Error::input(format_args!("the cop and the robber both start at {cop}")));
         }
         let spec = format!("cop:{keys},limit={limit},cop={cop},robber={robber}");
-        Ok(Self {
-            spec,
-            map,
-            start: State { places, turn: COP, moves_left: limit },
-            distances: OnceLock::new(),
-        })
+        let start = State { places, turn: COP, moves_left: limit };
+        Ok(Self { spec, map, start, distances: OnceLock::new() })
     }
 
     /// The cop wants to be near, and to have the move at an odd distance.
@@ -104,34 +99,23 @@ impl Chase {
         let [cop, robber] = state.places.map(usize::from);
         let distance = i32::from(self.distances.get_or_init(all)[cop][robber]);
         let for_cop = 50 * ((distance + state.turn.index() as i32) % 2) - 10 * distance;
-        if state.turn == COP { for_cop } else { -for_cop }
+        state.turn.signed(for_cop)
     }
 
     fn owner(state: &State, place: u8) -> Option<Player> {
         Player::BOTH.into_iter().find(|player| state.places[player.index()] == place)
     }
 
-    fn marks(&self, before: &State, state: &State) -> Vec<Mark> {
-        let street = |&[one, other]: &[u8; 2]| {
-            Mark::line(self.map.point(one), self.map.point(other)).stroked(Tone::Muted, 0.04)
+    fn places(&self, state: &State) -> Vec<Cell> {
+        let cell = |place| {
+            let (name, piece) = (self.map.name(place).into(), Self::owner(state, place));
+            Cell::new(name, self.map.point(place), CellShape::Square, piece)
         };
-        let mut marks: Vec<_> = self.map.streets.iter().map(street).collect();
-        for place in 0..self.map.names.len() as u8 {
-            let piece = Self::owner(state, place);
-            let cell = Cell::new(
-                self.map.name(place).into(),
-                self.map.point(place),
-                CellShape::Square,
-                piece,
-            );
-            marks.push(Mark::disc(cell.centre, 0.27).filled(Tone::Paper));
-            marks.extend(piece_marks(&cell, piece != Self::owner(before, place)));
-        }
-        marks
+        (0..self.map.names.len() as u8).map(cell).collect()
     }
 }
 
-impl Game for Chase {
+impl Game for CopAndRobber {
     type State = State;
     /// The place to go to.
     type Move = u8;
@@ -193,11 +177,8 @@ impl Game for Chase {
             left.map_or(Some(limit.into()), parse_number).filter(|&left| left <= limit.into());
         let left =
             left.ok_or_else(|| Error::input(format_args!("the cop has 0 to {limit} moves left")))?;
-        Ok(State {
-            places: [self.map.place(cop)?, self.map.place(robber)?],
-            turn: parse_side(side)?,
-            moves_left: left as u16,
-        })
+        let places = [self.map.place(cop)?, self.map.place(robber)?];
+        Ok(State { places, turn: parse_side(side)?, moves_left: left as u16 })
     }
 
     fn write_position(&self, state: &State, text: &mut String) {
@@ -206,18 +187,13 @@ impl Game for Chase {
     }
 
     fn write_class(&self, state: &State, key: &mut Vec<u8>) {
-        key.extend(
-            state
-                .places
-                .into_iter()
-                .chain([state.turn as u8])
-                .chain(state.moves_left.to_le_bytes()),
-        );
+        let ([cop, robber], [low, high]) = (state.places, state.moves_left.to_le_bytes());
+        key.extend([cop, robber, state.turn as u8, low, high]);
     }
 
     fn diagram(&self, state: &State) -> String {
         let [cop, robber] = state.places.map(|place| self.map.name(place));
-        let grid = self.map.diagram(|place| Self::owner(state, place).map_or('+', letter));
+        let grid = self.map.diagram(&|place| Self::owner(state, place).map_or('+', letter));
         let words = format!(
             "cop (x) at {cop}, robber (o) at {robber}; the cop's moves left: {}",
             state.moves_left
@@ -226,6 +202,10 @@ impl Game for Chase {
     }
 
     fn draw(&self, start: &State, moves: &[u8]) -> Result<Drawing> {
-        Ok(Drawing::of_states(self, start, moves, |before, state| self.marks(before, state)))
+        let points = |ends: &[u8; 2]| ends.map(|end| self.map.point(end));
+        let streets: Vec<_> = self.map.streets.iter().map(points).collect();
+        Ok(Drawing::of_states(self, start, moves, |before, state| {
+            graph_marks(&streets, &self.places(before), &self.places(state))
+        }))
     }
 }

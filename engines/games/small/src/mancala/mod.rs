@@ -12,21 +12,17 @@ use parlour_games_common::grid::{letter, parse_counts, parse_side, split_suffix}
 use parlour_games_common::heaps::parse_number;
 use parlour_rules::drawing::Drawing;
 use parlour_rules::{Error, Game, Key, LOOPING_PLAYOUT_PLIES, Outcome, Player, Result, Rng, Value};
-use ranking::Ways;
 use sowing::{MOST_PITS, Row, Sowings, seeds_in};
 
 /// So that all the seeds of a board fit in one byte.
 const MOST_SEEDS_A_PIT: usize = 15;
 
 pub(crate) fn entry() -> GameEntry {
+    let captures = "where a last seed captures: any pit of the opponent's, or the last";
     let keys = [
         Key::new("pits", "6", "pits a side, 1 to 8"),
         Key::new("seeds", "4", "seeds in each pit, 1 to 15"),
-        Key::new(
-            "capture",
-            "any",
-            "where a last seed captures: any pit of the opponent's, or the last",
-        ),
+        Key::new("capture", "any", captures),
         Key::new("majority", "false", "the game ends once a side has over half the seeds"),
     ];
     GameEntry::new("mancala", "Oware: sow seeds, and capture twos and threes", &keys, |params| {
@@ -35,12 +31,28 @@ pub(crate) fn entry() -> GameEntry {
         let only_last = params.choice("capture", &[("any", false), ("last", true)])?;
         let majority = params.flag("majority")?;
         // With a majority, the seeds already captured matter to the rules.
-        let ways = Ways::new(2 * pits, total).filter(|_| !majority);
-        let (sowings, has_ranking) = (Sowings::new(pits, total, only_last), ways.is_some());
+        let ways = ways_to_lie(2 * pits, total).filter(|_| !majority).unwrap_or_default();
+        let (sowings, has_ranking) = (Sowings::new(pits, total, only_last), !ways.is_empty());
         let mancala = Mancala { pits, total, only_last, majority, sowings, ways };
-        let binding = Binding::new(mancala).heuristic(|_, state| lead_and_hoard(state));
+        let binding = Binding::new(mancala).heuristic(|_, state| lead_and_surplus(state));
         Ok(if has_ranking { binding.ranked() } else { binding }.finish())
     })
+}
+
+/// `ways[k][n]`: in how many ways fewer than n seeds can lie in k + 1 pits. The last pit has no row, as
+/// the others settle its seeds. `None` if there are too many boards to number.
+fn ways_to_lie(pits: usize, seeds: usize) -> Option<Vec<Vec<u64>>> {
+    let mut ways = vec![Vec::from_iter(0..seeds as u64 + 2)];
+    while ways.len() < pits {
+        let mut sum = Some(0_u64);
+        let running = ways[ways.len() - 1].iter().map(|&count| {
+            sum = sum?.checked_add(count).filter(|&sum| sum < 1 << 62);
+            sum
+        });
+        ways.push(running.collect::<Option<_>>()?);
+    }
+    ways.pop();
+    Some(ways)
 }
 
 struct Mancala {
@@ -49,7 +61,8 @@ struct Mancala {
     only_last: bool,
     majority: bool,
     sowings: Sowings,
-    ways: Option<Ways>,
+    /// See [`ways_to_lie`]. Empty if the game has no ranking.
+    ways: Vec<Vec<u64>>,
 }
 
 /// All is seen from the side to move. A finished game has no seeds on the board.
@@ -87,7 +100,7 @@ impl State {
     }
 }
 
-fn lead_and_hoard(state: &State) -> i32 {
+fn lead_and_surplus(state: &State) -> i32 {
     100 * state.lead() + 10 * state.surplus()
 }
 
@@ -109,12 +122,8 @@ impl Mancala {
         if (own != 0 && other != 0 || self.playable(&state) != 0) && !is_decided {
             return state;
         }
-        State {
-            own: 0,
-            other: 0,
-            stores: [mine + byte_sum(own) as u8, yours + byte_sum(other) as u8],
-            turn,
-        }
+        let stores = [mine + byte_sum(own) as u8, yours + byte_sum(other) as u8];
+        State { own: 0, other: 0, stores, turn }
     }
 
     fn parse_row(&self, text: &str) -> Result<(Row, u64)> {
@@ -134,12 +143,9 @@ impl Game for Mancala {
     type Move = u8;
 
     fn spec(&self) -> String {
-        let (Self { pits, majority, .. }, capture) =
-            (self, if self.only_last { "last" } else { "any" });
-        format!(
-            "mancala:pits={pits},seeds={},capture={capture},majority={majority}",
-            self.total / (2 * pits)
-        )
+        let Self { pits, total, only_last, majority, .. } = *self;
+        let (seeds, capture) = (total / (2 * pits), if only_last { "last" } else { "any" });
+        format!("mancala:pits={pits},seeds={seeds},capture={capture},majority={majority}")
     }
 
     fn start(&self) -> State {
@@ -208,24 +214,16 @@ impl Game for Mancala {
             )));
         }
         let [own, other] = [turn, !turn].map(Player::index);
-        Ok(self.settled(State {
-            own: rows[own].0,
-            other: rows[other].0,
-            stores: [stores[own], stores[other]],
-            turn,
-        }))
+        let stores = [stores[own], stores[other]];
+        Ok(self.settled(State { own: rows[own].0, other: rows[other].0, stores, turn }))
     }
 
     fn write_position(&self, state: &State, text: &mut String) {
         let [(x, x_store), (o, o_store)] = Player::BOTH.map(|player| state.side(player));
         for (row, end) in [(x, '/'), (o, ':')] {
             for pit in 0..self.pits {
-                let _ = write!(
-                    text,
-                    "{}{}",
-                    seeds_in(row, pit),
-                    if pit + 1 < self.pits { '-' } else { end }
-                );
+                let separator = if pit + 1 < self.pits { '-' } else { end };
+                let _ = write!(text, "{}{separator}", seeds_in(row, pit));
             }
         }
         let _ = write!(text, "{}:{x_store}-{o_store}", letter(state.turn));

@@ -16,9 +16,7 @@ impl Mancala {
 
     pub(super) fn as_text(&self, state: &State) -> String {
         let names = |player| {
-            self.shown(player)
-                .map(|pit| format!("{:>4}", pit_name(player, pit)))
-                .collect::<String>()
+            String::from_iter(self.shown(player).map(|pit| format!("{:>4}", pit_name(player, pit))))
         };
         let seeds = |player| {
             let (row, store) = state.side(player);
@@ -44,19 +42,14 @@ impl Mancala {
             };
             hollow((store_x, 0.5), store.into(), store != old_store);
             for (x, pit) in self.shown(player).enumerate() {
-                hollow(
-                    (x as f64, y),
-                    seeds_in(row, pit),
-                    seeds_in(row, pit) != seeds_in(old_row, pit),
-                );
+                let seeds = seeds_in(row, pit);
+                hollow((x as f64, y), seeds, seeds != seeds_in(old_row, pit));
             }
             let names =
                 self.shown(player).enumerate().map(|(x, pit)| (x as f64, pit_name(player, pit)));
-            let labels = names.chain([(store_x, letter(player))]);
-            marks
-                .extend(labels.map(|(x, name)| {
-                    Mark::text((x, 2.4 * y - 0.7), 0.3, name.into(), Tone::Muted)
-                }));
+            for (x, name) in names.chain([(store_x, letter(player))]) {
+                marks.push(Mark::text((x, 2.4 * y - 0.7), 0.3, name.into(), Tone::Muted));
+            }
         }
         marks
     }

@@ -6,32 +6,6 @@ use parlour_rules::{Game, Rank, Ranked};
 use super::sowing::{Row, seeds_in};
 use super::{Mancala, State};
 
-/// `ways[k][n]`: in how many ways fewer than n seeds can lie in k + 1 pits.
-pub(super) struct Ways(Vec<Vec<u64>>);
-
-impl Ways {
-    /// `None` if there are too many boards to number.
-    pub(super) fn new(pits: usize, seeds: usize) -> Option<Self> {
-        let mut ways = vec![Vec::from_iter(0..seeds as u64 + 2)];
-        while ways.len() < pits {
-            let mut sum = Some(0_u64);
-            let running = ways[ways.len() - 1].iter().map(|&count| {
-                sum = sum?.checked_add(count).filter(|&sum| sum < 1 << 62);
-                sum
-            });
-            ways.push(running.collect::<Option<_>>()?);
-        }
-        Some(Self(ways))
-    }
-}
-
-impl Mancala {
-    /// The rows of ways for all pits but the last, whose seeds the others settle.
-    fn ways(&self) -> &[Vec<u64>] {
-        self.ways.as_ref().map_or(&[], |ways| &ways.0[..2 * self.pits - 1])
-    }
-}
-
 /// Whether each pit of `row` has at least the seeds of `part`.
 fn holds(row: Row, part: Row) -> bool {
     row.to_le_bytes().into_iter().zip(part.to_le_bytes()).all(|(has, needs)| has >= needs)
@@ -39,7 +13,7 @@ fn holds(row: Row, part: Row) -> bool {
 
 impl Ranked for Mancala {
     fn slice_lengths(&self) -> Vec<u64> {
-        self.ways().last().map_or(Vec::new(), |ways| ways[1..].to_vec())
+        self.ways.last().map_or(Vec::new(), |ways| ways[1..].to_vec())
     }
 
     fn next_slices(&self, seeds: usize) -> Vec<usize> {
@@ -54,14 +28,14 @@ impl Ranked for Mancala {
         let running = |pit: usize| {
             if pit < self.pits { seeds_in(own, pit) } else { seeds_in(other, pit - self.pits) }
         };
-        let index = self.ways().iter().enumerate().map(|(pit, ways)| ways[running(pit)]).sum();
+        let index = self.ways.iter().enumerate().map(|(pit, ways)| ways[running(pit)]).sum();
         Rank { slice: (other >> 56) as usize, index }
     }
 
     #[inline]
     fn unrank(&self, Rank { slice, mut index }: Rank) -> Option<State> {
         let (mut rows, mut running) = ([0; 2], slice);
-        for (pit, ways) in (1..2 * self.pits).zip(self.ways()).rev() {
+        for (pit, ways) in (1..2 * self.pits).zip(&self.ways).rev() {
             let before = (0..=running).rfind(|&seeds| ways[seeds] <= index)?;
             rows[pit / self.pits] |= ((running - before) as Row) << (pit % self.pits * 8);
             (running, index) = (before, index - ways[before]);

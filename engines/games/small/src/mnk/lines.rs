@@ -2,18 +2,17 @@
 
 use parlour_games_common::bit_sets::members;
 use parlour_games_common::bitboard::Cells;
+use parlour_games_common::grid::Grid;
 use parlour_rules::{Outcome, Player, Rng};
 
-use super::{LONGEST_SIDE, Mnk, State};
-
+pub(super) const LONGEST_SIDE: usize = 19;
 const DIAGONALS: usize = 2 * LONGEST_SIDE - 1;
 /// What a stretch of k cells without an enemy stone is worth, by how many stones it lacks.
 const WORTH_BY_LACK: [i32; 4] = [0, 300, 30, 5];
 /// The side to move completes a stretch that lacks one stone.
 const WIN_NEXT_MOVE: i32 = 100_000;
 
-#[derive(Clone)]
-pub(super) struct Lines([[u32; DIAGONALS]; 4]);
+struct Lines([[u32; DIAGONALS]; 4]);
 
 /// For each direction, the line through a cell and the cell's bit in it.
 #[inline]
@@ -28,7 +27,7 @@ fn starts_of_runs(line: u128, length: usize) -> u128 {
 }
 
 impl Lines {
-    pub(super) fn of(stones: Cells, columns: usize) -> Self {
+    fn of(stones: Cells, columns: usize) -> Self {
         let mut lines = Self([[0; DIAGONALS]; 4]);
         stones.for_each(|cell| {
             lines.add(cell % columns, cell / columns);
@@ -48,7 +47,25 @@ impl Lines {
     }
 }
 
-impl Mnk {
+/// Which rows win, on which board.
+pub(super) struct RowRule {
+    grid: Grid,
+    length: usize,
+    overline: bool,
+    /// Every cell.
+    board: Lines,
+}
+
+impl RowRule {
+    pub(super) fn new(grid: Grid, length: usize, overline: bool) -> Self {
+        Self { grid, length, overline, board: Lines::of((0..grid.cells()).collect(), grid.columns) }
+    }
+
+    #[inline]
+    pub(super) fn is_winning_run(&self, stones: usize) -> bool {
+        stones == self.length || self.overline && stones > self.length
+    }
+
     /// Whether a line of `lines`, which are those through a cell, wins there.
     #[inline]
     fn wins_at(&self, lines: [u32; 4], x: usize, y: usize) -> bool {
@@ -56,22 +73,25 @@ impl Mnk {
         let together = lines.iter().fold(0, |all, &line| all << 32 | u128::from(line));
         starts_of_runs(together, self.length) != 0
             && lines.into_iter().zip(places(x, y)).any(|(line, (_, bit))| {
-                self.is_winning_run(
-                    ((line >> bit).trailing_ones() + (line << (31 - bit)).leading_ones() - 1)
-                        as usize,
-                )
+                let run = (line >> bit).trailing_ones() + (line << (31 - bit)).leading_ones() - 1;
+                self.is_winning_run(run as usize)
             })
     }
 
-    pub(super) fn random_outcome(&self, state: &State, rng: &mut Rng) -> Outcome {
-        let mut lines = state.stones.map(|stones| Lines::of(stones, self.grid.columns));
+    pub(super) fn random_outcome(
+        &self,
+        stones: &[Cells; 2],
+        turn: Player,
+        rng: &mut Rng,
+    ) -> Outcome {
+        let mut lines = stones.map(|stones| Lines::of(stones, self.grid.columns));
         let (mut empty, mut left) = ([(0, 0); LONGEST_SIDE * LONGEST_SIDE], 0);
         for y in 0..self.grid.rows {
             for x in members(self.board.0[0][y] ^ (lines[0].0[0][y] | lines[1].0[0][y])) {
                 (empty[left], left) = ((x as u8, y as u8), left + 1);
             }
         }
-        let mut mover = state.turn;
+        let mut mover = turn;
         for left in (1..=left).rev() {
             let last = empty[left - 1];
             let (x, y) = std::mem::replace(&mut empty[rng.below(left)], last);
@@ -85,8 +105,8 @@ impl Mnk {
     }
 
     /// The stretches that the side to move could still fill, less the other side's.
-    pub(super) fn open_stretches(&self, state: &State) -> i32 {
-        let lines = state.stones.map(|stones| Lines::of(stones, self.grid.columns));
+    pub(super) fn open_stretches(&self, stones: &[Cells; 2], turn: Player) -> i32 {
+        let lines = stones.map(|stones| Lines::of(stones, self.grid.columns));
         let worth = |side: Player| {
             let [own, other, board] = [&lines[side.index()], &lines[(!side).index()], &self.board]
                 .map(|lines| lines.0.as_flattened());
@@ -97,7 +117,7 @@ impl Mnk {
                 {
                     let count = (stones >> start & ((1 << self.length) - 1)).count_ones() as usize;
                     worth += match self.length - count {
-                        1 if side == state.turn => WIN_NEXT_MOVE,
+                        1 if side == turn => WIN_NEXT_MOVE,
                         lack => WORTH_BY_LACK
                             .get(lack)
                             .map_or(count as i32, |&worth| worth * i32::from(count > 0)),
@@ -106,6 +126,6 @@ impl Mnk {
             }
             worth
         };
-        worth(state.turn) - worth(!state.turn)
+        worth(turn) - worth(!turn)
     }
 }

@@ -2,7 +2,7 @@
 
 mod lines;
 
-use lines::Lines;
+use lines::{LONGEST_SIDE, RowRule};
 use parlour_catalog::{Binding, BoundGame, GameEntry};
 use parlour_games_common::bitboard::Cells;
 use parlour_games_common::drop_and_slide::{already_won, out_of_turn};
@@ -10,7 +10,6 @@ use parlour_games_common::grid::{Grid, SYMMETRIES};
 use parlour_games_common::symmetries::{BoardClasses, Contents};
 use parlour_rules::{Cell, CellShape, Error, Game, Key, Outcome, Player, Result, Rng, Symmetric};
 
-const LONGEST_SIDE: usize = 19;
 const SIZES: &str = "1 to 19, or COLUMNSxROWS";
 
 pub(crate) fn tictactoe_entry() -> GameEntry {
@@ -25,7 +24,7 @@ pub(crate) fn entry() -> GameEntry {
         Key::new("k", "3", "so many in a row or more win, 1 to 19"),
     ];
     GameEntry::new("mnk", "k in a row on a board of any size", &keys, |params| {
-        let grid = params.parsed("size", |text| Grid::parse(text, LONGEST_SIDE))?;
+        let grid = Grid::from_params(params, LONGEST_SIDE)?;
         let length = params.number("k", 1..=LONGEST_SIDE)?;
         Ok(bind(format!("mnk:size={},k={length}", grid.both_sides()), grid, length, true))
     })
@@ -37,27 +36,24 @@ pub(crate) fn peggity_entry() -> GameEntry {
         Key::new("overline", "false", "six or more in a row win too"),
     ];
     GameEntry::new("peggity", "Gomoku: exactly five in a row", &keys, |params| {
-        let grid = params.parsed("size", |text| Grid::parse(text, LONGEST_SIDE))?;
+        let grid = Grid::from_params(params, LONGEST_SIDE)?;
         let overline = params.flag("overline")?;
         Ok(bind(format!("peggity:size={grid},overline={overline}"), grid, 5, overline))
     })
 }
 
 fn bind(spec: String, grid: Grid, length: usize, overline: bool) -> BoundGame {
-    let all = (0..grid.cells()).collect();
-    let (board, classes) = (Lines::of(all, grid.columns), BoardClasses::new(grid));
-    let game = Mnk { spec, grid, length, overline, all, board, classes };
-    Binding::new(game).symmetric().heuristic(Mnk::open_stretches).finish()
+    let (all, rule) = ((0..grid.cells()).collect(), RowRule::new(grid, length, overline));
+    let binding = Binding::new(Mnk { spec, grid, rule, all, classes: BoardClasses::new(grid) });
+    let heuristic = |mnk: &Mnk, state: &State| mnk.rule.open_stretches(&state.stones, state.turn);
+    binding.symmetric().heuristic(heuristic).finish()
 }
 
 struct Mnk {
     spec: String,
     grid: Grid,
-    length: usize,
-    overline: bool,
-    /// Every cell, in two forms.
+    rule: RowRule,
     all: Cells,
-    board: Lines,
     classes: BoardClasses,
 }
 
@@ -81,11 +77,6 @@ impl Mnk {
         self.all & !(state.stones[0] | state.stones[1])
     }
 
-    #[inline]
-    fn is_winning_run(&self, stones: usize) -> bool {
-        stones == self.length || self.overline && stones > self.length
-    }
-
     /// Whether the stone on `cell` is in a row that wins.
     #[inline]
     fn is_in_a_row(&self, stones: &Cells, cell: usize) -> bool {
@@ -98,9 +89,9 @@ impl Mnk {
                 .take_while(|&(x, y)| x < columns && y < rows && stones.contains(y * columns + x))
                 .count()
         };
-        [(1, 0), (0, 1), (1, 1), (1, -1)]
-            .into_iter()
-            .any(|(right, down)| self.is_winning_run(1 + run(right, down) + run(-right, -down)))
+        [(1, 0), (0, 1), (1, 1), (1, -1)].into_iter().any(|(right, down)| {
+            self.rule.is_winning_run(1 + run(right, down) + run(-right, -down))
+        })
     }
 
     fn has_a_row(&self, stones: &Cells) -> bool {
@@ -183,7 +174,8 @@ impl Game for Mnk {
     }
 
     fn playout(&self, state: &State, rng: &mut Rng, _: &mut Vec<u16>) -> Outcome {
-        self.outcome(state).unwrap_or_else(|| self.random_outcome(state, rng))
+        self.outcome(state)
+            .unwrap_or_else(|| self.rule.random_outcome(&state.stones, state.turn, rng))
     }
 
     fn cells(&self, state: &State) -> Vec<Cell> {

@@ -51,8 +51,8 @@ impl Board {
         let image = |symmetry, point: usize| {
             cells.iter().position(|&cell| cell == grid.image(symmetry, cells[point])).unwrap_or(0)
         };
-        let (maps, spoke_mills) =
-            (SetMaps::new(cells.len(), image), if rings == 3 { MIDDLES } else { 0 });
+        let maps = SetMaps::new(cells.len(), &image);
+        let spoke_mills = if rings == 3 { MIDDLES } else { 0 };
         Self { rings, all: (1 << cells.len()) - 1, grid, cells, spoke_mills, maps }
     }
 

@@ -4,17 +4,14 @@ mod board;
 mod moves;
 mod notation;
 mod ranking;
+mod slices;
 
 use board::{ALL_SYMMETRIES, Board, Set};
-use moves::Options;
+use moves::{Move, Options, Phase};
 use parlour_catalog::{Binding, GameEntry};
 use parlour_rules::drawing::Drawing;
 use parlour_rules::{Cell, Game, Key, Outcome, Player, Result, Rng, Symmetric};
-use ranking::Slices;
-
-const MOST_MEN: usize = 9;
-/// A side with fewer has lost, and one with just so many may fly.
-const FEWEST_MEN: usize = 3;
+use slices::{FEWEST_MEN, Slices};
 
 pub(crate) fn entry() -> GameEntry {
     let keys = [
@@ -55,20 +52,6 @@ impl State {
         let counts = [self.counts[1], self.counts[0]];
         Self { movers: self.waiters, waiters: self.movers, counts, mover: !self.mover, ..*self }
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Move {
-    /// One point for a drop, and else two.
-    change: Set,
-    taken: Set,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Phase {
-    Dropping,
-    Sliding,
-    Flying,
 }
 
 impl Morris {

@@ -4,7 +4,20 @@ use parlour_games_common::bit_sets::{members, nth_member};
 use parlour_rules::Rng;
 
 use super::board::{Board, CORNERS, MIDDLES, Set, anticlockwise, clockwise};
-use super::{Move, Phase};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Move {
+    /// One point for a drop, and else two.
+    pub(super) change: Set,
+    pub(super) taken: Set,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Phase {
+    Dropping,
+    Sliding,
+    Flying,
+}
 
 /// Slides are bits by their targets: 24 for those clockwise, 24 for those anticlockwise, and 16 for
 /// those between rings, where an even bit goes outward to its point and the next inward from there.

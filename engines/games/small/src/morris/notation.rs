@@ -6,11 +6,13 @@ use parlour_games_common::bit_sets::members;
 use parlour_games_common::dot_grid;
 use parlour_games_common::drop_and_slide::{Naming, Pieces};
 use parlour_games_common::grid::{letter, parse_counts, split_suffix};
-use parlour_rules::drawing::{Mark, Tone, piece_marks};
+use parlour_rules::drawing::{Mark, Tone};
 use parlour_rules::{Cell, CellShape, Error, Result};
 
 use super::board::Set;
-use super::{FEWEST_MEN, Morris, Move, Phase, State};
+use super::moves::{Move, Phase};
+use super::slices::FEWEST_MEN;
+use super::{Morris, State};
 
 impl State {
     fn pieces(&self) -> Pieces {
@@ -95,26 +97,15 @@ impl Morris {
         let hands = hands.map(|hands| parse_counts(hands, "men in hand")).transpose()?;
         let hands = hands.map_or(unstated, |hands| hands.map(usize::from));
         if !is_possible(hands) {
+            let ([x, o], [x_hand, o_hand], mover) = (counts, hands, letter(mover));
             return Err(Error::input(format_args!(
-                "x cannot have {} men on the board and {} in hand, and o {} and {}, with {} to move",
-                counts[0],
-                hands[0],
-                counts[1],
-                hands[1],
-                letter(mover)
+                "x cannot have {x} men on the board and {x_hand} in hand, and o {o} and {o_hand}, \
+                 with {mover} to move"
             )));
         }
-        let (counts, dropped) = (
-            [movers, waiters].map(|men| men.count_ones() as u8),
-            2 * self.men - hands[0] - hands[1],
-        );
-        Ok(State {
-            movers: movers as Set,
-            waiters: waiters as Set,
-            counts,
-            mover,
-            dropped: dropped as u8,
-        })
+        let counts = [movers, waiters].map(|men| men.count_ones() as u8);
+        let dropped = (2 * self.men - hands[0] - hands[1]) as u8;
+        Ok(State { movers: movers as Set, waiters: waiters as Set, counts, mover, dropped })
     }
 
     pub(super) fn spell_position(&self, state: &State, text: &mut String) {
@@ -137,10 +128,8 @@ impl Morris {
     pub(super) fn as_text(&self, state: &State) -> String {
         let board = &self.board;
         let covers = |(from, to): (usize, usize), (one, other): (usize, usize)| {
-            let (low, high) = (
-                board.cells[one].min(board.cells[other]),
-                board.cells[one].max(board.cells[other]),
-            );
+            let (one, other) = (board.cells[one], board.cells[other]);
+            let (low, high) = (one.min(other), one.max(other));
             let is_across = high - low < board.grid.columns;
             low <= from
                 && to <= high
@@ -154,38 +143,26 @@ impl Morris {
             None if is_drawn((cell, cell + board.grid.columns)) => '|',
             None => ' ',
         };
-        dot_grid::diagram(board.grid, is_drawn, sign)
+        dot_grid::diagram(board.grid, &is_drawn, &sign)
             + &self.hands_in_words(state).map_or(String::new(), |hands| format!("\n   {hands}"))
     }
 
     pub(super) fn points(&self, state: &State) -> Vec<Cell> {
         let (board, pieces) = (&self.board, state.pieces());
         let cell = |point| {
-            Cell::new(
-                board.name(point),
-                board.grid.point(board.cells[point]),
-                CellShape::Square,
-                pieces.owner(point),
-            )
+            let centre = board.grid.point(board.cells[point]);
+            Cell::new(board.name(point), centre, CellShape::Square, pieces.owner(point))
         };
         board.in_reading_order().map(cell).collect()
     }
 
     pub(super) fn marks(&self, before: &State, state: &State) -> Vec<Mark> {
         let at = |point: usize| self.board.grid.point(self.board.cells[point]);
-        let mut marks: Vec<_> = self
-            .board
-            .edges()
-            .map(|(one, other)| Mark::line(at(one), at(other)).stroked(Tone::Muted, 0.04))
-            .collect();
-        for (old, cell) in self.points(before).iter().zip(&self.points(state)) {
-            marks.push(Mark::disc(cell.centre, 0.27).filled(Tone::Paper));
-            marks.extend(piece_marks(cell, old != cell));
-        }
+        let edges: Vec<_> = self.board.edges().map(|(one, other)| [at(one), at(other)]).collect();
+        let mut marks = dot_grid::graph_marks(&edges, &self.points(before), &self.points(state));
         let below = (self.board.rings as f64, self.board.grid.rows as f64 - 0.2);
-        marks.extend(
-            self.hands_in_words(state).map(|hands| Mark::text(below, 0.36, hands, Tone::Ink)),
-        );
+        let hands = self.hands_in_words(state);
+        marks.extend(hands.map(|hands| Mark::text(below, 0.36, hands, Tone::Ink)));
         marks
     }
 }

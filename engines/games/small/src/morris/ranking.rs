@@ -1,8 +1,4 @@
 //! Positions numbered up to symmetry and colour.
-//!
-//! A *shape* is how many men have been dropped, and how many the mover and the waiter have on the board.
-//! While men are dropped each shape is a slice. After that, a shape and its opposite lead to each other
-//! and share one.
 
 use std::sync::OnceLock;
 
@@ -10,14 +6,9 @@ use parlour_games_common::bit_sets::{CHOOSE, members, number_of, sets_of_size};
 use parlour_rules::{Player, Rank, Ranked, Symmetric};
 
 use super::board::{ALL_SYMMETRIES, Board, Set};
-use super::{FEWEST_MEN, MOST_MEN, Morris, Phase, State};
-
-#[derive(Clone, Copy, PartialEq)]
-struct Shape {
-    dropped: usize,
-    movers: usize,
-    waiters: usize,
-}
+use super::moves::Phase;
+use super::slices::{FEWEST_MEN, MOST_MEN, Shape};
+use super::{Morris, State};
 
 /// The least set of a class.
 struct Leader {
@@ -53,10 +44,8 @@ impl Family {
             let class = classes
                 .get(number_of(members(least)))
                 .map_or(leaders.len() as u32, |class| class.0);
-            classes.push((
-                class,
-                images.iter().rfold(0, |bits, &image| bits << 1 | u16::from(image == least)),
-            ));
+            let bits = images.iter().rfold(0, |bits, &image| bits << 1 | u16::from(image == least));
+            classes.push((class, bits));
             if least == set {
                 let mut leader = Leader { set, free: [0; 24], places: [0; 24] };
                 for (place, point) in members(board.all ^ set).enumerate() {
@@ -69,83 +58,10 @@ impl Family {
     }
 }
 
-/// How many classes of sets there are of each size. By Burnside's lemma that is the mean number of sets
-/// that a symmetry leaves as they are, which are unions of its cycles.
-fn class_counts(board: &Board) -> [u64; MOST_MEN + 1] {
-    let mut sums = [0; MOST_MEN + 1];
-    for symmetry in 0..ALL_SYMMETRIES {
-        let (mut unions, mut rest) = ([0; MOST_MEN + 1], board.all);
-        unions[0] = 1;
-        while let Some(point) = members(rest).next() {
-            let cycle = (0..4).fold(1 << point, |cycle, _| cycle | board.image(symmetry, cycle));
-            let length = cycle.count_ones() as usize;
-            (length..=MOST_MEN).rev().for_each(|size| unions[size] += unions[size - length]);
-            rest ^= cycle;
-        }
-        sums.iter_mut().zip(unions).for_each(|(sum, count)| *sum += count);
-    }
-    sums.map(|sum| sum / ALL_SYMMETRIES as u64)
-}
-
-pub(super) struct Slices {
-    /// The shapes of each slice, with how many indices each has.
-    shapes: Vec<Vec<(Shape, u64)>>,
-    /// By a shape's three counts: the rank of its first index.
-    starts: Vec<[[Option<Rank>; MOST_MEN + 1]; MOST_MEN + 1]>,
-}
-
-impl Slices {
-    pub(super) fn new(board: &Board, men: usize) -> Self {
-        let is_possible = |&Shape { dropped, movers, waiters }: &Shape| {
-            movers + men - dropped / 2 >= FEWEST_MEN - 1
-                && waiters + men - dropped.div_ceil(2) >= FEWEST_MEN
-        };
-        let mut groups: Vec<Vec<Shape>> = Vec::new();
-        for more in FEWEST_MEN..=men {
-            for fewer in FEWEST_MEN - 1..=more {
-                let shape = |movers, waiters| Shape { dropped: 2 * men, movers, waiters };
-                groups.push(vec![shape(fewer, more), shape(more, fewer)]);
-            }
-        }
-        for dropped in (0..2 * men).rev() {
-            for movers in 0..=dropped / 2 {
-                groups.extend(
-                    (0..=dropped.div_ceil(2))
-                        .map(|waiters| vec![Shape { dropped, movers, waiters }]),
-                );
-            }
-        }
-        let (classes, points) = (class_counts(board), board.cells.len());
-        let mut slices = Self { shapes: Vec::new(), starts: vec![Default::default(); 2 * men + 1] };
-        for mut group in groups {
-            group.dedup();
-            let mut start = Rank { slice: slices.shapes.len(), index: 0 };
-            let placed = |shape: Shape| {
-                let length = classes[shape.waiters]
-                    * u64::from(CHOOSE[shape.movers][points - shape.waiters]);
-                slices.starts[shape.dropped][shape.movers][shape.waiters] = Some(start);
-                start.index += length;
-                (shape, length)
-            };
-            let shapes: Vec<_> = group.into_iter().filter(is_possible).map(placed).collect();
-            slices.shapes.extend((!shapes.is_empty()).then_some(shapes));
-        }
-        slices
-    }
-
-    #[inline]
-    fn start(&self, Shape { dropped, movers, waiters }: Shape) -> Option<Rank> {
-        self.starts[dropped][movers][waiters]
-    }
-}
-
 impl Ranked for Morris {
     fn slice_lengths(&self) -> Vec<u64> {
-        self.slices
-            .shapes
-            .iter()
-            .map(|shapes| shapes.iter().map(|(_, length)| length).sum())
-            .collect()
+        let slices = self.slices.shapes.iter();
+        slices.map(|shapes| shapes.iter().map(|(_, length)| length).sum()).collect()
     }
 
     fn next_slices(&self, slice: usize) -> Vec<usize> {
@@ -155,12 +71,8 @@ impl Ranked for Morris {
             let after =
                 |left| Shape { dropped: dropped + drops, movers: left, waiters: movers + drops };
             let capture = waiters.checked_sub(1).filter(|_| movers + drops >= 3);
-            next.extend(
-                [waiters]
-                    .into_iter()
-                    .chain(capture)
-                    .filter_map(|left| Some(self.slices.start(after(left))?.slice)),
-            );
+            let shapes = [waiters].into_iter().chain(capture).map(after);
+            next.extend(shapes.filter_map(|shape| Some(self.slices.start(shape)?.slice)));
         }
         next.retain(|&lower| lower < slice);
         next
@@ -234,6 +146,7 @@ impl Ranked for Morris {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::morris::slices::class_counts;
 
     #[test]
     fn burnsides_counts_are_those_of_the_leaders() {

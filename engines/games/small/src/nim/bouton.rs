@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use parlour_rules::{Evaluation, Knowledge, Limits, Oracle, Result, Score, Solver, Value};
 
-use super::{Nim, State, Take};
+use crate::heap_game::{Nim, State, Take};
 
 pub(super) struct Bouton;
 
@@ -71,10 +71,9 @@ impl Oracle<Nim> for Theorem {
         let (value, plies) = match self.plies_if_lost(summary) {
             Some(plies) => (Value::Loss, plies),
             None => {
-                let wins = self.shortlist(state).into_iter().filter_map(|Take { heap, count }| {
-                    self.plies_if_lost(
-                        summary.resized(state.heaps[heap], state.heaps[heap] - count),
-                    )
+                let wins = self.shortlist(state).into_iter().filter_map(|take| {
+                    let size = state.heaps[take.heap];
+                    self.plies_if_lost(summary.resized(size, size - take.count))
                 });
                 // No move is left in a misere game that is already won.
                 (Value::Win, wins.min().map_or(0, |plies| plies + 1))
@@ -106,12 +105,8 @@ impl Oracle<Nim> for Theorem {
         for (heap, &size) in state.heaps.iter().enumerate() {
             let mut leaves = [size ^ xor, size.saturating_sub(1), 1, 0];
             leaves.sort_unstable();
-            takes.extend(
-                leaves
-                    .iter()
-                    .filter(|&&left| left < size)
-                    .map(|left| Take { heap, count: size - left }),
-            );
+            let take = |left| Take { heap, count: size - left, part: 0 };
+            takes.extend(leaves.into_iter().filter(|&left| left < size).map(take));
         }
         takes.dedup();
         takes
@@ -124,11 +119,12 @@ mod tests {
     use parlour_solve::Retrograde;
 
     use super::*;
+    use crate::heap_game::AnyCount;
 
     #[test]
     fn the_theorem_equals_the_exhaustive_table_and_shortlists_a_best_move() {
         for misere in [false, true] {
-            let nim = Arc::new(Nim { heaps: [2, 9, 9, 12, 17][..].into(), misere });
+            let nim = Arc::new(Nim { rule: AnyCount, heaps: [2, 9, 9, 12, 17][..].into(), misere });
             let table = Retrograde.solve(&nim, &nim.start(), &Limits::default()).unwrap();
             let theorem = Theorem { misere };
             let count: u64 = nim.heaps.iter().map(|size| size + 1).product();
@@ -141,11 +137,8 @@ mod tests {
                     (table.evaluate(&state).unwrap(), theorem.evaluate(&state).unwrap());
                 assert_eq!((derived.value, derived.plies), (known.value, known.plies), "{state:?}");
                 let is_best = |take| evaluate_move(&*nim, &*table, &state, take) == Ok(known);
-                assert_eq!(
-                    theorem.shortlist(&state).iter().any(is_best),
-                    state.counters() > 0,
-                    "{state:?}"
-                );
+                let lists_a_best = theorem.shortlist(&state).iter().any(is_best);
+                assert_eq!(lists_a_best, state.counters() > 0, "{state:?}");
             }
         }
     }

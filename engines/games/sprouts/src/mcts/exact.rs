@@ -1,12 +1,12 @@
-//! What the player knows for certain: all of it found in this game, and paid for from its budget.
+//! What the player knows for certain: all of it found in this game, and charged to its budget.
 
 use parlour_solve::NimberSearch;
 use smallvec::SmallVec;
 
-use super::super::key;
-use super::super::menu::Menu;
-use super::super::solver::Convention;
-use super::purse::Purse;
+use super::work_budget::WorkBudget;
+use crate::convention::Convention;
+use crate::key;
+use crate::move_generator::MoveGenerator;
 
 const MEMORY: u64 = 256 << 20;
 /// A land of up to so many lives is solved as soon as it is met.
@@ -24,34 +24,34 @@ pub(super) struct Couple<'a> {
 }
 
 impl<'a> Couple<'a> {
-    /// Reads what [`Exact::reduce`] wrote.
+    /// Reads what [`ExactSearch::reduce`] wrote.
     pub(super) fn of(bytes: &'a [u8]) -> Self {
         let (&heap, parts) = bytes.split_last().unwrap_or((&0, &[]));
         Self { parts, heap }
     }
 }
 
-pub(super) struct Exact<R> {
+pub(super) struct ExactSearch<R> {
     search: NimberSearch<R>,
-    menu: Menu,
-    work_paid: u64,
+    generator: MoveGenerator,
+    work_charged: u64,
 }
 
-impl<R: Convention> Default for Exact<R> {
+impl<R: Convention> Default for ExactSearch<R> {
     fn default() -> Self {
         let mut search = NimberSearch::<R>::new(MEMORY);
         search.rules().keep_own_work_to(SMALL);
-        Self { search, menu: Menu::default(), work_paid: 0 }
+        Self { search, generator: MoveGenerator::default(), work_charged: 0 }
     }
 }
 
-impl<R: Convention> Exact<R> {
+impl<R: Convention> ExactSearch<R> {
     /// Writes the couple of the position with this `key` beside `heap`.
     pub(super) fn reduce(
         &mut self,
         key: &[u8],
         mut heap: u8,
-        purse: &mut Purse,
+        budget: &mut WorkBudget,
         couple: &mut Vec<u8>,
     ) {
         let sum = self.search.rules().sum(key);
@@ -71,18 +71,18 @@ impl<R: Convention> Exact<R> {
             }
         }
         couple.push(heap);
-        self.settle_up(purse);
+        self.charge_new_work(budget);
     }
 
     /// What is left to do to prove `couple` lost: zero if it is, and infinity if it is won.
-    pub(super) fn doubt(&self, couple: Couple) -> f32 {
+    pub(super) fn proof_number(&self, couple: Couple) -> f32 {
         self.search.effort_to_prove(couple.parts, couple.heap)
     }
 
     /// Whether `couple` is lost for the side to move, if that is known.
     pub(super) fn is_lost(&self, couple: Couple) -> Option<bool> {
-        let doubt = self.doubt(couple);
-        (doubt == 0.0 || doubt.is_infinite()).then_some(doubt == 0.0)
+        let proof_number = self.proof_number(couple);
+        (proof_number == 0.0 || proof_number.is_infinite()).then_some(proof_number == 0.0)
     }
 
     /// Whether the search could bear on all of `couple`.
@@ -92,12 +92,13 @@ impl<R: Convention> Exact<R> {
 
     /// Spends about `work` on the smallest open part of `couple`: on its nimber or, if it is the
     /// only one, on who wins. Returns false if that part is too large.
-    pub(super) fn advance(&mut self, couple: Couple, work: u64, purse: &mut Purse) -> bool {
+    pub(super) fn advance(&mut self, couple: Couple, work: u64, budget: &mut WorkBudget) -> bool {
         let open = R::parts(couple.parts).filter(|part| self.search.known(part).is_none());
         let open: SmallVec<[_; 16]> = open.collect();
         let Some(&part) = open.iter().min_by_key(|part| key::lives(part)) else { return false };
         // A list of moves that is broken off is lost work.
-        if key::lives(part) > MOST_LIVES || self.menu.bound(&key::layout(part)) > (4 * work).into()
+        if key::lives(part) > MOST_LIVES
+            || self.generator.bound(&key::layout(part)) > (4 * work).into()
         {
             return false;
         }
@@ -106,13 +107,13 @@ impl<R: Convention> Exact<R> {
         } else {
             self.search.nimber_within(part, work);
         }
-        purse.pay(1);
-        self.settle_up(purse);
+        budget.charge(1);
+        self.charge_new_work(budget);
         true
     }
 
-    fn settle_up(&mut self, purse: &mut Purse) {
+    fn charge_new_work(&mut self, budget: &mut WorkBudget) {
         let work = self.search.work() + self.search.rules().own_work();
-        purse.pay(work - std::mem::replace(&mut self.work_paid, work));
+        budget.charge(work - std::mem::replace(&mut self.work_charged, work));
     }
 }

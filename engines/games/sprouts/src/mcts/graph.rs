@@ -4,15 +4,15 @@ use std::ops::ControlFlow;
 
 use parlour_rules::{KeyIndex, Rng};
 
-use super::super::key;
-use super::super::lands::Lands;
-use super::super::layout::Layout;
-use super::super::link::Link;
-use super::super::menu::Menu;
-use super::super::solver::Convention;
-use super::exact::{Couple, Exact, SMALL};
+use super::exact::{Couple, ExactSearch, SMALL};
 use super::playout::{grouped_move, play_down_to};
-use super::purse::Purse;
+use super::work_budget::WorkBudget;
+use crate::convention::Convention;
+use crate::key;
+use crate::lands::Lands;
+use crate::layout::Layout;
+use crate::link::Link;
+use crate::move_generator::MoveGenerator;
 
 pub(super) const ROOT: u32 = 0;
 /// A full graph stops growing; its leaves go on getting playouts.
@@ -20,7 +20,7 @@ const MOST_EDGES: usize = 1_000_000;
 const EXPLORATION: f32 = 0.6;
 /// A node lists all its moves once it has a visit for every so many of them.
 const MOVES_A_VISIT: u128 = 6;
-/// The root lists this many moves even on an empty purse, so as not to miss a win that is proved.
+/// The root lists this many moves even with no budget left, so as not to miss a win that is proved.
 const FEWEST_ROOT_MOVES: usize = 64;
 
 /// Wins and proof are for the side that moved here.
@@ -38,7 +38,7 @@ pub(super) struct Node {
 
 #[derive(Default)]
 pub(super) struct Graph<R: Convention> {
-    pub(super) exact: Exact<R>,
+    pub(super) exact: ExactSearch<R>,
     pub(super) nodes: Vec<Node>,
     /// The move to each child of the root.
     pub(super) root_moves: Vec<Link>,
@@ -47,14 +47,14 @@ pub(super) struct Graph<R: Convention> {
     couples: KeyIndex,
     edges: usize,
     lands: Lands,
-    menu: Menu,
+    generator: MoveGenerator,
     path: Vec<u32>,
     scratch: Vec<u8>,
 }
 
 impl<R: Convention> Graph<R> {
     /// Starts a new graph. What is known exactly stays.
-    pub(super) fn plant(&mut self, root: &Layout, purse: &mut Purse) {
+    pub(super) fn reset(&mut self, root: &Layout, budget: &mut WorkBudget) {
         self.couples.clear();
         self.nodes.clear();
         self.root_moves.clear();
@@ -62,7 +62,7 @@ impl<R: Convention> Graph<R> {
         // The root has moves in solved lands too, so no other node may merge with it.
         self.couples.insert(&[]);
         self.nodes.push(Node::default());
-        self.exact.reduce(self.lands.key(root), 0, purse, &mut self.root_couple);
+        self.exact.reduce(self.lands.key(root), 0, budget, &mut self.root_couple);
         self.root = Some(root.clone());
     }
 
@@ -75,9 +75,9 @@ impl<R: Convention> Graph<R> {
     }
 
     /// Gives the exact search `work` on `node`. Returns false if it is out of reach.
-    pub(super) fn advance(&mut self, node: u32, work: u64, purse: &mut Purse) -> bool {
+    pub(super) fn advance(&mut self, node: u32, work: u64, budget: &mut WorkBudget) -> bool {
         let bytes = if node == ROOT { &self.root_couple } else { self.couples.key(node) };
-        self.exact.advance(Couple::of(bytes), work, purse)
+        self.exact.advance(Couple::of(bytes), work, budget)
     }
 
     /// Whether moving to `node` is proved to win, by the exact search or by the node's children.
@@ -93,7 +93,7 @@ impl<R: Convention> Graph<R> {
     }
 
     /// Walks down to a new or a proved node, and counts a result for each node on the way.
-    pub(super) fn iterate(&mut self, rng: &mut Rng, purse: &mut Purse) {
+    pub(super) fn iterate(&mut self, rng: &mut Rng, budget: &mut WorkBudget) {
         let mut node = ROOT;
         let mut has_won = loop {
             self.path.push(node);
@@ -102,13 +102,13 @@ impl<R: Convention> Graph<R> {
                     break is_won;
                 }
                 if self.node(node).visits == 0 {
-                    break self.play_out(node, rng, purse);
+                    break self.play_out(node, rng, budget);
                 }
             }
-            self.widen(node, rng, purse);
+            self.widen(node, rng, budget);
             match self.select(node) {
                 Some(child) => node = child,
-                None => break self.proof(node).unwrap_or_else(|| self.play_out(node, rng, purse)),
+                None => break self.proof(node).unwrap_or_else(|| self.play_out(node, rng, budget)),
             }
         };
         for node in self.path.drain(..).rev() {
@@ -136,49 +136,45 @@ impl<R: Convention> Graph<R> {
     }
 
     /// Whether the side that moved to `node` wins a game that is random until it is small.
-    fn play_out(&mut self, node: u32, rng: &mut Rng, purse: &mut Purse) -> bool {
+    fn play_out(&mut self, node: u32, rng: &mut Rng, budget: &mut WorkBudget) -> bool {
         let Couple { parts, heap } = self.couple(node);
         let mut layout = key::layout(parts);
         let plies = play_down_to(SMALL, &mut layout, rng);
-        self.exact.reduce(self.lands.key(&layout), heap, purse, &mut self.scratch);
+        self.exact.reduce(self.lands.key(&layout), heap, budget, &mut self.scratch);
         let is_lost = self.exact.is_lost(Couple::of(&self.scratch));
         is_lost.unwrap_or_else(|| rng.chance(0.5)) == plies.is_multiple_of(2)
     }
 
     /// Lists the moves of `node` if its visits have earned that. Until then it gains random ones.
-    fn widen(&mut self, node: u32, rng: &mut Rng, purse: &mut Purse) {
+    fn widen(&mut self, node: u32, rng: &mut Rng, budget: &mut WorkBudget) {
         let Node { visits, is_listed, ref children, move_bound, .. } = *self.node(node);
         if is_listed || self.edges >= MOST_EDGES {
             return;
         }
         let is_open = |&&child: &&u32| self.node(child).is_won != Some(false);
         let is_narrow = children.iter().filter(is_open).count() <= visits.isqrt() as usize;
-        let earned = if node == ROOT { purse.iterations() + 16 } else { u64::from(visits) + 2 };
+        let earned = if node == ROOT { budget.iterations() + 16 } else { u64::from(visits) + 2 };
         let is_earned = |bound: u32| u128::from(bound) <= MOVES_A_VISIT * u128::from(earned);
         if !is_narrow && move_bound.is_some_and(|bound| !is_earned(bound)) {
             return;
         }
         let (layout, heap) = self.layout(node);
-        let bound =
-            move_bound.unwrap_or_else(|| self.menu.bound(&layout).try_into().unwrap_or(u32::MAX));
+        let bound = move_bound
+            .unwrap_or_else(|| self.generator.bound(&layout).try_into().unwrap_or(u32::MAX));
         self.nodes[node as usize].move_bound = Some(bound);
         if is_earned(bound) {
-            self.list(node, rng, purse);
+            self.list(node, rng, budget);
         } else {
             self.mark_children(node);
             let link = grouped_move(&layout, rng);
-            self.exact.reduce(
-                self.lands.key(&link.played_on(&layout)),
-                heap,
-                purse,
-                &mut self.scratch,
-            );
-            self.adopt(node, Some(link));
+            let key = self.lands.key(&link.played_on(&layout));
+            self.exact.reduce(key, heap, budget, &mut self.scratch);
+            self.add_child(node, Some(link));
         }
     }
 
     /// Adds every move of `node`, unless one is found to win or the budget ends.
-    pub(super) fn list(&mut self, node: u32, rng: &mut Rng, purse: &mut Purse) {
+    pub(super) fn list(&mut self, node: u32, rng: &mut Rng, budget: &mut WorkBudget) {
         if self.node(node).is_listed {
             return;
         }
@@ -187,12 +183,12 @@ impl<R: Convention> Graph<R> {
         let mut lands = std::mem::take(&mut self.lands);
         let mut count = 0;
         let listing = lands.for_each_move(&layout, |link, key| {
-            self.exact.reduce(key, heap, purse, &mut self.scratch);
-            purse.pay(1 + key.len() as u64 / 32);
-            let child = self.adopt(node, Some(link));
+            self.exact.reduce(key, heap, budget, &mut self.scratch);
+            budget.charge(1 + key.len() as u64 / 32);
+            let child = self.add_child(node, Some(link));
             count += 1;
             let is_owed = node == ROOT && count < FEWEST_ROOT_MOVES;
-            let is_spent = (purse.is_empty() && !is_owed) || self.edges > 2 * MOST_EDGES;
+            let is_spent = (budget.is_spent() && !is_owed) || self.edges > 2 * MOST_EDGES;
             if self.proof(child) == Some(true) || is_spent {
                 ControlFlow::Break(())
             } else {
@@ -202,7 +198,7 @@ impl<R: Convention> Graph<R> {
         self.lands = lands;
         for smaller in 0..heap {
             self.scratch = [self.couple(node).parts, &[smaller]].concat();
-            self.adopt(node, None);
+            self.add_child(node, None);
         }
         let listed = &mut self.nodes[node as usize];
         listed.is_listed = listing.is_continue();
@@ -227,7 +223,7 @@ impl<R: Convention> Graph<R> {
     }
 
     /// Makes the couple in the scratch a child of `parent`, whose children are marked.
-    fn adopt(&mut self, parent: u32, link: Option<Link>) -> u32 {
+    fn add_child(&mut self, parent: u32, link: Option<Link>) -> u32 {
         let (child, is_new) = self.couples.insert(&self.scratch);
         self.nodes.extend(is_new.then(Node::default));
         if std::mem::replace(&mut self.nodes[child as usize].last_parent, parent + 1) != parent + 1

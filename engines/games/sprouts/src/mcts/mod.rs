@@ -6,19 +6,20 @@
 mod exact;
 mod graph;
 mod playout;
-mod purse;
 #[cfg(test)]
 mod tests;
+mod work_budget;
 
-use exact::{Couple, Exact};
+use exact::{Couple, ExactSearch};
 use graph::{Graph, ROOT};
-use parlour_rules::{Budget, Engine, Meter, Result, Rng, Turn};
-use purse::Purse;
+use parlour_rules::{Budget, Engine, Result, Rng, Turn};
+use work_budget::WorkBudget;
 
-use super::layout::Layout;
-use super::link::Link;
-use super::solver::Convention;
-use super::{Sprouts, State, key};
+use crate::convention::Convention;
+use crate::game::{Sprouts, State};
+use crate::key;
+use crate::layout::Layout;
+use crate::link::Link;
 
 /// The exact search gets so many iterations for each of the tree's, while it has something to do.
 const EXACT_SHARE: u64 = 7;
@@ -44,7 +45,7 @@ impl<R: Convention> Engine<Sprouts> for Mcts<R> {
 
     fn choose(&mut self, _game: &Sprouts, state: &State, turn: &mut Turn<'_>) -> Result<Link> {
         let found = self.budget.run(state.turn, turn, &mut self.graphs, |graph, rng, meter| {
-            search(graph, &state.layout, rng, meter);
+            search(graph, &state.layout, rng, &mut WorkBudget::new(meter));
             (meter.done().max(1), best_move(graph, &state.layout, rng))
         });
         self.iterations = found.iter().map(|(iterations, _)| iterations).sum();
@@ -62,17 +63,16 @@ fn search<R: Convention>(
     graph: &mut Graph<R>,
     root: &Layout,
     rng: &mut Rng,
-    meter: &mut Meter<'_>,
+    budget: &mut WorkBudget,
 ) {
-    let purse = &mut Purse::new(meter);
-    graph.plant(root, purse);
+    graph.reset(root, budget);
     for round in 0.. {
         let target = match graph.proof(ROOT) {
             None => ROOT,
             // All is lost, but there must be moves to choose from.
-            Some(true) => return graph.iterate(rng, purse),
+            Some(true) => return graph.iterate(rng, budget),
             Some(false) => {
-                graph.list(ROOT, rng, purse);
+                graph.list(ROOT, rng, budget);
                 let mut open = graph.node(ROOT).children.clone();
                 if open.iter().any(|&child| graph.proof(child) == Some(true)) {
                     return;
@@ -82,19 +82,19 @@ fn search<R: Convention>(
                 open.get(round % open.len().max(1)).copied().unwrap_or(ROOT)
             }
         };
-        if purse.is_empty() {
+        if budget.is_spent() {
             return;
         }
-        let before = purse.iterations();
-        let slice = (purse.work_done() / 4).min(purse.work_left() / 2);
-        let is_advanced = graph.advance(target, slice.clamp(SHORTEST_SLICE, LONGEST_SLICE), purse);
+        let before = budget.iterations();
+        let slice = (budget.work_done() / 4).min(budget.work_left() / 2);
+        let is_advanced = graph.advance(target, slice.clamp(SHORTEST_SLICE, LONGEST_SLICE), budget);
         if is_advanced && graph.proof(target).is_some() {
             continue;
         }
-        let count = if is_advanced { (purse.iterations() - before) / EXACT_SHARE } else { 16 };
+        let count = if is_advanced { (budget.iterations() - before) / EXACT_SHARE } else { 16 };
         for _ in 0..count.max(1) {
-            if purse.buy_iteration() {
-                graph.iterate(rng, purse);
+            if budget.start_iteration() {
+                graph.iterate(rng, budget);
             }
         }
     }
@@ -103,7 +103,7 @@ fn search<R: Convention>(
 /// The move to play, and its merit: the higher, the better.
 fn best_move<R: Convention>(graph: &mut Graph<R>, root: &Layout, rng: &mut Rng) -> (f64, Link) {
     let is_lost = graph.proof(ROOT) == Some(true);
-    let is_in_reach = Exact::<R>::is_in_reach(graph.couple(ROOT));
+    let is_in_reach = ExactSearch::<R>::is_in_reach(graph.couple(ROOT));
     let mut best = (f64::MIN, playout::grouped_move(root, rng));
     for place in 0..graph.root_moves.len() {
         let child = graph.node(ROOT).children[place];
@@ -111,7 +111,7 @@ fn best_move<R: Convention>(graph: &mut Graph<R>, root: &Layout, rng: &mut Rng) 
         let merit = match proof {
             Some(true) => f64::INFINITY,
             // A move that is nearly proved wins more often than one that playouts like.
-            None if !is_lost && is_in_reach => 1.0 / f64::from(graph.exact.doubt(couple)),
+            None if !is_lost && is_in_reach => 1.0 / f64::from(graph.exact.proof_number(couple)),
             None if !is_lost => 1.0 + f64::from(node.visits) + f64::from(node.wins),
             _ => -1.0 / room_for_mistakes(couple),
         };

@@ -2,8 +2,8 @@
 
 use parlour_rules::Rng;
 
-use super::super::layout::{Corner, Layout};
-use super::super::link::{Boundaries, Link};
+use crate::layout::{Corner, Layout};
+use crate::link::{Boundaries, Link};
 
 /// A random move of an unfinished layout. The line comes first and the sharing of boundaries after
 /// it, so the 2^k ways to close one loop count as one move.

@@ -2,10 +2,10 @@ use std::collections::HashMap;
 
 use parlour_rules::{Game, Stop};
 
-use super::super::lands::Lands;
-use super::super::misere::Misere;
-use super::super::tests::{every_move, listed_moves, position, random_states};
 use super::*;
+use crate::lands::Lands;
+use crate::misere::Misere;
+use crate::tests::{every_move, listed_moves, position, random_states};
 
 /// Whether the side to move loses beside a nim-heap, by plain search over the rules.
 fn is_lost(
@@ -41,12 +41,9 @@ fn check_wins<R: Convention>(misere: bool) {
     let given = ["0*2+0*2+1", "0*3+22", "0.AB|0.AB+0*2"].map(position);
     for (seed, state) in (0..).zip(random_states(5, 12).into_iter().chain(given)) {
         let child = game.child(&state, &choose(&mut player, &game, &state, seed));
-        assert_eq!(
-            is_lost(&game, &child, 0, known),
-            !is_lost(&game, &state, 0, known),
-            "{state:?}"
-        );
-        won += usize::from(is_lost(&game, &child, 0, known));
+        let has_won = is_lost(&game, &child, 0, known);
+        assert_eq!(has_won, !is_lost(&game, &state, 0, known), "{state:?}");
+        won += usize::from(has_won);
         if seed % 7 == 0 {
             player.new_game();
         }
@@ -68,10 +65,10 @@ fn the_tree_proves_only_what_is_true() {
         let mut graphs: Vec<Graph<Lands>> = Vec::new();
         let turn = &mut Turn::new(&mut rng, &stop);
         Budget::iterations(300).run(state.turn, turn, &mut graphs, |graph, rng, meter| {
-            let purse = &mut Purse::new(meter);
-            graph.plant(&state.layout, purse);
-            while purse.buy_iteration() {
-                graph.iterate(rng, purse);
+            let budget = &mut WorkBudget::new(meter);
+            graph.reset(&state.layout, budget);
+            while budget.start_iteration() {
+                graph.iterate(rng, budget);
             }
         });
         let graph = &mut graphs[0];

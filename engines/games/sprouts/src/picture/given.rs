@@ -6,10 +6,10 @@
 
 use parlour_rules::{Error, Result};
 
-use super::super::layout::Layout;
-use super::super::survey::{Kind, Site, Survey};
 use super::map::{Dart, Face, Gap, Map, OUTSIDE, twin};
 use super::sketch::{Role, Sketch};
+use crate::layout::Layout;
+use crate::survey::{Kind, Site, Survey};
 
 /// The search for regions to mirror gives up after so many tries.
 const MOST_TRIES: usize = 20_000;
@@ -20,13 +20,8 @@ pub(super) fn sketch(layout: &Layout) -> Result<Sketch> {
     let mut mirrored = vec![false; survey.regions.len()];
     let mut tries = MOST_TRIES;
     for land in &lands {
-        if !mirror_until_flat(
-            &survey,
-            &neighbours_first(&survey, land),
-            0,
-            &mut mirrored,
-            &mut tries,
-        ) {
+        let regions = neighbours_first(&survey, land);
+        if !mirror_until_flat(&survey, &regions, 0, &mut mirrored, &mut tries) {
             return Err(no_drawing());
         }
     }

@@ -131,11 +131,11 @@ impl Map {
     /// boundaries of each face. `None` if the map fits in no plane.
     pub(super) fn connected(&self) -> Option<Self> {
         let mut whole = self.clone();
-        let mut anchors = std::collections::BTreeMap::from([(OUTSIDE, whole.add_vertex(OUTSIDE))]);
+        let mut anchors = vec![(OUTSIDE, whole.add_vertex(OUTSIDE))];
         for gap in self.boundaries() {
-            let anchor = *anchors.entry(self.face(gap)).or_insert(gap);
-            if anchor != gap {
-                whole.add_edge([anchor, gap]);
+            match anchors.iter().find(|&&(face, _)| face == self.face(gap)) {
+                Some(&(_, anchor)) => _ = whole.add_edge([anchor, gap]),
+                None => anchors.push((self.face(gap), gap)),
             }
         }
         // Euler's formula, where each face must have kept to one boundary.

@@ -12,12 +12,12 @@ mod vector;
 mod wiring;
 
 use parlour_rules::Result;
-use parlour_rules::drawing::{Drawing, Mark, Shape, Tone};
-use sketch::{Role, Sketch};
+use parlour_rules::drawing::{Drawing, Mark, Point, Shape, Tone};
+use sketch::Role;
 use strings::Strings;
 
-use super::layout::Layout;
-use super::link::Link;
+use crate::layout::Layout;
+use crate::link::Link;
 
 const SPOT_RADIUS: f64 = 0.38;
 const PEN: f64 = 0.06;
@@ -48,22 +48,15 @@ pub(super) fn draw(start: &Layout, moves: &[Link]) -> Result<Drawing> {
         let around = sketch.map.around(vertex);
         let last_line = around.iter().max().filter(|_| around.len() == 3);
         let dies = last_line.map_or(usize::MAX, |dart| edge_frame(dart / 2));
-        add_spot(&mut drawing, &sketch, &strings, vertex, drawn..dies);
+        add_spot(&mut drawing, sketch.roles[vertex], strings.beads[vertex].at.point(), drawn..dies);
     }
     Ok(drawing)
 }
 
 /// A spot is open in the frames in which it is `alive`, and grey afterwards.
-fn add_spot(
-    drawing: &mut Drawing,
-    sketch: &Sketch,
-    strings: &Strings,
-    vertex: usize,
-    alive: std::ops::Range<usize>,
-) {
-    let centre = strings.beads[vertex].at.point();
-    let Some(number) = sketch.number(vertex) else {
-        if sketch.roles[vertex] == Role::Filler {
+fn add_spot(drawing: &mut Drawing, role: Role, centre: Point, alive: std::ops::Range<usize>) {
+    let Role::Spot(number) = role else {
+        if role == Role::Filler {
             drawing.add(Mark::disc(centre, 0.13).filled(Tone::Muted), 0..usize::MAX);
         }
         return;

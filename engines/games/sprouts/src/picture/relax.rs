@@ -4,7 +4,7 @@
 //! moves by half of its room, so that never happens, whatever the forces are.
 
 use super::map::{Map, Vertex};
-use super::strings::{Pair, Strings};
+use super::strings::{Pair, Strings, bounds};
 use super::vector::Vector;
 
 /// Lines repel within the one distance, and a vertex repels within the other.
@@ -53,7 +53,7 @@ const THIRD: Angle = (-0.5, 0.866);
 
 /// The vertices from `first_new` on were put on a line, which runs straight through them.
 pub(super) fn relax(map: &Map, first_new: Vertex, strings: &mut Strings) {
-    let [near, far] = strings.bounds();
+    let [near, far] = bounds(&strings.beads);
     let rounds = 10 + (far - near).length() as usize / 2;
     // Only gravity gathers the spots that have no line.
     let bare = (0..map.vertices()).filter(|&vertex| map.around(vertex).is_empty()).count();
@@ -98,9 +98,8 @@ impl Motion<'_> {
         });
         let to_lines = self.pairs.iter().filter(|pair| !pair.is_linked).filter_map(|pair| {
             let [start, end] = pair.ends.map(|end| strings.at(end));
-            Some(
-                SPOT_TO_LINE / spots.get(pair.bead as usize)?.at.offset_from(start, end).0.length(),
-            )
+            let (offset, _) = spots.get(pair.bead as usize)?.at.offset_from(start, end);
+            Some(SPOT_TO_LINE / offset.length())
         });
         let factor = to_spots.chain(to_lines).fold(1.0, f32::max).min(MOST_ENLARGEMENT);
         for bead in &mut strings.beads {

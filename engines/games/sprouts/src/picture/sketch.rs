@@ -1,9 +1,9 @@
 //! Follows a game on a map that keeps what a layout forgets: dead spots, and the lines themselves.
 
-use super::super::conway;
-use super::super::layout::{Corner, Layout, Spot};
-use super::super::link::Link;
-use super::map::{Dart, Face, Gap, Map, Vertex, twin};
+use super::map::{Dart, Face, Gap, Map, twin};
+use crate::conway;
+use crate::layout::{Corner, Layout, Spot};
+use crate::link::Link;
 
 /// What a vertex of the map stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,14 +66,6 @@ impl Sketch {
     pub(super) fn add_face(&mut self, mirrored: bool) -> Face {
         self.mirrored.push(mirrored);
         self.mirrored.len() - 1
-    }
-
-    /// The number of the spot at `vertex`, if it has one.
-    pub(super) fn number(&self, vertex: Vertex) -> Option<Spot> {
-        match self.roles[vertex] {
-            Role::Spot(spot) => Some(spot),
-            Role::Filler | Role::Seam => None,
-        }
     }
 
     fn gap(&self, corner: Corner) -> Gap {

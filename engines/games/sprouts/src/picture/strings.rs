@@ -145,14 +145,10 @@ impl Strings {
             }
         }
     }
-
-    /// The top left and the bottom right of all beads.
-    pub(super) fn bounds(&self) -> [Vector; 2] {
-        bounds(&self.beads)
-    }
 }
 
-fn bounds(beads: &[Bead]) -> [Vector; 2] {
+/// The top left and the bottom right of all beads.
+pub(super) fn bounds(beads: &[Bead]) -> [Vector; 2] {
     [f32::min, f32::max].map(|pick| {
         let points = beads.iter().map(|bead| bead.at);
         points.reduce(|a, b| Vector(pick(a.0, b.0), pick(a.1, b.1))).unwrap_or_default()

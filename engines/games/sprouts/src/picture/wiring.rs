@@ -18,7 +18,7 @@ pub(super) struct Wiring {
 pub(super) fn wire(map: &Map) -> Option<Wiring> {
     let whole = map.connected()?;
     let root = whole.vertices() - 1;
-    let mut weaver = Weaver {
+    let mut router = Router {
         entries: spanning_tree(&whole, root)?,
         whole: &whole,
         drawn_darts: 2 * map.edges(),
@@ -28,10 +28,10 @@ pub(super) fn wire(map: &Map) -> Option<Wiring> {
         open_arches: Vec::new(),
         width: 0.0,
     };
-    weaver.hang(root);
-    let bends = (0..map.edges()).map(|edge| weaver.bends(edge)).collect();
-    weaver.vertices.truncate(map.vertices());
-    Some(Wiring { vertices: weaver.vertices, bends })
+    router.hang(root);
+    let bends = (0..map.edges()).map(|edge| router.bends(edge)).collect();
+    router.vertices.truncate(map.vertices());
+    Some(Wiring { vertices: router.vertices, bends })
 }
 
 /// For each vertex but the root, the dart to it from its parent. `None` if one is out of reach.
@@ -50,7 +50,7 @@ fn spanning_tree(map: &Map, root: Vertex) -> Option<Vec<Option<Dart>>> {
     (entries.iter().flatten().count() + 1 == entries.len()).then_some(entries)
 }
 
-struct Weaver<'a> {
+struct Router<'a> {
     whole: &'a Map,
     /// Later darts only tie the pieces together.
     drawn_darts: usize,
@@ -65,7 +65,7 @@ struct Weaver<'a> {
     width: f32,
 }
 
-impl Weaver<'_> {
+impl Router<'_> {
     /// Places `vertex` above all that descends from it, in the next free columns.
     fn hang(&mut self, vertex: Vertex) -> Vector {
         let around = self.whole.around(vertex);

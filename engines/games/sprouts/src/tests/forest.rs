@@ -6,8 +6,8 @@ use std::ops::ControlFlow;
 use parlour_rules::Game;
 use parlour_solve::Impartial;
 
-use super::super::lands::Lands;
 use super::{State, every_move, listed_moves, sprouts};
+use crate::lands::Lands;
 
 pub(super) struct Tree {
     pub(super) children: Vec<usize>,

@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, HashMap};
 
 use parlour_rules::drawing::{Mark, Point, Shape, Tone};
 
-use super::super::layout::Spot;
+use crate::layout::Spot;
 
 /// The live spots round each boundary of each region, walked with the region to the right.
 pub(super) type Regions = Vec<Vec<Vec<Spot>>>;
 
-pub(super) struct Scene {
+pub(super) struct Frame {
     /// The curves, cut into short segments.
     lines: Vec<Vec<Point>>,
     /// The centre and number of each spot that has one, and whether it is drawn as dead.
@@ -37,7 +37,7 @@ fn flatten(start: Point, pieces: &[[Point; 2]]) -> Vec<Point> {
     line
 }
 
-impl Scene {
+impl Frame {
     pub(super) fn new<'a>(marks: impl Iterator<Item = &'a Mark>) -> Self {
         let (mut lines, mut spots, mut grey) = (Vec::new(), Vec::new(), Vec::new());
         for mark in marks {
@@ -60,10 +60,8 @@ impl Scene {
             for ends in line.windows(2) {
                 let (x, y) = (ends[0].0.midpoint(ends[1].0), ends[0].1.midpoint(ends[1].1));
                 assert!(distance(ends[0], ends[1]) < 1.0);
-                squares
-                    .entry((x.floor() as i32, y.floor() as i32))
-                    .or_default()
-                    .push((index, ends[0], ends[1]));
+                let square = (x.floor() as i32, y.floor() as i32);
+                squares.entry(square).or_default().push((index, ends[0], ends[1]));
             }
         }
         let near = |(x, y): Point| {
@@ -88,10 +86,8 @@ impl Scene {
         }
         for &(at, spot, _) in &self.spots {
             for &(line, point, _) in near(at) {
-                assert!(
-                    ends(line).contains(&at) || distance(at, point) > 0.5,
-                    "a line grazes {spot}"
-                );
+                let is_clear = ends(line).contains(&at) || distance(at, point) > 0.5;
+                assert!(is_clear, "a line grazes {spot}");
             }
             let crowd = self.spots.iter().filter(|other| distance(at, other.0) < 0.85);
             assert_eq!(crowd.count(), 1, "{spot} overlaps another");
@@ -145,9 +141,8 @@ impl Scene {
             });
             let mut spots = spots.clone();
             spots.dedup();
-            spots.truncate(
-                spots.len() - usize::from(spots.len() > 1 && spots.first() == spots.last()),
-            );
+            let wraps_round = spots.len() > 1 && spots.first() == spots.last();
+            spots.truncate(spots.len() - usize::from(wraps_round));
             regions.entry(rim).or_default().extend((!spots.is_empty()).then_some(spots));
         }
         let has_move = |region: &Vec<Vec<Spot>>| match &region.concat()[..] {

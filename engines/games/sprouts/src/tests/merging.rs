@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use parlour_rules::Game;
 
-use super::super::key;
 use super::forest::Forest;
 use super::{MOST_SPOTS, State, every_move, listed_moves, position, random_states, sprouts};
+use crate::key;
 
 /// Positions with symmetries that random games seldom reach.
 const SYMMETRIC: [&str; 12] = [

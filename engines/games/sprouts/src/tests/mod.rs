@@ -9,7 +9,9 @@ mod solving;
 use parlour_conformance::check_rules;
 use parlour_rules::{Error, ErrorKind, Game, Limits, Rng, Value};
 
-use super::{Link, MOST_SPOTS, Sprouts, State};
+use crate::game::{Sprouts, State};
+use crate::layout::MOST_SPOTS;
+use crate::link::Link;
 
 fn sprouts(spots: u16) -> Sprouts {
     Sprouts { spots, misere: false }
@@ -95,7 +97,7 @@ fn the_widest_region_can_be_counted_and_played() {
     assert_eq!(game.parse_move(&state, &game.move_text(&state, &chosen)), Ok(chosen));
     // So many open letters need symbols of more than a byte.
     let unlabelled = super::key::layout(&game.class(&state));
-    assert_eq!(super::Survey::of(&unlabelled).regions[1].eyes, rims.len());
+    assert_eq!(crate::survey::Survey::of(&unlabelled).regions[1].eyes, rims.len());
 }
 
 #[test]

@@ -1,12 +1,12 @@
 //! Drawings, judged by their geometry alone.
 
-use parlour_rules::drawing::{Drawing, Shape, Tone};
+use parlour_rules::drawing::{Drawing, Mark, Shape, Tone};
 use parlour_rules::{Game, Rng};
 
-use super::super::key;
-use super::super::layout::{Corner, Spot};
-use super::geometry::{Regions, Scene, encloses};
+use super::geometry::{Frame, Regions, encloses};
 use super::{Link, State, every_move, position, random_states, sprouts};
+use crate::key;
+use crate::layout::{Corner, Spot};
 
 fn regions_of(state: &State) -> Regions {
     let regions = state.layout.corners().split_inclusive(|corner| corner.ends_region());
@@ -56,13 +56,13 @@ fn check(start: &State, moves: &[Link], may_mirror: bool) {
     let (game, mut state) = (sprouts(1), start.clone());
     let drawing = game.draw(start, moves).unwrap_or_else(|error| panic!("{start:?}: {error}"));
     assert_eq!(drawing.frames(), moves.len() + 1);
-    Scene::new(drawing.frame(moves.len())).check_spacing();
+    Frame::new(drawing.frame(moves.len())).check_spacing();
     for frame in 0..drawing.frames() {
         if frame > 0 {
             game.play(&mut state, &moves[frame - 1]);
         }
         if moves.len() < 40 || frame % 16 == 8 {
-            let seen = sorted(Scene::new(drawing.frame(frame)).regions(), may_mirror);
+            let seen = sorted(Frame::new(drawing.frame(frame)).regions(), may_mirror);
             assert_eq!(seen, sorted(regions_of(&state), may_mirror), "{start:?} {moves:?} {frame}");
         }
     }
@@ -155,12 +155,8 @@ fn a_loop_goes_round_the_spots_that_it_lists() {
 #[test]
 fn only_the_latest_move_is_marked() {
     let drawing = drawing("0*3", "1(4)2 4(5)3");
-    let marked = |frame| {
-        drawing
-            .frame(frame)
-            .filter(|mark| matches!(mark.stroke, Some((Tone::Accent, _))))
-            .collect::<Vec<_>>()
-    };
+    let is_accented = |mark: &&Mark| matches!(mark.stroke, Some((Tone::Accent, _)));
+    let marked = |frame| Vec::from_iter(drawing.frame(frame).filter(is_accented));
     assert_eq!([0, 1, 2].map(|frame| marked(frame).len()), [0, 3, 3]);
     assert!(marked(1).iter().all(|mark| !marked(2).contains(mark)));
 }

@@ -6,10 +6,11 @@ use std::ops::RangeInclusive;
 use parlour_rules::Game;
 use parlour_solve::NimberSearch;
 
-use super::super::lands::Lands;
-use super::super::misere::Misere;
 use super::forest::Forest;
 use super::{State, listed_moves, position, sprouts};
+use crate::convention::Convention;
+use crate::lands::Lands;
+use crate::misere::Misere;
 
 const TREES: &str = include_str!("../../../reference/sprouts/trees.csv");
 const POSITIONS: &str = include_str!("../../../reference/sprouts/positions.csv");
@@ -97,7 +98,7 @@ fn the_search_finds_every_nimber() {
 fn the_search_finds_every_misere_value() {
     let mut search = NimberSearch::<Misere>::new(64 << 20);
     for row in rows(POSITIONS).iter().filter(|row| !row["misere_grundy"].is_empty()) {
-        let part = search.rules().part(&sprouts(1).class(&position(&row["position"])));
+        let part = search.rules().sum(&sprouts(1).class(&position(&row["position"])));
         let value = search.nimber_within(&part, u64::MAX).map(usize::from);
         assert_eq!(value, Some(number(row, "misere_grundy")), "{row:?}");
     }

@@ -3,10 +3,11 @@
 use parlour_rules::{Limits, Score, Value};
 use parlour_solve::NimberSearch;
 
-use super::super::lands::Lands;
-use super::super::misere::Misere;
 use super::forest::Forest;
 use super::{Game, random_states, sprouts};
+use crate::convention::Convention;
+use crate::lands::Lands;
+use crate::misere::Misere;
 
 #[test]
 fn every_class_of_five_spots_has_its_nimber_and_its_misere_value() {
@@ -15,7 +16,7 @@ fn every_class_of_five_spots_has_its_nimber_and_its_misere_value() {
     let mut normal = NimberSearch::<Lands>::new(16 << 20);
     let mut misere = NimberSearch::<Misere>::new(16 << 20);
     for (class, &tree) in &forest.by_class {
-        let (tree, part) = (&forest.trees[tree], misere.rules().part(class));
+        let (tree, part) = (&forest.trees[tree], misere.rules().sum(class));
         assert_eq!(normal.nimber_within(class, u64::MAX), Some(tree.nimber as u8));
         assert_eq!(misere.nimber_within(&part, u64::MAX), Some(tree.misere_grundy as u8));
     }
@@ -55,7 +56,7 @@ fn starts_have_their_published_outcomes_in_a_table_that_keeps_forgetting() {
 fn misere_starts_have_their_published_outcomes() {
     let mut search = NimberSearch::<Misere>::new(64 << 20);
     for spots in 1..=11 {
-        let start = search.rules().part(&sprouts(spots).class(&sprouts(spots).start()));
+        let start = search.rules().sum(&sprouts(spots).class(&sprouts(spots).start()));
         let is_lost = search.has_nimber(&start, 0, &Limits::default());
         assert_eq!(is_lost, Ok([2, 3, 4, 7, 8, 9].contains(&spots)), "{spots} spots");
     }

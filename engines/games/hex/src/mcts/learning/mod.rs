@@ -54,28 +54,18 @@ pub fn learn_hex_weights<E>(
         let (weights, settings) = (Weights::new(&bytes), self_play::settings(number > 1));
         let rngs: Vec<_> = (0..scaled(generation.games)).map(|_| rng.fork()).collect();
         let games = rngs.into_par_iter().enumerate().flat_map_iter(|(game, mut rng)| {
-            self_play::play(
-                SIDES[game % SIDES.len()],
-                (&weights, &settings),
-                generation.iterations,
-                &mut rng,
-            )
+            let side = SIDES[game % SIDES.len()];
+            self_play::play(side, (&weights, &settings), generation.iterations, &mut rng)
         });
         let latest: Vec<_> = games.collect();
         let examples = [&earlier[..], &latest[..]].concat();
-        playouts::learn(
-            &mut terms,
-            &examples,
-            (scaled(generation.playout_steps), TEMPERATURE),
-            &mut rng,
-        );
+        let steps = scaled(generation.playout_steps);
+        playouts::learn(&mut terms, &examples, (steps, TEMPERATURE), &mut rng);
         let patterns = Patterns::new(&playouts::rounded(&terms));
         let (rows, loss) = priors::learn(&patterns, &examples, PASSES, &mut rng);
         bytes = stored(&terms, rows.as_flattened());
-        save(
-            &format!("generation {number}: {} positions, cross-entropy {loss:.3}", examples.len()),
-            &bytes,
-        )?;
+        let size = examples.len();
+        save(&format!("generation {number}: {size} positions, cross-entropy {loss:.3}"), &bytes)?;
         earlier = latest;
     }
     Ok(())

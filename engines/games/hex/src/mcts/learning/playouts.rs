@@ -6,13 +6,13 @@
 
 use parlour_rules::{Player, Rng};
 
-use super::Example;
+use super::self_play::Example;
 use crate::board::Board;
 use crate::mcts::patterns::{
     CODES, ELSEWHERE, Inner, Outer, Patterns, RING_SHIFT, RINGS, STEPS, TERMS, intrusion_term,
     urgency_term,
 };
-use crate::mcts::playout::{Filling, Witness};
+use crate::mcts::playout::{Filling, Observer, Replies};
 
 /// Playouts from one position, whose mean is the baseline for each.
 const SIBLINGS: usize = 8;
@@ -53,15 +53,8 @@ struct Recorder<'a> {
     parts: Vec<Part>,
 }
 
-impl Witness for Recorder<'_> {
-    fn reply(
-        &mut self,
-        mover: Player,
-        ring: usize,
-        codes: [u32; 6],
-        odds: [u32; 6],
-        chosen: usize,
-    ) {
+impl Observer for Recorder<'_> {
+    fn reply(&mut self, mover: Player, (ring, codes, odds): Replies, chosen: usize) {
         let total = (ELSEWHERE + odds.iter().sum::<u32>()) as f32;
         let chances = odds.map(|odds| odds as f32 / total);
         let logits: [f32; 6] = std::array::from_fn(|direction| {

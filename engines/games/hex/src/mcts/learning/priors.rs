@@ -1,13 +1,12 @@
 //! Fits the priors to the visits of searches, by Adam (Kingma and Ba, 2015) on the cross-entropy.
 
-use parlour_games_common::grid::Grid;
 use parlour_rules::Rng;
 
-use super::Example;
+use super::self_play::Example;
 use crate::board::Board;
 use crate::mcts::patterns::Patterns;
 use crate::mcts::playout::Filling;
-use crate::mcts::priors::{Judge, ROWS, Row, STEPS, Scene, WIDTH, add};
+use crate::mcts::priors::{Input, PriorNetwork, ROWS, Row, STEPS, WIDTH, add};
 
 const BATCH: usize = 64;
 const RATE: f32 = 0.01;
@@ -26,7 +25,7 @@ pub(super) fn learn(
     let mut rows: Vec<Row> = (0..ROWS).map(|_| std::array::from_fn(&mut small)).collect();
     let mut gradients = vec![[0.0; WIDTH]; ROWS];
     let mut moments = vec![[0.0; 2]; ROWS * WIDTH];
-    let mut judges = Judges::default();
+    let mut networks = Networks::default();
 
     let mut order: Vec<_> = examples.iter().collect();
     let steps = (passes * order.len().div_ceil(BATCH)) as f32;
@@ -37,7 +36,7 @@ pub(super) fn learn(
         for batch in order.chunks(BATCH) {
             for &example in batch {
                 let example = if rng.chance(0.5) { &example.half_turned() } else { example };
-                loss += judges.descend(patterns, example, &rows, &mut gradients);
+                loss += networks.descend(patterns, example, &rows, &mut gradients);
             }
             step += 1.0;
             let rate = RATE * (step / 50.0f32).min(1.0 - step / steps);
@@ -56,9 +55,9 @@ pub(super) fn learn(
 
 /// One for each size of board.
 #[derive(Default)]
-struct Judges(Vec<(Grid, Board, Judge)>);
+struct Networks(Vec<(Board, PriorNetwork)>);
 
-impl Judges {
+impl Networks {
     /// Adds the example's gradient to `gradients`, and returns its loss.
     fn descend(
         &mut self,
@@ -68,28 +67,31 @@ impl Judges {
         gradients: &mut [Row],
     ) -> f32 {
         let grid = example.grid;
-        let index = self.0.iter().position(|(known, ..)| *known == grid).unwrap_or_else(|| {
-            self.0.push((grid, Board::new(grid), Judge::new(grid)));
+        let index = self.0.iter().position(|(board, _)| board.grid == grid).unwrap_or_else(|| {
+            let board = Board::new(grid);
+            let network = PriorNetwork::new(&board);
+            self.0.push((board, network));
             self.0.len() - 1
         });
-        let (_, board, judge) = &mut self.0[index];
+        let (board, network) = &mut self.0[index];
         let filling = Filling::new(grid, &example.stones);
-        let scene = Scene { filling: &filling, mover: example.mover, recent: example.recent };
-        judge.judge((board, patterns), rows, scene);
+        let input = Input { filling: &filling, mover: example.mover, recent: example.recent };
+        network.evaluate((board, patterns), rows, input);
 
         let mut loss = 0.0;
         let mut slopes = vec![[0.0; WIDTH]; grid.cells()];
-        for &(cell, prior) in &judge.priors {
+        for &(cell, prior) in &network.priors {
             let share = example.shares[cell];
             loss -= share * libm::logf(prior.max(1e-9));
-            for (unit, &sum) in judge.sums[cell].iter().enumerate() {
+            for (unit, &sum) in network.sums[cell].iter().enumerate() {
                 gradients[ROWS - 1][unit] += (prior - share) * sum.max(0.0);
                 slopes[cell][unit] = f32::from(sum > 0.0) * (prior - share) * rows[ROWS - 1][unit];
             }
         }
-        let observer = &mut judge.observer;
-        observer
-            .observe((board, patterns), scene, |cell, row| add(&mut gradients[row], &slopes[cell]));
+        let features = &mut network.features;
+        features.for_each((board, patterns), input, |cell, row| {
+            add(&mut gradients[row], &slopes[cell])
+        });
         loss
     }
 }

@@ -4,7 +4,7 @@ use parlour_games_common::bitboard::Cells;
 use parlour_games_common::grid::Grid;
 use parlour_rules::{Player, Rng};
 
-use crate::board::Board;
+use crate::board::{Board, half_turned};
 use crate::mcts::frame::{cell_at, place_of};
 use crate::mcts::playout::NOWHERE;
 use crate::mcts::search::{ROOT, Search, Task};
@@ -29,7 +29,7 @@ pub(super) struct Example {
 impl Example {
     /// The board after a few stones at random.
     pub(super) fn opening(side: usize, rng: &mut Rng) -> Self {
-        let grid = Grid { columns: side, rows: side };
+        let grid = Grid::square(side);
         let mut example = Self {
             grid,
             stones: [Cells::EMPTY; 2],
@@ -49,7 +49,7 @@ impl Example {
     }
 
     pub(super) fn half_turned(&self) -> Self {
-        let turned = |cell: usize| self.grid.cells() - 1 - cell;
+        let turned = |cell| half_turned(self.grid, cell);
         Self {
             stones: self.stones.map(|stones| stones.mapped(turned)),
             recent: self.recent.map(|place| match place {

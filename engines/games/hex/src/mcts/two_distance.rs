@@ -4,11 +4,9 @@
 //! neighbour, where the cells that touch one group of own stones are all neighbours.
 
 use parlour_games_common::bitboard::Cells;
-use parlour_games_common::grid::Grid;
 use parlour_rules::Player;
 
-use crate::LONGEST_SIDE;
-use crate::board::Board;
+use crate::board::{AROUND, Board, LONGEST_SIDE};
 
 pub(super) const MOST_CELLS: usize = LONGEST_SIDE * LONGEST_SIDE;
 pub(super) const UNREACHED: u8 = 100;
@@ -24,26 +22,19 @@ pub(super) struct Distances {
 }
 
 /// The part of the work that depends on the grid alone, and room for the rest.
-pub(super) struct Surveyor {
+pub(super) struct TwoDistance {
     rings: Vec<Cells>,
     /// By colour.
     edges: [[Cells; 2]; 2],
     neighbours: Vec<Cells>,
 }
 
-impl Surveyor {
-    pub(super) fn new(grid: Grid) -> Self {
-        let board = Board::new(grid);
-        let ring =
-            |cell| board.with_neighbours(Cells::single(cell)) & board.all & !Cells::single(cell);
-        Self {
-            rings: (0..grid.cells()).map(ring).collect(),
-            edges: board.edges,
-            neighbours: Vec::new(),
-        }
+impl TwoDistance {
+    pub(super) fn new(board: &Board) -> Self {
+        Self { rings: board.reached_by(&AROUND[..6]), edges: board.edges, neighbours: Vec::new() }
     }
 
-    pub(super) fn survey(&mut self, colour: Player, own: Cells, empty: Cells) -> Distances {
+    pub(super) fn measure(&mut self, colour: Player, own: Cells, empty: Cells) -> Distances {
         let edges = self.edges[colour.index()];
         let (mut nearest, mut anchored) = (edges, [Cells::EMPTY; 2]);
         self.neighbours.clone_from(&self.rings);

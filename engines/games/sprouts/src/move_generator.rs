@@ -45,7 +45,7 @@ enum Symmetry {
 
 /// The working memory for finding moves.
 #[derive(Default)]
-pub(super) struct Menu {
+pub(super) struct MoveGenerator {
     survey: Survey,
     canonizer: Canonizer,
     coloured: bool,
@@ -57,7 +57,7 @@ pub(super) struct Menu {
     batches: Vec<Batch>,
 }
 
-impl Menu {
+impl MoveGenerator {
     /// At least the number of listed moves, and seldom more than a few times that.
     pub(super) fn bound(&mut self, layout: &Layout) -> u128 {
         self.read(layout);
@@ -184,7 +184,7 @@ impl Menu {
         }
     }
 
-    /// The counts fit, as a region has at most [`MOST_SPOTS`](super::MOST_SPOTS) boundaries.
+    /// The counts fit, as a region has at most [`MOST_SPOTS`](super::layout::MOST_SPOTS) boundaries.
     fn count_in_large(&mut self, region: usize, first_group: usize) {
         let groups = &self.groups[first_group..];
         let mut later_corners: usize = groups.iter().map(|group| group.period).sum();

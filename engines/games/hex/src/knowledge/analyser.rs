@@ -1,11 +1,39 @@
 //! All that is known of one position, in sets of a fixed width.
 
+use parlour_games_common::bitboard::Cells;
 use parlour_games_common::grid::Grid;
 use parlour_rules::Player;
 
+use super::Set;
+use super::connections::Effort;
 use super::graph::{Graph, Shape};
 use super::hsearch::HSearch;
-use super::{Analysis, Set, Settings};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Settings {
+    /// H-search, and so the must-play region.
+    pub(crate) connections: bool,
+    /// Fill-in, and the pruning of vulnerable and dominated moves.
+    pub(crate) inferior_cells: bool,
+    pub(crate) effort: Effort,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { connections: true, inferior_cells: true, effort: Effort::NORMAL }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Analysis {
+    /// The colour that wins with best play, if that is known.
+    pub(crate) winner: Option<Player>,
+    /// The stones with dead and captured cells filled in, which leaves the winner as it was.
+    pub(crate) filled: [Cells; 2],
+    /// Empty cells, and none only if the game is over. With no winner, one of them wins if any move
+    /// does. If the mover wins, they all do. If he loses, they are the most obstinate.
+    pub(crate) candidates: Cells,
+}
 
 /// A dead cell, or a captured pair, given to the colour whose graph shows it.
 #[derive(Clone, Copy)]
@@ -15,7 +43,7 @@ pub(crate) struct Fill {
     pub(crate) twin: Option<usize>,
 }
 
-/// What a study finds, once the position is filled in.
+/// What an examination finds, once the position is filled in.
 #[derive(Clone, Copy)]
 pub(crate) enum Finding<const WORDS: usize> {
     /// The mover has a threat.
@@ -26,7 +54,7 @@ pub(crate) enum Finding<const WORDS: usize> {
     Open(Set<WORDS>),
 }
 
-pub(crate) struct Study<const WORDS: usize> {
+pub(crate) struct Analyser<const WORDS: usize> {
     pub(crate) settings: Settings,
     pub(crate) shape: Shape<WORDS>,
     /// The stones with fill-in, and the fill-in in the order in which it was found.
@@ -36,7 +64,7 @@ pub(crate) struct Study<const WORDS: usize> {
     pub(crate) searches: [HSearch<WORDS>; 2],
 }
 
-impl<const WORDS: usize> Study<WORDS> {
+impl<const WORDS: usize> Analyser<WORDS> {
     pub(crate) fn new(grid: Grid, settings: Settings) -> Self {
         Self {
             settings,
@@ -91,13 +119,13 @@ impl<const WORDS: usize> Study<WORDS> {
 
     /// Looks for connections in a position that [`Self::fill_in`] left undecided.
     pub(crate) fn examine(&mut self, mover: Player) -> Finding<WORDS> {
-        let Settings { connections, inferior_cells, effort } = self.settings;
+        let Settings { connections: uses_hsearch, inferior_cells, effort } = self.settings;
         for colour in [mover, !mover] {
             let (graph, search) =
                 (&mut self.graphs[colour.index()], &mut self.searches[colour.index()]);
             graph.find_captures(&self.shape, inferior_cells);
             search.clear(graph.empty);
-            if connections {
+            if uses_hsearch {
                 search.run(&self.shape, graph, effort, colour == mover);
             }
             if colour == mover && !search.threats.is_empty() {
@@ -145,7 +173,7 @@ impl<const WORDS: usize> Study<WORDS> {
             Some(winner) => (Some(winner), self.filled_part_of_chain(stones, winner)),
             None => match self.examine(mover) {
                 Finding::Won => (Some(mover), self.winning_move(mover).into_iter().collect()),
-                Finding::Lost => (Some(!mover), self.searches[(!mover).index()].last_stand),
+                Finding::Lost => (Some(!mover), self.searches[(!mover).index()].last_must_play),
                 Finding::Open(moves) => (None, self.undominated(mover, moves)),
             },
         };
@@ -156,8 +184,8 @@ impl<const WORDS: usize> Study<WORDS> {
     fn winning_move(&self, mover: Player) -> Option<usize> {
         let search = &self.searches[mover.index()];
         let id = search.best_threat()?;
-        // A full link needs no move, so any will do.
-        search.key(id).or(search.links.all[id as usize].carrier.first())
+        // A VC needs no move, so any will do.
+        search.key(id).or(search.connections.carrier(id).first())
     }
 
     /// The really empty cells of the chain that joins the `winner`'s edges. He wins whoever moves.

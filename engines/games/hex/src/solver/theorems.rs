@@ -15,28 +15,28 @@ pub(super) struct Theorem<const WORDS: usize> {
 }
 
 /// A theorem's stones and carrier together, and its number.
-type Card<const WORDS: usize> = (Set<WORDS>, u32);
+type Entry<const WORDS: usize> = (Set<WORDS>, u32);
 
 /// The theorems that the loser has not spoilt in one position of the line being searched.
 #[derive(Default)]
-struct Shelf<const WORDS: usize> {
+struct Level<const WORDS: usize> {
     stones: [Set<WORDS>; 2],
     /// By winner.
-    cards: [Vec<Card<WORDS>>; 2],
+    entries: [Vec<Entry<WORDS>>; 2],
 }
 
 /// A stone spoils about half of the other colour's theorems for good. So each position of the line
 /// sifts only what its parent had left, and deep in the search that is very little.
-pub(super) struct Library<const WORDS: usize> {
+pub(super) struct TheoremStore<const WORDS: usize> {
     theorems: Vec<Theorem<WORDS>>,
     /// The first is for the empty board.
-    shelves: Vec<Shelf<WORDS>>,
+    levels: Vec<Level<WORDS>>,
     depth: usize,
 }
 
-impl<const WORDS: usize> Library<WORDS> {
+impl<const WORDS: usize> TheoremStore<WORDS> {
     pub(super) fn new() -> Self {
-        Self { theorems: Vec::new(), shelves: vec![Shelf::default()], depth: 0 }
+        Self { theorems: Vec::new(), levels: vec![Level::default()], depth: 0 }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -46,22 +46,22 @@ impl<const WORDS: usize> Library<WORDS> {
     /// Goes on to a position that has all the stones of the last.
     pub(super) fn enter(&mut self, stones: [Set<WORDS>; 2]) {
         self.depth += 1;
-        if self.shelves.len() == self.depth {
-            self.shelves.push(Shelf::default());
+        if self.levels.len() == self.depth {
+            self.levels.push(Level::default());
         }
-        let (earlier, later) = self.shelves.split_at_mut(self.depth);
-        let (parent, shelf) = (&earlier[self.depth - 1], &mut later[0]);
-        shelf.stones = stones;
-        for (winner, cards) in shelf.cards.iter_mut().enumerate() {
+        let (earlier, later) = self.levels.split_at_mut(self.depth);
+        let (parent, level) = (&earlier[self.depth - 1], &mut later[0]);
+        level.stones = stones;
+        for (winner, entries) in level.entries.iter_mut().enumerate() {
             let spoilers = stones[1 - winner];
-            cards.clone_from(&parent.cards[winner]);
+            entries.clone_from(&parent.entries[winner]);
             // A branch here would be mispredicted half of the time.
             let mut kept = 0;
-            for &card in &parent.cards[winner] {
-                cards[kept] = card;
-                kept += usize::from(!card.0.meets(spoilers));
+            for &entry in &parent.entries[winner] {
+                entries[kept] = entry;
+                kept += usize::from(!entry.0.meets(spoilers));
             }
-            cards.truncate(kept);
+            entries.truncate(kept);
         }
     }
 
@@ -71,11 +71,11 @@ impl<const WORDS: usize> Library<WORDS> {
 
     pub(super) fn add(&mut self, theorem: Theorem<WORDS>) {
         let (zone, winner) = (theorem.stones | theorem.win.carrier, theorem.win.winner);
-        for shelf in &mut self.shelves[..=self.depth] {
-            if zone.meets(shelf.stones[(!winner).index()]) {
+        for level in &mut self.levels[..=self.depth] {
+            if zone.meets(level.stones[(!winner).index()]) {
                 break;
             }
-            shelf.cards[winner.index()].push((zone, self.theorems.len() as u32));
+            level.entries[winner.index()].push((zone, self.theorems.len() as u32));
         }
         self.theorems.push(theorem);
     }
@@ -86,9 +86,9 @@ impl<const WORDS: usize> Library<WORDS> {
         winner: Player,
         seen: &mut usize,
     ) -> impl Iterator<Item = Win<WORDS>> {
-        let shelf = &self.shelves[self.depth];
-        let (own, cards) = (shelf.stones[winner.index()], &shelf.cards[winner.index()]);
-        let unseen = &cards[std::mem::replace(seen, cards.len())..];
+        let level = &self.levels[self.depth];
+        let (own, entries) = (level.stones[winner.index()], &level.entries[winner.index()]);
+        let unseen = &entries[std::mem::replace(seen, entries.len())..];
         let theorems = unseen.iter().map(|&(_, number)| &self.theorems[number as usize]);
         theorems
             .filter(move |theorem| theorem.stones.is_within(own))
