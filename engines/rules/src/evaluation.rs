@@ -1,7 +1,5 @@
 use std::cmp::Ordering;
-use std::fmt::{
-    Display, {self},
-};
+use std::fmt::{self, Display};
 
 use crate::{Gain, Game, Score, Transition, Value};
 

@@ -1,6 +1,4 @@
-use std::fmt::{
-    Display, {self},
-};
+use std::fmt::{self, Display};
 use std::ops::Neg;
 use std::str::FromStr;
 

@@ -1,8 +1,6 @@
 //! `name:key=value,key=value`, the way users name a game or an engine.
 
-use std::fmt::{
-    Display, {self},
-};
+use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;

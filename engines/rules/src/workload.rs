@@ -1,6 +1,4 @@
-use std::fmt::{
-    Display, {self},
-};
+use std::fmt::{self, Display};
 
 use bytesize::ByteSize;
 

@@ -1,8 +1,6 @@
 //! The line of play that shows why a claim is false.
 
-use std::fmt::{
-    Display, {self},
-};
+use std::fmt::{self, Display};
 
 use parlour_check::check_facts;
 use parlour_files::binary::{Fact, Header, Purpose};

@@ -5,9 +5,7 @@ use std::collections::HashSet;
 use parlour_rules::{Evaluation, Game, Meter, Oracle, Rng, list_or_sample_moves};
 
 use super::Heuristic;
-use super::scores::{
-    INFINITE, {self},
-};
+use super::scores::{self, INFINITE};
 use super::table::{Entry, TO_THE_END, TranspositionTable, key_of};
 
 /// A position with more moves than this gets a random sample of them.

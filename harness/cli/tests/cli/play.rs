@@ -1,6 +1,4 @@
-use std::fs::{
-    File, {self},
-};
+use std::fs::{self, File};
 use std::path::Path;
 
 use crate::support::{command, run_in};

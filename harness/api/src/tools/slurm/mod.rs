@@ -5,9 +5,7 @@ mod scripts;
 mod state;
 
 use std::ffi::OsString;
-use std::fmt::{
-    Display, {self},
-};
+use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 
 use parlour_rules::text::printable;
