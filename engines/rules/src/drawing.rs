@@ -13,7 +13,7 @@
 
 use std::ops::Range;
 
-use crate::{Cell, Player};
+use crate::{Cell, Player, sort_by_key};
 
 /// Across and down. The unit is about the size of a cell.
 pub type Point = (f64, f64);
@@ -161,7 +161,7 @@ impl Drawing {
             }
             (previous, count) = (shown, count + 1);
         }
-        marks.sort_by_key(|(mark, _)| mark.shape.layer());
+        sort_by_key(&mut marks, |(mark, _)| mark.shape.layer());
         Self { frames: count, marks }
     }
 
@@ -194,7 +194,7 @@ impl Drawing {
             }
             (before, frames) = (cells, frames + 1);
         }
-        marks.sort_by_key(|(mark, _)| mark.shape.layer());
+        sort_by_key(&mut marks, |(mark, _)| mark.shape.layer());
         Self { frames, marks }
     }
 

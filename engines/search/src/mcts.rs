@@ -52,6 +52,8 @@ struct Node {
     /// The value, and a length within which the proof ends the game.
     proof: Option<(Value, u32)>,
     expansion: Option<u32>,
+    /// The graph's `proofs` when its children were last searched for a proof.
+    proofs_seen: u32,
 }
 
 /// The moves of a node, which have a meaning only in the state that they were listed for.
@@ -75,6 +77,8 @@ struct Graph<G: Game> {
     nodes: Vec<Node>,
     expansions: Vec<Expansion<G::State>>,
     edges: Vec<Edge<G::Move>>,
+    /// How many nodes are proved.
+    proofs: u32,
     /// The edges walked in this iteration.
     path: Vec<usize>,
     scratch: Vec<G::Move>,
@@ -83,7 +87,7 @@ struct Graph<G: Game> {
 impl<G: Game> Default for Graph<G> {
     fn default() -> Self {
         let (endgames, classes, nodes, expansions, edges, path, scratch) = Default::default();
-        Self { endgames, classes, nodes, expansions, edges, path, scratch }
+        Self { endgames, classes, nodes, expansions, edges, proofs: 0, path, scratch }
     }
 }
 
@@ -100,6 +104,7 @@ impl<G: Game> Graph<G> {
         self.expansions.clear();
         self.edges.clear();
         self.path.clear();
+        self.proofs = 0;
         self.node_for(game, root, 0, &mut Vec::new());
         self.expand(game, ROOT, root.clone(), rng);
         while meter.tick() {
@@ -130,6 +135,7 @@ impl<G: Game> Graph<G> {
             let probed = || self.endgames.as_ref().filter(|_| depth > 0)?.probe(state).ok()?;
             let known = Evaluation::of_finished(game, state).or_else(probed);
             let proof = known.map(|known| (known.value, known.plies.unwrap_or(0) as u32));
+            self.proofs += u32::from(proof.is_some());
             self.nodes.push(Node { proof, ..Node::default() });
         }
         number
@@ -223,6 +229,9 @@ impl<G: Game> Graph<G> {
         let Node { proof: None, expansion: Some(expansion), .. } = self.nodes[node] else {
             return self.nodes[node].proof;
         };
+        if std::mem::replace(&mut self.nodes[node].proofs_seen, self.proofs) == self.proofs {
+            return None;
+        }
         let expansion = &self.expansions[expansion as usize];
         let proofs = || self.edges[expansion.edges.clone()].iter().map(|edge| self.proof_of(edge));
         let best = proofs().flatten().max_by(Evaluation::preference)?;
@@ -230,6 +239,7 @@ impl<G: Game> Graph<G> {
             || expansion.is_complete && proofs().all(|proof| proof.is_some())
         {
             self.nodes[node].proof = Some((best.value, best.plies.unwrap_or(0) as u32));
+            self.proofs += 1;
         }
         self.nodes[node].proof
     }

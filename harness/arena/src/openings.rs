@@ -6,7 +6,7 @@ use std::path::Path;
 
 use parlour_files as files;
 use parlour_rules::text::quoted;
-use parlour_rules::{AnyGame, AnyOracle, Error, Position, Result, Rng, Stop, Value};
+use parlour_rules::{AnyGame, AnyOracle, Error, Position, Result, Rng, Stop, Value, sort_by_key};
 
 use crate::RecordedOpenings;
 use crate::plan::{OpeningPlan, OpeningSource};
@@ -231,7 +231,7 @@ fn balanced(
     };
     let lengths = lines.iter().map(length).collect::<Result<Vec<_>>>()?;
     let mut sorted = lengths.clone();
-    sorted.sort_unstable_by_key(|&length| Reverse(length));
+    sort_by_key(&mut sorted, |&length| Reverse(length));
     let least = if sorted.contains(&DRAWN) {
         DRAWN
     } else {

@@ -17,7 +17,6 @@ pub mod pictures;
 mod plots;
 mod rate;
 mod sections;
-mod sorting;
 mod standings;
 mod summary;
 mod table;

@@ -2,12 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use parlour_rules::Result;
+use parlour_rules::{Result, sort_by};
 use parlour_stats::{AdvantageKind, Estimate, Pool, Prior};
 use serde::Serialize;
 
 use crate::numbers::{counted, elo_in_words, grouped};
-use crate::sorting::sorted_by;
 use crate::tally::{Meeting, Record};
 
 #[derive(Clone, Debug, Serialize)]
@@ -138,12 +137,12 @@ impl Standings {
 }
 
 /// Sorts `rows`, and numbers their parts and ranks from 1.
-fn ranked(rows: Vec<Standing>) -> Vec<Standing> {
+fn ranked(mut rows: Vec<Standing>) -> Vec<Standing> {
     // Rounded, so that equals stay equal. A part without finite ratings goes by score.
     let merit = |row: &Standing| {
         (row.rating.elo.or(row.record.score()).unwrap_or(0.0) * 1e4).round() as i64
     };
-    let mut rows = sorted_by(rows, |a, b| (a.part, -merit(a)).cmp(&(b.part, -merit(b))));
+    sort_by(&mut rows, |a, b| (a.part, -merit(a)).cmp(&(b.part, -merit(b))));
     for (part, members) in (1..).zip(rows.chunk_by_mut(|a, b| a.part == b.part)) {
         for place in 0..members.len() {
             let tied = place > 0 && merit(&members[place - 1]) == merit(&members[place]);

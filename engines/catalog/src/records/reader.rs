@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use parlour_files::{content_lines, read_text_declaring};
 use parlour_rules::text::quoted;
-use parlour_rules::{Error, Position, Result, Spec};
+use parlour_rules::{Error, Position, Result, Spec, sort_by};
 
 use super::{Record, RecordFormat};
 use crate::{BoundGame, Catalog};
@@ -185,7 +185,7 @@ impl<'a> RecordReader<'a> {
         if files.is_empty() {
             return Err(Error::input("the folder holds no journal and no records"));
         }
-        files.sort();
+        sort_by(&mut files, Ord::cmp);
         Ok(files)
     }
 

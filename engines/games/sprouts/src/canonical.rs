@@ -5,6 +5,7 @@
 //! choice on the way. The key always describes the position faithfully, so where colours tie, or
 //! collide, equal positions may get unequal keys, but unequal ones never share a key.
 
+use parlour_rules::{sort_by, sort_by_key};
 use std::ops::Range;
 
 use super::key::{self, CLOSE, ENDS_BOUNDARY, ENDS_LAND, ENDS_REGION, OPEN, SINGLE};
@@ -73,7 +74,7 @@ impl Canonizer {
             self.lands.push(start..self.bytes.len());
         }
         let bytes = &self.bytes;
-        self.lands.sort_unstable_by_key(|land| &bytes[land.clone()]);
+        sort_by_key(&mut self.lands, |land| &bytes[land.clone()]);
         self.lands.iter().for_each(|land| key.extend_from_slice(&bytes[land.clone()]));
     }
 
@@ -154,7 +155,7 @@ impl Canonizer {
         let places = region.corners.clone().filter(|&place| survey.sites[place].kind == Kind::Eye);
         eyes.iter_mut().zip(places).for_each(|(eye, place)| *eye = (self.tokens[place], place));
         let eyes = &mut eyes[..region.eyes];
-        eyes.sort_unstable();
+        sort_by(eyes, Ord::cmp);
         eyes.iter().for_each(|&(_, place)| self.write_corner(survey, place));
     }
 
@@ -174,7 +175,7 @@ impl Canonizer {
         // A region may be mirrored, but only as a whole.
         let mirrored = totals[1] < totals[0];
         let way = usize::from(mirrored);
-        self.walks[way].sort_unstable_by_key(|walk| (walk.hash, walk.boundary));
+        sort_by_key(&mut self.walks[way], |walk| (walk.hash, walk.boundary));
         for index in 0..region.boundaries.len() {
             let walk = self.walks[way][index];
             let boundary = &survey.boundaries[usize::from(walk.boundary)];

@@ -3,6 +3,7 @@
 //! Nimbers do not add in misere play, so a part is a whole position. But most small lands equal a
 //! nim-heap in every sum, by Conway's theorem, and are exchanged for the plainest land that does.
 
+use parlour_rules::sort_by;
 use std::ops::ControlFlow;
 
 use foldhash::HashMap;
@@ -116,7 +117,7 @@ impl Heaps {
         }
         kept.extend((ones == 1).then_some(ONE));
         kept.extend(kept.is_empty().then_some(FINISHED));
-        kept.sort_unstable();
+        sort_by(&mut kept, Ord::cmp);
         part.clear();
         kept.iter().for_each(|land| part.extend_from_slice(land));
     }

@@ -63,25 +63,24 @@ pub(crate) fn slides_to_a_win(
     static TABLES: LazyLock<[WinningSets; 2]> =
         LazyLock::new(|| [Patterns::Standard, Patterns::Advanced].map(WinningSets::new));
     let (winning, [movers, waiters]) = (&TABLES[patterns as usize], sides.map(padded));
-    // Both words have the mover in their low half: one as a set, the other as a byte for each piece.
-    let mut sets = u64::from(movers) | u64::from(waiters) << 32;
+    // A byte for each piece, with the mover's in the low half.
     let mut places =
         cells(waiters).chain(cells(movers)).fold(0, |all, cell| all << 8 | cell as u64);
-    let (mut empty, mut plies) = (u64::from(padded(BOARD) ^ movers ^ waiters), 0);
+    let (mut empty, mut waiters, mut plies) =
+        (u64::from(padded(BOARD) ^ movers ^ waiters), waiters, 0);
     while plies < most {
-        let bits = rng.bits();
-        for draw in (0..12).map(|number| (bits >> (5 * number)) as usize % 32) {
+        for draw in rng.bits().to_le_bytes().map(|byte| usize::from(byte % 32)) {
             // Shifts count modulo 64, so a step above the top row lands beyond the bottom one.
             let moved = places.wrapping_add(STEPS[draw]);
             let [from, to] =
                 [places, moved].map(|word| 1_u64.wrapping_shl((word >> (draw & 24)) as u32));
-            let is_legal = empty & to != 0;
+            let (is_legal, then_empty) = (empty & to != 0, empty ^ from ^ to);
+            let then_movers = padded(BOARD) ^ then_empty as u32 ^ waiters;
             places = select_unpredictable(is_legal, moved.rotate_left(32), places);
-            sets = select_unpredictable(is_legal, (sets ^ from ^ to).rotate_left(32), sets);
-            empty = select_unpredictable(is_legal, empty ^ from ^ to, empty);
+            waiters = select_unpredictable(is_legal, then_movers, waiters);
+            empty = select_unpredictable(is_legal, then_empty, empty);
             plies += usize::from(is_legal);
-            let last_movers = (sets >> 32) as u32;
-            if winning.slots[winning.slot(last_movers)] == last_movers {
+            if winning.slots[winning.slot(waiters)] == waiters {
                 return (plies <= most).then_some(plies);
             }
         }

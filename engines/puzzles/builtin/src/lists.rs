@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use parlour_files::whole_number;
-use parlour_rules::Result;
+use parlour_rules::{Result, sort_by};
 
 /// Reads numbers such as `24-13-11-5`.
 pub(crate) fn numbers(text: &str, range: RangeInclusive<u64>) -> Result<Vec<u32>> {
@@ -25,7 +25,7 @@ pub(crate) fn in_words(items: &[String]) -> String {
 
 /// In rising order, and none twice.
 pub(crate) fn sorted_set<T: Ord>(mut items: Vec<T>) -> Vec<T> {
-    items.sort_unstable();
+    sort_by(&mut items, Ord::cmp);
     items.dedup();
     items
 }
@@ -33,8 +33,8 @@ pub(crate) fn sorted_set<T: Ord>(mut items: Vec<T>) -> Vec<T> {
 /// Whether the two hold the same items, in any order.
 pub(crate) fn is_rearranged(one: &[u8], other: &[u8]) -> bool {
     let [mut one, mut other] = [one, other].map(<[u8]>::to_vec);
-    one.sort_unstable();
-    other.sort_unstable();
+    sort_by(&mut one, Ord::cmp);
+    sort_by(&mut other, Ord::cmp);
     one == other
 }
 

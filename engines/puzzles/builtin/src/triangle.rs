@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use parlour_puzzle_rules::{PathPuzzle, Puzzle, PuzzleEntry, Step, Visit};
-use parlour_rules::{Error, Key, Result};
+use parlour_rules::{Error, Key, Result, sort_by};
 
 use crate::lists::{joined, sorted_set};
 
@@ -29,7 +29,7 @@ fn points(state: &[u8]) -> Vec<Point> {
 }
 
 fn state_of(mut points: Vec<Point>) -> Vec<u8> {
-    points.sort_unstable();
+    sort_by(&mut points, Ord::cmp);
     points.into_iter().flat_map(|(row, place)| [row as u8, place as u8]).collect()
 }
 
@@ -70,7 +70,7 @@ impl Triangle {
             self.offsets().map(move |(down, along)| (row + down, place + along))
         };
         let mut tips: Vec<_> = coins.iter().flat_map(tips_over).collect();
-        tips.sort_unstable();
+        sort_by(&mut tips, Ord::cmp);
         let most = tips.chunk_by(Point::eq).map(<[Point]>::len).max();
         tips.chunk_by(Point::eq).filter(|run| Some(run.len()) == most).map(|run| run[0]).collect()
     }

@@ -1,5 +1,6 @@
 //! The options of a part, as far as they are still open.
 
+use parlour_rules::sort_by_key;
 use std::ops::Range;
 
 use foldhash::HashMap;
@@ -98,7 +99,7 @@ impl Expansion {
             for part in &mut *parts {
                 part.guess = R::effort(&bytes[part.bytes.start as usize..part.bytes.end as usize]);
             }
-            parts.sort_unstable_by_key(|part| part.guess.hardness());
+            sort_by_key(parts, |part| part.guess.hardness());
         }
     }
 

@@ -17,7 +17,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use dfpn::{Halt, Run, Worker, check_heap};
-use parlour_rules::{Limits, Result, Stop};
+use parlour_rules::{Limits, Result, Stop, sort_by_key};
 pub use proof::Proof;
 pub use record::Effort;
 use record::{NimberSet, fingerprint};
@@ -126,7 +126,7 @@ impl<R: Impartial> NimberSearch<R> {
 
     fn compare(&mut self, sum: &[u8], nimber: u8, budget: Budget<'_>) -> Result<bool, Halt> {
         let mut parts = unpaired_parts::<R>(sum);
-        parts.sort_by_key(|part| self.excluded(part).nimber().is_none());
+        sort_by_key(&mut parts, |part| self.excluded(part).nimber().is_none());
         let Some(hardest) = parts.pop() else { return Ok(nimber == 0) };
         let heap = nimber ^ self.nimber_of_all(&parts, budget)?;
         Ok(self.settle(hardest, heap, budget)?.nimber() == Some(heap))

@@ -8,7 +8,7 @@ use std::collections::BinaryHeap;
 use std::ops::ControlFlow;
 
 use foldhash::{HashMap, HashSet};
-use parlour_rules::{Error, Limits, Result};
+use parlour_rules::{Error, Limits, Result, sort_by_key};
 
 use super::record::{Fingerprint, Record, fingerprint};
 use super::{Impartial, NimberSearch, unpaired_parts};
@@ -105,7 +105,7 @@ impl<R: Impartial> Proof<'_, R> {
     /// Makes the proof show that `sum` has not this nimber.
     fn rule_out(&mut self, sum: &[u8], nimber: u8) -> Result<()> {
         let mut parts = unpaired_parts::<R>(sum);
-        parts.sort_by_key(|&part| {
+        sort_by_key(&mut parts, |&part| {
             (!self.listed.contains_key(part), self.search.known(part).is_none())
         });
         let Some(last) = parts.pop().filter(|&last| !self.listed.contains_key(last)) else {

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use parlour_rules::{
     AnyGame, AnyRanking, Error, ErrorKind, Evaluation, Gain, Limits, Oracle, Rank, Ranked, Result,
-    Solver, Workload, slices_from,
+    Solver, Workload, slices_from, sort_by,
 };
 
 use super::cells::{Cell, Scale};
@@ -96,7 +96,7 @@ impl<'a> Run<'a> {
         let mut slices = self.ranking.next_slices(slice);
         slices.retain(|&next| next < slice);
         slices.push(slice);
-        slices.sort_unstable();
+        sort_by(&mut slices, Ord::cmp);
         slices.dedup();
         slices
     }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use parlour_rules::text::quoted;
-use parlour_rules::{Error, Result};
+use parlour_rules::{Error, Result, sort_by_key};
 
 use super::{FILE_NAME, Fixture, GameRecord, Line, Schedule, Setup, VERSION, Verdict};
 
@@ -143,7 +143,7 @@ fn index(
         }
         Ok(())
     })?;
-    spans.sort_unstable_by_key(|span| span.first);
+    sort_by_key(&mut spans, |span| span.first);
     match spans.windows(2).find(|pair| pair[0].numbers().end > pair[1].first) {
         Some(pair) => {
             let number = pair[1].first + 1;

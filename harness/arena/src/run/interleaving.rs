@@ -2,6 +2,7 @@
 
 use crate::journal::Schedule;
 use crate::shard::{GameRanges, common, count};
+use parlour_rules::sort_by;
 
 /// A turn at one game adds this fraction to what the run has played there, or at least a pair of seats.
 /// So a stopped run has about the same share of each, and engines are seldom set up anew.
@@ -22,7 +23,7 @@ pub(super) fn interleave(schedule: &Schedule, missing: GameRanges) -> GameRanges
             }
         }
     }
-    turns.sort_by(|a, b| a.0.total_cmp(&b.0));
+    sort_by(&mut turns, |a, b| a.0.total_cmp(&b.0));
     turns.into_iter().map(|(_, games)| games).collect()
 }
 

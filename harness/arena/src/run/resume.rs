@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use parlour_rules::text::{printable, quoted};
-use parlour_rules::{Error, Result, Stop};
+use parlour_rules::{Error, Result, Stop, sort_by_key};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -49,7 +49,7 @@ pub(super) fn missing(
             Ok(())
         })?;
     }
-    played.sort_unstable_by_key(|range| range.start);
+    sort_by_key(&mut played, |range| range.start);
     let starts = [0].into_iter().chain(played.iter().map(|range| range.end));
     let ends = played.iter().map(|range| range.start).chain([tournament.schedule.total()]);
     Ok(starts.zip(ends).map(|(start, end)| start..end).filter(|gap| !gap.is_empty()).collect())

@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use crate::support::{run, run_in};
+use crate::support::{Folder, run};
 
 /// A busy machine must not change a verdict.
 const PATIENT: &str = "--time-limit=5m";
@@ -18,7 +18,7 @@ fn mistakes_are_marked_with_a_move_that_keeps_the_win() {
     assert_eq!(column(&report, "mistake"), json!([true, true, false]));
     assert_eq!(report["moves"][1]["better"], "b2");
     assert_eq!(column(&report, "engine_move"), json!([null, null, null]));
-    assert!(run(&arguments).stdout.contains("?? throws away a win; b2 keeps it"));
+    run(&arguments).prints("?? throws away a win; b2 keeps it");
 }
 
 #[test]
@@ -52,11 +52,9 @@ fn the_engine_advises_where_the_solver_cannot() {
 
 #[test]
 fn any_game_of_a_run_can_be_analysed() {
-    let folder = tempfile::tempdir().unwrap();
-    let run = |arguments: &[&str]| run_in(folder.path(), arguments);
-    run(&["match", "nim:heaps=3-4-5", "perfect", "random", "--rounds", "3", "--out", "run"])
-        .exits(0);
-    let reports = run(&["analyse", "run", "--json"]).exits(0).json_lines();
+    let folder = Folder::new();
+    folder.run("match nim:heaps=3-4-5 perfect random --rounds 3 --out run").exits(0);
+    let reports = folder.run("analyse run --json").exits(0).json_lines();
     assert_eq!(reports.len(), 6);
     let mistakes = reports.iter().flat_map(|report| {
         let moves = report["moves"].as_array().unwrap().iter();
@@ -66,7 +64,7 @@ fn any_game_of_a_run_can_be_analysed() {
     });
     let makers: Vec<_> = mistakes.collect();
     assert!(!makers.is_empty() && makers.iter().all(|name| *name == "random"), "{makers:?}");
-    assert_eq!(run(&["analyse", "nim", "run", "--number", "4", "--json"]).json(), reports[3]);
-    run(&["analyse", "hex", "run"]).refuses(&["run game 1", "`nim`, not of hex"]);
-    run(&["analyse", "nim"]).refuses(&["--moves"]);
+    assert_eq!(folder.run("analyse nim run --number 4 --json").json(), reports[3]);
+    folder.run("analyse hex run").refuses(&["run game 1", "`nim`, not of hex"]);
+    folder.run("analyse nim").refuses(&["--moves"]);
 }

@@ -2,21 +2,20 @@
 
 use std::collections::HashMap;
 use std::fs;
-use std::path::PathBuf;
+use std::ops::Deref;
 use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
-use tempfile::TempDir;
 
-use crate::support::{Run, command, run_in};
+use crate::support::{Folder, Run};
 
 pub(crate) const PARLOUR: &str = env!("CARGO_BIN_EXE_parlour");
 pub(crate) const MOCK_UGI: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/mock_ugi.sh");
 pub(crate) const MOCK_GTP: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/mock_gtp.sh");
 pub(crate) const RANDOM: &str = "[[engine]]\nspec = 'random'\n";
-const RUN: [&str; 4] = ["tournament", "t.toml", "--out", "out"];
+const RUN: &str = "tournament t.toml --out out";
 
 /// An `[[engine]]` for a command.
 pub(crate) fn program(name: &str, command: &[&str]) -> String {
@@ -27,22 +26,22 @@ pub(crate) fn mock(name: &str, habit: &[&str]) -> String {
     program(name, &[&["sh", MOCK_UGI], habit].concat())
 }
 
-pub(crate) struct Arena(TempDir);
+pub(crate) struct Arena(Folder);
+
+impl Deref for Arena {
+    type Target = Folder;
+
+    fn deref(&self) -> &Folder {
+        &self.0
+    }
+}
 
 impl Arena {
     /// A folder whose t.toml has these parts.
     pub(crate) fn new(parts: &[&str]) -> Self {
-        let arena = Self(tempfile::tempdir().unwrap());
-        arena.write("t.toml", &parts.join("\n"));
+        let arena = Self(Folder::new());
+        arena.write("t.toml", parts.join("\n"));
         arena
-    }
-
-    pub(crate) fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    pub(crate) fn write(&self, name: &str, text: &str) {
-        fs::write(self.path(name), text).unwrap();
     }
 
     /// The file's text, or nothing if there is no file.
@@ -50,20 +49,21 @@ impl Arena {
         fs::read_to_string(self.path(name)).unwrap_or_default()
     }
 
-    pub(crate) fn run(&self, threads: usize) -> Run {
-        run_in(self.0.path(), &[&RUN[..], &["--threads", &threads.to_string()]].concat())
+    pub(crate) fn play(&self, threads: usize) -> Run {
+        self.run(&*format!("{RUN} --threads {threads}"))
     }
 
     pub(crate) fn start(&self, threads: usize) -> Running {
-        let mut command = command(self.0.path());
-        command.args(RUN).args(["--threads", &threads.to_string()]).stdout(Stdio::null());
+        let mut command = self.command();
+        command
+            .args(RUN.split(' '))
+            .args(["--threads", &threads.to_string()])
+            .stdout(Stdio::null());
         Running(command.stderr(fs::File::create(self.path("stderr")).unwrap()).spawn().unwrap())
     }
 
-    /// The rows of games.csv.
     pub(crate) fn games(&self) -> Vec<HashMap<String, String>> {
-        let mut reader = csv::Reader::from_path(self.path("out/games.csv")).unwrap();
-        reader.deserialize().map(Result::unwrap).collect()
+        self.rows("out/games.csv")
     }
 
     pub(crate) fn column(&self, name: &str) -> Vec<String> {

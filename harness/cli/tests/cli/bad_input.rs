@@ -1,22 +1,18 @@
-use crate::support::{run, run_in};
+use crate::support::{Folder, run};
 
 #[test]
 fn a_bad_spec_names_the_cause_and_the_choices() {
-    run(&["solve", "teko"]).refuses(&["unknown game `teko`", "did you mean `teeko`", "nim, daisy"]);
-    run(&["solve", "hex:sise=3"]).refuses(&["game hex", "did you mean `size`", "size, swap"]);
-    run(&["solve", "hex:size=20"]).refuses(&["size=20", "1 to 19"]);
-    run(&["solve", "hex:size=0x3"]).refuses(&["size=0x3"]);
-    run(&["solve", "nim:heaps=3--5"]).refuses(&["heap 2"]);
-    run(&["solve", "nim:heaps=99999999999999999999"]).refuses(&["heap 1"]);
-    run(&["solve", "teeko:drops=alternate-4"]).refuses(&["alternate-3"]);
-    run(&["solve", "nim", "--solver", "magic"]).refuses(&[
-        "unknown solver",
-        "bouton",
-        "retrograde",
-    ]);
-    run(&["solve", "nim", "--time-limit", "5"]).refuses(&["--time-limit", "250ms"]);
-    run(&["bench", "nim", "--engine", "uct:iterations=0"]).refuses(&["engine uct", "iterations=0"]);
-    run(&["bench", "hex", "--engine", "perfect"]).refuses(&["cannot play hex:size=11"]);
+    run("solve teko").refuses(&["unknown game `teko`", "did you mean `teeko`", "nim, daisy"]);
+    run("solve hex:sise=3").refuses(&["game hex", "did you mean `size`", "size, swap"]);
+    run("solve hex:size=20").refuses(&["size=20", "1 to 19"]);
+    run("solve hex:size=0x3").refuses(&["size=0x3"]);
+    run("solve nim:heaps=3--5").refuses(&["heap 2"]);
+    run("solve nim:heaps=99999999999999999999").refuses(&["heap 1"]);
+    run("solve teeko:drops=alternate-4").refuses(&["alternate-3"]);
+    run("solve nim --solver magic").refuses(&["unknown solver", "bouton", "retrograde"]);
+    run("solve nim --time-limit 5").refuses(&["--time-limit", "250ms"]);
+    run("bench nim --engine uct:iterations=0").refuses(&["engine uct", "iterations=0"]);
+    run("bench hex --engine perfect").refuses(&["cannot play hex:size=11"]);
 }
 
 #[test]
@@ -46,16 +42,16 @@ fn a_bad_move_names_its_number() {
 
 #[test]
 fn a_bad_file_names_its_line_before_anything_is_solved() {
-    let folder = tempfile::tempdir().unwrap();
+    let folder = Folder::new();
     let solve = |content: &[u8]| {
-        std::fs::write(folder.path().join("in.txt"), content).unwrap();
-        run_in(folder.path(), &["solve", "nim", "--positions", "in.txt"])
+        folder.write("in.txt", content);
+        folder.run("solve nim --positions in.txt")
     };
     let bad_line = solve(b"1-2\n\n1-x\n");
     assert_eq!(bad_line.stdout, "");
     bad_line.refuses(&["in.txt line 3", "heap 2"]);
     solve(b"\x7fELF\x02\x01\0").refuses(&["in.txt", "binary"]);
     solve(b"").refuses(&["in.txt", "no positions"]);
-    run(&["solve", "nim", "--positions", "missing.txt"]).refuses(&["missing.txt"]);
-    run(&["table", "nim", "--out", "nim.xls"]).refuses(&["nim.xls", "csv"]);
+    run("solve nim --positions missing.txt").refuses(&["missing.txt"]);
+    run("table nim --out nim.xls").refuses(&["nim.xls", "csv"]);
 }

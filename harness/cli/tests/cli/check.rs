@@ -1,47 +1,36 @@
 use std::process::Stdio;
 
-use crate::support::{command, run, run_in};
+use crate::support::{Folder, run};
 
 #[test]
 fn a_certificate_needs_nothing_else_to_be_checked() {
-    let folder = tempfile::tempdir().unwrap();
-    let parlour = |arguments: &[&str]| run_in(folder.path(), arguments);
-    parlour(&["solve", "hex:size=3", "--moves", "a1", "--certificate", "c"]).exits(0);
-    let checked = parlour(&["check", "c", "--json"]).exits(0).json();
+    let folder = Folder::new();
+    folder.run("solve hex:size=3 --moves a1 --certificate c").exits(0);
+    let checked = folder.run("check c --json").exits(0).json();
     assert_eq!([&checked["position"], &checked["value"]], ["x........:o", "win"]);
     assert_eq!(checked["plies"], 5);
-    parlour(&["check", "c", "--game", "HEX:size=3x3", "--moves", "a1"]).exits(0);
-    assert!(
-        parlour(&["check", "c", "--game", "hex:size=3,swap=true"])
-            .exits(1)
-            .stderr
-            .contains("c: the proof is for")
-    );
-    assert!(
-        parlour(&["check", "c", "--moves", "a2"])
-            .exits(1)
-            .stderr
-            .contains("the position x........:o")
-    );
+    folder.run("check c --game HEX:size=3x3 --moves a1").exits(0);
+    folder.run("check c --game hex:size=3,swap=true").exits(1).remarks("c: the proof is for");
+    folder.run("check c --moves a2").exits(1).remarks("the position x........:o");
 
-    parlour(&["check", "c", "--game", "hex:size=3"]).exits(1);
+    folder.run("check c --game hex:size=3").exits(1);
 
-    let whole = std::fs::read(folder.path().join("c")).unwrap();
-    std::fs::write(folder.path().join("c"), &whole[..whole.len() / 2]).unwrap();
-    let refusal = parlour(&["check", "c", "--json"]).exits(1).json();
+    let whole = std::fs::read(folder.path("c")).unwrap();
+    folder.write("c", &whole[..whole.len() / 2]);
+    let refusal = folder.run("check c --json").exits(1).json();
     assert!(
         refusal["accepted"] == false && refusal["reason"].as_str().unwrap().contains("cut short")
     );
-    std::fs::write(folder.path().join("c"), "hello").unwrap();
-    parlour(&["check", "c"]).refuses(&["c: this is not a Parlour table"]);
-    parlour(&["check", "."]).refuses(&["not a file"]);
+    folder.write("c", "hello");
+    folder.run("check c").refuses(&["c: this is not a Parlour table"]);
+    folder.run("check .").refuses(&["not a file"]);
 }
 
 #[test]
 fn a_certificate_of_a_bound_says_so() {
-    let folder = tempfile::tempdir().unwrap();
-    run_in(folder.path(), &["solve", "teeko:patterns=58", "--certificate", "c"]).exits(0);
-    let said = run_in(folder.path(), &["check", "c"]).exits(0).stdout;
+    let folder = Folder::new();
+    folder.run("solve teeko:patterns=58 --certificate c").exits(0);
+    let said = folder.run("check c").exits(0).stdout;
     assert!(
         said.contains("the side to move wins within 13 plies")
             && said.contains("searched, not checked"),
@@ -51,61 +40,52 @@ fn a_certificate_of_a_bound_says_so() {
 
 #[test]
 fn a_binary_table_answers_for_its_own_rules_only() {
-    let folder = tempfile::tempdir().unwrap();
-    let parlour = |arguments: &[&str]| run_in(folder.path(), arguments);
-    parlour(&["table", "nim", "--out", "n.table"]).exits(0);
-    parlour(&["check", "n.table"]).exits(0);
+    let folder = Folder::new();
+    folder.run("table nim --out n.table").exits(0);
+    folder.run("check n.table").exits(0);
     assert_eq!(
-        parlour(&["solve", "nim", "--table", "n.table", "--position", "3-2-1", "--json"])
-            .exits(0)
-            .json()["plies"],
+        folder.run("solve nim --table n.table --position 3-2-1 --json").exits(0).json()["plies"],
         6
     );
-    parlour(&["solve", "nim", "--table", "n.table", "--position", "9"]).exits(3);
-    parlour(&["solve", "nim:misere=true", "--table", "n.table"])
-        .refuses(&["n.table", "misere=false"]);
+    folder.run("solve nim --table n.table --position 9").exits(3);
+    folder.run("solve nim:misere=true --table n.table").refuses(&["n.table", "misere=false"]);
 }
 
 #[test]
 fn a_text_table_is_checked_down_to_its_best_moves() {
-    let folder = tempfile::tempdir().unwrap();
+    let folder = Folder::new();
     for file in ["n.csv", "n.json"] {
-        let check = || run_in(folder.path(), &["check", file, "--game", "nim"]);
-        run_in(folder.path(), &["table", "nim", "--out", file]).exits(0);
+        let check = || folder.run(&["check", file, "--game", "nim"]);
+        folder.run(&["table", "nim", "--out", file]).exits(0);
         check().exits(0);
-        let right = std::fs::read_to_string(folder.path().join(file)).unwrap();
+        let right = folder.read(file);
         for (from, to) in [("1:2", "1:1"), ("loss", "win"), ("11", "13")] {
-            std::fs::write(folder.path().join(file), right.replacen(from, to, 1)).unwrap();
+            folder.write(file, right.replacen(from, to, 1));
             check().exits(1);
         }
     }
     for (game, option, code) in
         [("hex:size=2x3,swap=true", "--symmetry", 0), ("nim", "--solver=grundy", 2)]
     {
-        run_in(folder.path(), &["table", game, option, "--out", "n.csv"]).exits(0);
-        run_in(folder.path(), &["check", "n.csv", "--game", game]).exits(code);
+        folder.run(&["table", game, option, "--out", "n.csv"]).exits(0);
+        folder.run(&["check", "n.csv", "--game", game]).exits(code);
     }
-    run_in(folder.path(), &["check", "n.csv"]).refuses(&["--game"]);
+    folder.run("check n.csv").refuses(&["--game"]);
 }
 
 #[test]
 #[ignore = "slow: needs a solve that is worth caching"]
 fn a_cache_survives_rival_writers_and_damage() {
-    let folder = tempfile::tempdir().unwrap();
+    let folder = Folder::new();
     let arguments = ["solve", "daisy:petals=46,misere=true", "--each-move", "--json"];
-    let rivals = [(); 3]
-        .map(|()| command(folder.path()).args(arguments).stdout(Stdio::piped()).spawn().unwrap());
+    let rivals =
+        [(); 3].map(|()| folder.command().args(arguments).stdout(Stdio::piped()).spawn().unwrap());
     let answers =
         rivals.map(|rival| String::from_utf8(rival.wait_with_output().unwrap().stdout).unwrap());
-    let entries: Vec<_> = folder
-        .path()
-        .join("cache")
-        .read_dir()
-        .unwrap()
-        .map(|entry| entry.unwrap().path())
-        .collect();
+    let entries: Vec<_> =
+        folder.path("cache").read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
     let [entry] = &entries[..] else { panic!("{entries:?}") };
-    run_in(folder.path(), &["check", entry.to_str().unwrap()]).exits(0);
+    folder.run(&["check", entry.to_str().unwrap()]).exits(0);
 
     let whole = std::fs::read(entry).unwrap();
     let every_block_hit = whole
@@ -114,7 +94,7 @@ fn a_cache_survives_rival_writers_and_damage() {
         .map(|(place, &byte)| byte ^ u8::from(place % 500 == 499 && place < whole.len() * 9 / 10));
     for content in [whole.clone(), whole[..100].to_vec(), every_block_hit.collect()] {
         std::fs::write(entry, content).unwrap();
-        let answer = run_in(folder.path(), &arguments).exits(0).stdout;
+        let answer = folder.run(&arguments).exits(0).stdout;
         assert!(answers.iter().all(|earlier| *earlier == answer));
         assert!(std::fs::read(entry).unwrap() == whole, "the entry is rebuilt");
     }
@@ -128,16 +108,16 @@ fn nimbers_are_found_on_request() {
         ["sprouts:spots=3", "daisy:petals=2", "octal:heaps=27", "hex:size=2"].map(nimber),
         [Some(1), Some(2), Some(8), None]
     );
-    let kayles = run(&["grundy", ".77", "--json"]).exits(0).json();
+    let kayles = run("grundy .77 --json").exits(0).json();
     assert_eq!([&kayles["period"], &kayles["preperiod"], &kayles["values"][70]], [12, 71, 6]);
 }
 
 #[test]
 fn pictures_show_what_the_solver_knows() {
-    let folder = tempfile::tempdir().unwrap();
+    let folder = Folder::new();
     let draw = |arguments: &[&str]| {
-        run_in(folder.path(), &[arguments, &["--out", "p.svg"]].concat()).exits(0);
-        std::fs::read_to_string(folder.path().join("p.svg")).unwrap()
+        folder.run(&[arguments, &["--out", "p.svg"]].concat()).exits(0);
+        folder.read("p.svg")
     };
     let board = draw(&["table", "hex:size=3"]);
     let wins = board.lines().filter(|line| ["W5", "W7", "W9"].contains(&line.trim())).count();

@@ -1,15 +1,13 @@
 //! `draw`, judged by the files that it writes.
 
-use std::path::Path;
-
-use crate::support::{run, run_in};
+use crate::support::{Folder, run};
 
 type Point = (i64, i64);
 
 /// Runs `draw` and returns the SVG.
-fn svg(folder: &Path, arguments: &[&str]) -> String {
-    run_in(folder, &[&["draw", "--out", "game.svg"], arguments].concat()).exits(0);
-    std::fs::read_to_string(folder.join("game.svg")).unwrap()
+fn svg(folder: &Folder, arguments: &[&str]) -> String {
+    folder.run(&[&["draw", "--out", "game.svg"], arguments].concat()).exits(0);
+    folder.read("game.svg")
 }
 
 /// For each panel, its elements with this name: the text of each, or else the attribute.
@@ -46,12 +44,12 @@ fn cross([a, b]: [Point; 2], [c, d]: [Point; 2]) -> bool {
 
 #[test]
 fn no_written_lines_cross_in_the_games_of_a_match() {
-    let folder = tempfile::tempdir().unwrap();
+    let folder = Folder::new();
     let arguments =
         ["match", "sprouts:spots=7", "random", "uct:iterations=1", "--rounds=3", "--out=run"];
-    run_in(folder.path(), &arguments).exits(0);
+    folder.run(&arguments).exits(0);
     for number in ["1", "2", "3", "4", "5", "6"] {
-        let svg = svg(folder.path(), &["run", "--number", number]);
+        let svg = svg(&folder, &["run", "--number", number]);
         let paths = panels(&svg, "path", "d");
         assert!(paths.len() > 14 && svg.contains(" against ") && svg.contains("player wins"));
         assert!(paths.iter().enumerate().all(|(frame, paths)| paths.len() == 2 * frame));
@@ -65,8 +63,8 @@ fn no_written_lines_cross_in_the_games_of_a_match() {
 
 #[test]
 fn a_conway_record_keeps_its_numbers() {
-    let folder = tempfile::tempdir().unwrap();
-    let svg = svg(folder.path(), &["2- 1(3)2 1(4)2 3(5)4"]);
+    let folder = Folder::new();
+    let svg = svg(&folder, &["2- 1(3)2 1(4)2 3(5)4"]);
     assert!(svg.contains("misere=true") && svg.contains("3. 3"));
     let mut numbers = panels(&svg, "text", "").remove(3);
     numbers.sort();
@@ -75,36 +73,35 @@ fn a_conway_record_keeps_its_numbers() {
 
 #[test]
 fn boards_show_their_pieces_and_heaps_their_counters() {
-    let folder = tempfile::tempdir().unwrap();
-    let hex = svg(folder.path(), &["hex:size=2", "--moves", "a1 b2"]);
+    let folder = Folder::new();
+    let hex = svg(&folder, &["hex:size=2", "--moves", "a1 b2"]);
     assert_eq!(panels(&hex, "text", "")[2], ["b1", "a2"]);
     // The stones, and a ring round the latest.
     let discs = panels(&hex, "circle", "r");
     assert_eq!(discs.iter().map(Vec::len).collect::<Vec<_>>(), [0, 2, 3]);
-    let teeko = svg(folder.path(), &["teeko", "--moves", "c3", "--frames", "last"]);
+    let teeko = svg(&folder, &["teeko", "--moves", "c3", "--frames", "last"]);
     assert_eq!(panels(&teeko, "text", "").concat().len(), 24);
-    let nim = svg(folder.path(), &["nim", "--position", "1-30", "--moves", "2:27"]);
+    let nim = svg(&folder, &["nim", "--position", "1-30", "--moves", "2:27"]);
     assert_eq!(panels(&nim, "text", "")[0], ["heap 1", "heap 2", "30 in all"]);
     // Four counters stay, and 21 gaps show where the others were.
     assert_eq!(panels(&nim, "circle", "r")[1].iter().filter(|radius| *radius == "32").count(), 4);
     assert_eq!(panels(&nim, "circle", "r")[1].len(), 25);
-    let daisy = svg(folder.path(), &["daisy:petals=5", "--moves", "5+1"]);
+    let daisy = svg(&folder, &["daisy:petals=5", "--moves", "5+1"]);
     assert_eq!(panels(&daisy, "text", "")[1], ["2", "3", "4"]);
 }
 
 #[test]
 fn a_swap_of_sides_leaves_the_stone_where_the_record_has_it() {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("a.sgf"), "(;GM[11]SZ[2];B[b1];W[swap-sides];W[a1])")
-        .unwrap();
-    let mut empty = panels(&svg(folder.path(), &["a.sgf"]), "text", "").remove(3);
+    let folder = Folder::new();
+    folder.write("a.sgf", "(;GM[11]SZ[2];B[b1];W[swap-sides];W[a1])");
+    let mut empty = panels(&svg(&folder, &["a.sgf"]), "text", "").remove(3);
     empty.sort();
     assert_eq!(empty, ["a2", "b2"]);
 }
 
 #[test]
 fn chosen_frames_go_to_files_of_their_own() {
-    let folder = tempfile::tempdir().unwrap();
+    let folder = Folder::new();
     let arguments = [
         "draw",
         "teeko",
@@ -114,9 +111,9 @@ fn chosen_frames_go_to_files_of_their_own() {
         "--out=a.png",
         "--json",
     ];
-    let written = run_in(folder.path(), &arguments).exits(0).json();
+    let written = folder.run(&arguments).exits(0).json();
     assert_eq!(written["files"], serde_json::json!(["a-000.png", "a-001.png", "a-003.png"]));
-    assert!(std::fs::read(folder.path().join("a-003.png")).unwrap().starts_with(b"\x89PNG"));
+    assert!(std::fs::read(folder.path("a-003.png")).unwrap().starts_with(b"\x89PNG"));
 }
 
 #[test]
@@ -131,18 +128,15 @@ fn bad_requests_are_refused() {
 
 #[test]
 fn conway_records_replay_exactly() {
-    let folder = tempfile::tempdir().unwrap();
-    let here = folder.path();
-    let read = |name: &str| std::fs::read_to_string(here.join(name)).unwrap();
+    let folder = Folder::new();
     let game = "sprouts:spots=12,misere=true";
-    run_in(here, &["match", game, "random", "uct:iterations=1", "--rounds=10", "--out=run"])
-        .exits(0);
-    run_in(here, &["export", "run", "--out=all.sprouts"]).exits(0);
-    let played = read("run/games.csv");
+    folder.run(&["match", game, "random", "uct:iterations=1", "--rounds=10", "--out=run"]).exits(0);
+    folder.run("export run --out=all.sprouts").exits(0);
+    let played = folder.read("run/games.csv");
     let rows = csv::Reader::from_reader(played.as_bytes()).into_records();
     let expected: String = rows.map(|row| format!("12- {}\n", &row.unwrap()[7])).collect();
-    assert_eq!((read("all.sprouts"), expected.lines().count()), (expected.clone(), 20));
+    assert_eq!((folder.read("all.sprouts"), expected.lines().count()), (expected.clone(), 20));
 
-    let drawn = |source| panels(&svg(here, &[source, "--number=7"]), "path", "d");
+    let drawn = |source| panels(&svg(&folder, &[source, "--number=7"]), "path", "d");
     assert_eq!(drawn("all.sprouts"), drawn("run"));
 }

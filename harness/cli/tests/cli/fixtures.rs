@@ -1,23 +1,18 @@
 //! Files that earlier releases wrote or read must keep opening; see `tests/fixtures/README.md`.
 
 use std::fs;
-use std::path::Path;
 use std::process::Command;
 
-use tempfile::TempDir;
-
-use crate::support::run_in;
+use crate::support::Folder;
 
 /// A copy, since commands write beside what they read.
-fn first_release() -> TempDir {
-    let folder = tempfile::tempdir().unwrap();
+fn first_release() -> Folder {
+    let folder = Folder::new();
     let files = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/1/.");
-    assert!(Command::new("cp").args(["-R", files]).arg(folder.path()).status().unwrap().success());
+    assert!(
+        Command::new("cp").args(["-R", files]).arg(folder.path("")).status().unwrap().success()
+    );
     folder
-}
-
-fn read(folder: &Path, name: &str) -> String {
-    fs::read_to_string(folder.join(name)).unwrap()
 }
 
 /// Later versions may add columns.
@@ -33,14 +28,14 @@ fn journals_give_the_same_games_and_their_tournament_files_resume_them() {
     let folder = first_release();
     for (run, file) in [("run", "tournament.toml"), ("sprt-run", "sprt.toml")] {
         let games = format!("{run}/games.csv");
-        let kept = read(folder.path(), &games);
+        let kept = folder.read(&games);
         for command in [&["report", run][..], &["tournament", file, "--out", run]] {
-            fs::remove_file(folder.path().join(&games)).unwrap();
+            fs::remove_file(folder.path(&games)).unwrap();
             assert_eq!(
-                run_in(folder.path(), &[command, &["--json"]].concat()).exits(0).json()["finished"],
+                folder.run(&[command, &["--json"]].concat()).exits(0).json()["finished"],
                 true
             );
-            assert_same_games(&read(folder.path(), &games), &kept);
+            assert_same_games(&folder.read(&games), &kept);
         }
     }
 }
@@ -48,25 +43,18 @@ fn journals_give_the_same_games_and_their_tournament_files_resume_them() {
 #[test]
 fn the_file_in_a_report_plays_its_run_again() {
     let folder = first_release();
-    let gauntlet = read(folder.path(), "tournament.toml").replace("round-robin", "gauntlet");
-    fs::write(
-        folder.path().join("gauntlet.toml"),
-        gauntlet.replace("random = 1", "depth = 2, balanced = true"),
-    )
-    .unwrap();
+    let gauntlet = folder.read("tournament.toml").replace("round-robin", "gauntlet");
+    folder.write("gauntlet.toml", gauntlet.replace("random = 1", "depth = 2, balanced = true"));
     for file in ["tournament.toml", "gauntlet.toml", "sprt.toml"] {
         let (first, second) = (format!("{file}-1"), format!("{file}-2"));
-        run_in(
-            folder.path(),
-            &["tournament", file, "--seed", &u64::MAX.to_string(), "--out", &first],
-        )
-        .exits(0);
-        let page = read(folder.path(), &format!("{first}/report.html"));
+        folder
+            .run(&["tournament", file, "--seed", &u64::MAX.to_string(), "--out", &first])
+            .exits(0);
+        let page = folder.read(&format!("{first}/report.html"));
         let text = page.split_once("<pre>").unwrap().1.split_once("</pre>").unwrap().0;
-        fs::write(folder.path().join("again.toml"), text.replace("&#34;", "\"")).unwrap();
-        run_in(folder.path(), &["tournament", "again.toml", "--out", &second]).exits(0);
-        let [first, second] =
-            [first, second].map(|run| read(folder.path(), &format!("{run}/games.csv")));
+        folder.write("again.toml", text.replace("&#34;", "\""));
+        folder.run(&["tournament", "again.toml", "--out", &second]).exits(0);
+        let [first, second] = [first, second].map(|run| folder.read(&format!("{run}/games.csv")));
         assert_eq!(first, second);
     }
 }
@@ -74,15 +62,13 @@ fn the_file_in_a_report_plays_its_run_again() {
 #[test]
 fn tables_and_certificates_are_accepted() {
     let folder = first_release();
-    let proofs: Vec<_> = fs::read_dir(folder.path().join("proofs"))
-        .unwrap()
-        .map(|file| file.unwrap().path())
-        .collect();
+    let proofs: Vec<_> =
+        fs::read_dir(folder.path("proofs")).unwrap().map(|file| file.unwrap().path()).collect();
     assert_eq!(proofs.len(), 14);
     for proof in proofs {
-        run_in(folder.path(), &["check", proof.to_str().unwrap()]).exits(0);
+        folder.run(&["check", proof.to_str().unwrap()]).exits(0);
     }
-    run_in(folder.path(), &["check", "nim.csv", "--game", "nim:heaps=1-2-4"]).exits(0);
+    folder.run("check nim.csv --game nim:heaps=1-2-4").exits(0);
     for (game, table) in [
         ("nim:heaps=1-2-4", "nim"),
         ("tactix:size=3", "tactix"),
@@ -90,9 +76,7 @@ fn tables_and_certificates_are_accepted() {
         ("mancala:pits=2,seeds=2", "mancala"),
     ] {
         let solve = |flags: &[&str]| {
-            run_in(folder.path(), &[&["solve", game, "--each-move", "--json"], flags].concat())
-                .exits(0)
-                .json()
+            folder.run(&[&["solve", game, "--each-move", "--json"], flags].concat()).exits(0).json()
         };
         assert_eq!(
             solve(&["--table", &format!("proofs/{table}.table")])["moves"],
@@ -103,7 +87,7 @@ fn tables_and_certificates_are_accepted() {
 
 #[test]
 fn claims_get_their_verdicts() {
-    let verdicts = run_in(first_release().path(), &["verify", "claims.toml"]).exits(0).stdout;
+    let verdicts = first_release().run("verify claims.toml").exits(0).stdout;
     assert!(verdicts.contains("7 proved, 1 refuted, 0 undecided"), "{verdicts}");
 }
 
@@ -111,25 +95,20 @@ fn claims_get_their_verdicts() {
 #[test]
 fn a_store_of_nimbers_is_read_whole() {
     let folder = first_release();
-    fs::create_dir(folder.path().join("cache")).unwrap();
-    fs::rename(
-        folder.path().join("sprouts-1.nimbers"),
-        folder.path().join("cache/sprouts-1.nimbers"),
-    )
-    .unwrap();
+    fs::create_dir(folder.path("cache")).unwrap();
+    fs::rename(folder.path("sprouts-1.nimbers"), folder.path("cache/sprouts-1.nimbers")).unwrap();
     for spots in 24..=26 {
         let solve = ["solve", &format!("sprouts:spots={spots}"), "--time-limit", "20s", "--json"];
-        assert_eq!(run_in(folder.path(), &solve).exits(0).json()["value"], "loss");
+        assert_eq!(folder.run(&solve).exits(0).json()["value"], "loss");
     }
 }
 
 #[test]
 fn a_stopped_built_in_tournament_resumes() {
-    let (folder, journal) =
-        (tempfile::tempdir().unwrap(), include_str!("../fixtures/five-games-1/journal.jsonl"));
-    fs::write(folder.path().join("journal.jsonl"), journal).unwrap();
-    let resumed = run_in(folder.path(), &["tournament", "--out", ".", "--rounds", "1"]).exits(0);
-    assert!(resumed.stdout.contains("Games kept from an earlier run: 20."), "{}", resumed.stdout);
-    assert!(read(folder.path(), "journal.jsonl").starts_with(journal));
-    assert_eq!(read(folder.path(), "games.csv").lines().count(), 1 + 140);
+    let (folder, journal) = (Folder::new(), include_str!("../fixtures/five-games-1/journal.jsonl"));
+    folder.write("journal.jsonl", journal);
+    let resumed = folder.run("tournament --out . --rounds 1").exits(0);
+    resumed.prints("Games kept from an earlier run: 20.");
+    assert!(folder.read("journal.jsonl").starts_with(journal));
+    assert_eq!(folder.read("games.csv").lines().count(), 1 + 140);
 }

@@ -7,12 +7,12 @@
 use std::fs;
 use std::os::unix::fs::symlink;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::support::{Run, add_program, command_names, path_with_programs, run};
+use crate::support::{Folder, Run, command_names, run};
 
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 const SGF: &str = "(;FF[4]GM[11]SZ[4];B[a1];W[b3];B[c2];W[b2];B[c3];W[c1];B[d1];W[a4])";
@@ -26,29 +26,28 @@ const READERS_FILES: [(&str, &str); 7] = [
     ("chess.csv", "White,Black,Result\na,b,1-0\nb,a,1/2-1/2\n"),
 ];
 
-struct Desk(tempfile::TempDir);
+struct Desk(Folder);
 
 impl Desk {
     fn new() -> Self {
-        let desk = tempfile::tempdir().unwrap();
-        let at = |name: &str| desk.path().join(name);
-        READERS_FILES.iter().for_each(|(name, text)| fs::write(at(name), text).unwrap());
-        add_program(desk.path(), "sbatch", "echo 1");
-        add_program(desk.path(), "squeue", "true");
-        fs::create_dir(at("results")).unwrap();
-        symlink(env!("CARGO_BIN_EXE_parlour"), at("bin/parlour")).unwrap();
+        let desk = Folder::new();
+
+        READERS_FILES.iter().for_each(|(name, text)| desk.write(name, text));
+        desk.add_program("sbatch", "echo 1");
+        desk.add_program("squeue", "true");
+        fs::create_dir(desk.path("results")).unwrap();
+        symlink(env!("CARGO_BIN_EXE_parlour"), desk.path("bin/parlour")).unwrap();
         for linked in ["results/published", "scripts"] {
-            symlink(Path::new(ROOT).join(linked), at(linked)).unwrap();
+            symlink(Path::new(ROOT).join(linked), desk.path(linked)).unwrap();
         }
         Self(desk)
     }
 
     fn run(&self, line: &str) -> String {
         let is_slow = line.split_once(" # ").is_some_and(|(_, comment)| comment.contains("slow"));
-        let mut shell = Command::new("sh");
+        let mut shell = self.0.program("sh");
         shell.arg("-c").arg(if is_slow { format!("exec {line}") } else { line.into() });
-        shell.current_dir(&self.0).env("PATH", path_with_programs(self.0.path()));
-        shell.env("PARLOUR_CACHE", self.0.path().join("cache"));
+
         let child = shell
             .stdin(Stdio::null())
             .stdout(Stdio::piped())
@@ -77,7 +76,7 @@ impl Desk {
             page.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap());
         for (_, text) in blocks.clone().filter(|(language, _)| *language == "toml") {
             let name = text.lines().next().and_then(|line| line.strip_prefix("# "));
-            name.into_iter().for_each(|name| fs::write(self.0.path().join(name), text).unwrap());
+            name.into_iter().for_each(|name| self.0.write(name, text));
         }
         if page.contains("results/ladder") && !page.contains("parlour tournament") {
             self.run("for i in 1 2; do parlour tournament ladder.toml --shard $i/2; done");

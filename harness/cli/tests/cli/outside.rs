@@ -7,7 +7,6 @@ use parlour::rules::Rng;
 use rustix::process::Signal;
 
 use crate::arena::{Arena, MOCK_GTP, MOCK_UGI, PARLOUR, RANDOM, mock, program, wait_until};
-use crate::support::run_in;
 
 fn served(name: &str, engine: &str, game: &str, protocol: &str) -> String {
     let command = [PARLOUR, "engine", engine, "--game", game, "--protocol", protocol];
@@ -31,7 +30,7 @@ fn a_faulty_engine_forfeits_one_game_and_is_restarted() {
     let check = |(habit, reason, message, line): (&str, &str, &str, &str)| {
         let settings = "games = ['hex:size=5']\nrounds = 2\ntimeout = '1s'\nlog = true";
         let arena = Arena::new(&[settings, &mock("mock", &[habit, "once"]), RANDOM]);
-        let run = arena.run(1).exits(0);
+        let run = arena.play(1).exits(0);
         assert_eq!(arena.column("reason"), [reason, "rules", "rules", "rules"], "{habit}");
         assert_eq!(arena.column("result")[0], "0-1");
         for told in [arena.records()[0]["fault"].to_string(), run.stderr] {
@@ -66,7 +65,7 @@ fn seeded_nonsense_in_place_of_a_move_only_loses_the_game() {
                 (0..rng.below(12)).map(|_| pieces[rng.below(pieces.len())]).collect();
             fs::write(arena.path(&number.to_string()), noise.concat()).unwrap();
         }
-        assert!(!arena.run(2).exits(0).stderr.contains('\u{1b}'));
+        assert!(!arena.play(2).exits(0).stderr.contains('\u{1b}'));
         assert_eq!(arena.column("result"), ["0-1", "1-0"].repeat(40));
     }
 }
@@ -88,7 +87,7 @@ fn a_program_is_reused_and_may_chatter_or_resign() {
         &mock("a", &["chatty"]),
         &mock("b", &["resign"]),
     ]);
-    arena.run(1).exits(0);
+    arena.play(1).exits(0);
     assert_eq!(arena.column("reason"), ["resign"; 4]);
     assert_eq!(arena.column("result"), ["1-0", "0-1", "1-0", "0-1"]);
     assert_eq!(arena.read("pids").lines().count(), 2);
@@ -104,7 +103,7 @@ fn an_engine_that_cannot_start_fails_the_run_before_any_game() {
         (program("late", &["sh", MOCK_GTP]) + "protocol = 'gtp'\ninit = 'oops'", "refused `oops`"),
     ] {
         let arena = Arena::new(&["games = ['hex']", RANDOM, RANDOM, &entry]);
-        arena.run(2).refuses(&["t.toml line 10", "`late`", cause]);
+        arena.play(2).refuses(&["t.toml line 10", "`late`", cause]);
         assert!(!arena.path("out").exists());
     }
 }
@@ -117,7 +116,7 @@ fn paths_start_at_the_file() {
     arena.write("my files/open.txt", "1:1");
     let engines = program("a", &["bin/a bot"]) + &program("b", &["sh", "bin/a bot"]);
     arena.write("my files/t.toml", &format!("games = ['nim']\nopenings = 'open.txt'\n{engines}"));
-    run_in(&arena.path(""), &["tournament", "my files/t.toml", "--out", "out"]).exits(0);
+    arena.run("tournament 'my files/t.toml' --out out").exits(0);
     assert_eq!(arena.column("reason"), ["rules"; 2]);
 }
 
@@ -178,7 +177,7 @@ fn a_slow_engine_loses_on_time() {
     for (control, plies) in [("move_time = '20ms'", 0..=0), ("clock = '400ms+10ms'", 2..=4)] {
         let arena =
             Arena::new(&["games = ['hex']\nrounds = 1", control, &mock("slow", &["slow"]), RANDOM]);
-        arena.run(1).exits(0);
+        arena.play(1).exits(0);
         assert_eq!([arena.column("reason"), arena.column("result")], [["time"; 2], ["0-1", "1-0"]]);
         assert!(plies.contains(&arena.column("plies")[0].parse().unwrap()));
     }
@@ -200,7 +199,7 @@ fn each_time_control_reaches_the_engine() {
             control,
             RANDOM,
         ]);
-        arena.run(1).exits(0);
+        arena.play(1).exits(0);
         let log = fs::read_dir(arena.path("out/logs")).unwrap().next().unwrap().unwrap().path();
         assert!(fs::read_to_string(log).unwrap().contains(line), "{control}");
     }
@@ -229,7 +228,7 @@ fn more_games_than_cores_get_a_warning_and_no_forfeit() {
     let settings = format!("games = ['hex:size=5']\nrounds = {}\nmove_time = '10ms'", threads / 2);
     let arena =
         Arena::new(&[&settings, &served("a", "uct", "hex", "ugi"), "[[engine]]\nspec = 'uct'"]);
-    assert!(arena.run(threads).exits(0).stderr.contains("games at once"));
+    arena.play(threads).exits(0).remarks("games at once");
     assert_eq!(arena.column("reason"), vec!["rules"; threads]);
 }
 
@@ -240,7 +239,7 @@ fn served_engines_play_every_game_repeatably() {
     let parts = [games, &served("ugi", "uct:iterations=20", "nim", "ugi"), &gtp, RANDOM];
     let [one, two] = [1, 2].map(|threads| {
         let arena = Arena::new(&parts);
-        arena.run(threads).exits(0);
+        arena.play(threads).exits(0);
         assert!(arena.records().iter().all(|record| record["fault"].is_null()));
         arena.read("out/games.csv")
     });
@@ -267,7 +266,7 @@ fn perfect_keeps_its_value_through_every_meaning_of_swap() {
                 "[[engine]]\nspec = 'perfect'",
             ]);
             arena.write("open.txt", &openings.collect::<Vec<_>>().join("\n"));
-            arena.run(1).exits(0);
+            arena.play(1).exits(0);
             for record in arena.records() {
                 let winners = record["grading"]["winners"].as_str().unwrap();
                 assert!(
@@ -293,7 +292,7 @@ fn a_gtp_engine_needs_four_commands_and_hears_its_own_kind_of_swap() {
         let settings = "games = ['hex:size=3,swap=true']\nopenings = 'open.txt'\nclock = '1m+1s'";
         let arena = Arena::new(&[settings, &mock("first", &[]), &engine, &keys]);
         arena.write("open.txt", "b1");
-        arena.run(1).exits(0);
+        arena.play(1).exits(0);
         assert_eq!(arena.column("moves")[0], "b1 swap a1 c1 b1");
         assert_eq!(arena.column("reason")[0], "resign");
         let said = arena.read("heard").replace('\n', "|");
@@ -308,7 +307,7 @@ fn the_tester_passes_our_engines_and_names_the_faults_of_others() {
     let test = |protocol, command: &[&str]| {
         let flags = ["test-engine", "--json", "--game", "hex:size=4", "--protocol", protocol];
         let timeout = if command[0] == PARLOUR { "30s" } else { "500ms" };
-        run_in(&arena.path(""), &[&flags[..], &["--timeout", timeout, "--"], command].concat())
+        arena.run(&[&flags[..], &["--timeout", timeout, "--"], command].concat())
     };
     for protocol in ["ugi", "gtp"] {
         let run =
@@ -329,6 +328,6 @@ fn the_tester_passes_our_engines_and_names_the_faults_of_others() {
         ("gtp", ["sh", MOCK_GTP, "e5"], 1, "played `e5`"),
     ] {
         let run = test(protocol, &command).exits(code);
-        assert!(run.stdout.contains(cause), "{}", run.stdout);
+        run.prints(cause);
     }
 }

@@ -1,9 +1,9 @@
-use std::fs::{read_to_string, write};
+use std::fs::read_to_string;
 use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::support::{run, run_in};
+use crate::support::{Folder, run};
 
 const PUBLISHED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../results/published");
 
@@ -46,57 +46,55 @@ fn solve_gives_steps_and_says_what_is_not_exact() {
 
 #[test]
 fn bad_input_names_the_cause() {
-    run(&["solve", "mastermnd"]).refuses(&["did you mean `mastermind`"]);
-    run(&["solve", "weighing", "--moves", "1v2=level 1v2=lighter"]).refuses(&["no secret fits"]);
-    run(&["solve", "hanoi", "--moves", "1>2 1>2"]).refuses(&["move 2", "legal moves"]);
-    run(&["solve", "pouring:capacity=8-5-3"]).refuses(&["4 amounts", "3 vessels"]);
-    run(&["solve", "morra", "--strategy", "1/2-1/3"]).refuses(&["add up to 5/6"]);
-    run(&["solve", "battleships"]).refuses(&["tournament"]);
-    run(&["solve", "nim", "--secret=1"]).refuses(&["only for puzzles"]);
-    run(&["perft", "hanoi", "2"]).refuses(&["two players"]);
-    run(&["match", "hanoi", "random", "random"]).refuses(&["one player"]);
-    run(&["match", "morra", "uct", "random"]).refuses(&["unknown engine `uct`", "adaptive"]);
-    run(&["match", "battleships:size=5", "random", "random"]).refuses(&["lay out the fleet"]);
+    run("solve mastermnd").refuses(&["did you mean `mastermind`"]);
+    run("solve weighing --moves '1v2=level 1v2=lighter'").refuses(&["no secret fits"]);
+    run("solve hanoi --moves '1>2 1>2'").refuses(&["move 2", "legal moves"]);
+    run("solve pouring:capacity=8-5-3").refuses(&["4 amounts", "3 vessels"]);
+    run("solve morra --strategy 1/2-1/3").refuses(&["add up to 5/6"]);
+    run("solve battleships").refuses(&["tournament"]);
+    run("solve nim --secret=1").refuses(&["only for puzzles"]);
+    run("perft hanoi 2").refuses(&["two players"]);
+    run("match hanoi random random").refuses(&["one player"]);
+    run("match morra uct random").refuses(&["unknown engine `uct`", "adaptive"]);
+    run("match battleships:size=5 random random").refuses(&["lay out the fleet"]);
 }
 
 #[test]
 fn the_checker_accepts_every_table_and_certificate_and_refuses_other_rules() {
-    let folder = tempfile::tempdir().unwrap();
-    let run = |arguments: &[&str]| run_in(folder.path(), arguments);
-    write(folder.path().join("r.toml"), "travellers = ['@a\"', '<b&', 'c']").unwrap();
+    let folder = Folder::new();
+    folder.write("r.toml", "travellers = ['@a\"', '<b&', 'c']");
     for game in ["weighing", "mastermind:colours=3", "pouring", "crossing:file=r.toml", "morra"] {
         for file in ["t.csv", "t.json", "t.txt", "t.md", "t.dot", "t.svg"] {
-            run(&["table", game, "--out", file]).exits(0);
+            folder.run(&["table", game, "--out", file]).exits(0);
         }
-        run(&["table", game, "--strategy", "--out", "s.csv"]).exits(0);
-        run(&["solve", game, "--each-move", "--certificate", "t.cert"]).exits(0);
+        folder.run(&["table", game, "--strategy", "--out", "s.csv"]).exits(0);
+        folder.run(&["solve", game, "--each-move", "--certificate", "t.cert"]).exits(0);
         for file in ["t.csv", "s.csv", "t.json", "t.cert"] {
-            run(&["check", file, "--game", game]).exits(0);
+            folder.run(&["check", file, "--game", game]).exits(0);
         }
-        run(&["check", "t.cert", "--game", "weighing:stones=11"]).exits(1);
-        let whole = read_to_string(folder.path().join("t.cert")).unwrap();
-        write(folder.path().join("t.cert"), &whole[..whole.len() / 2]).unwrap();
-        assert!(run(&["check", "t.cert"]).exits(1).stderr.contains("damaged"));
+        folder.run("check t.cert --game weighing:stones=11").exits(1);
+        let whole = folder.read("t.cert");
+        folder.write("t.cert", &whole[..whole.len() / 2]);
+        folder.run("check t.cert").exits(1).remarks("damaged");
     }
-    run(&["solve", "crossing:file=r.toml", "--certificate", "r.toml"])
-        .refuses(&["read from this file"]);
-    run(&["solve", "crossing:file=r.toml", "--certificate", "r.cert"]).exits(0);
-    std::fs::remove_file(folder.path().join("r.toml")).unwrap();
-    assert_eq!(run(&["check", "r.cert", "--json"]).exits(0).json()["steps"], 3);
+    folder.run("solve crossing:file=r.toml --certificate r.toml").refuses(&["read from this file"]);
+    folder.run("solve crossing:file=r.toml --certificate r.cert").exits(0);
+    std::fs::remove_file(folder.path("r.toml")).unwrap();
+    assert_eq!(folder.run("check r.cert --json").exits(0).json()["steps"], 3);
 
-    run(&["table", "hanoi", "--out", "h.csv"]).exits(0);
-    let table = read_to_string(folder.path().join("h.csv")).unwrap();
-    write(folder.path().join("h.csv"), table.replace("1-1-1,7", "1-1-1,6")).unwrap();
-    assert!(run(&["check", "h.csv", "--game", "hanoi"]).exits(1).stderr.contains("1-1-1"));
+    folder.run("table hanoi --out h.csv").exits(0);
+    let table = folder.read("h.csv");
+    folder.write("h.csv", table.replace("1-1-1,7", "1-1-1,6"));
+    folder.run("check h.csv --game hanoi").exits(1).remarks("1-1-1");
 }
 
 #[test]
 fn a_users_tree_is_refuted_by_a_named_secret() {
-    let folder = tempfile::tempdir().unwrap();
+    let folder = Folder::new();
     let worked = read_to_string(Path::new(PUBLISHED).join("puzzles/twelve-stones.csv")).unwrap();
-    write(folder.path().join("mine.csv"), worked.replace(",,7-light", ",,7-heavy")).unwrap();
-    let checked = run_in(folder.path(), &["check", "mine.csv", "--game", "weighing"]).exits(1);
-    assert!(checked.stderr.contains("fails on the secret 7-light"), "{}", checked.stderr);
+    folder.write("mine.csv", worked.replace(",,7-light", ",,7-heavy"));
+    let checked = folder.run("check mine.csv --game weighing").exits(1);
+    checked.remarks("fails on the secret 7-light");
 
     let claims = [
         "game = 'weighing'\nstrategy = 'mine.csv'",
@@ -110,33 +108,28 @@ fn a_users_tree_is_refuted_by_a_named_secret() {
         "game = 'morra'\nvalue = 0",
         "game = 'mastermind'\nsecret = 1234\nmoves = '1122'\nreplies = '2b0w'",
     ];
-    write(
-        folder.path().join("c.toml"),
-        claims.map(|claim| format!("[[claim]]\n{claim}\n")).concat(),
-    )
-    .unwrap();
-    let verdicts = run_in(folder.path(), &["verify", "c.toml", "--json"]).exits(1).json_lines();
+    folder.write("c.toml", claims.map(|claim| format!("[[claim]]\n{claim}\n")).concat());
+    let verdicts = folder.run("verify c.toml --json").exits(1).json_lines();
     assert!(verdicts.iter().all(|verdict| verdict["verdict"] == "refuted"), "{verdicts:?}");
     assert_eq!(verdicts[0]["counterexample"]["line"].as_array().unwrap().len(), 3);
 
-    write(folder.path().join("c.toml"), "[[claim]]\ngame = 'nim'\nsteps = 3").unwrap();
-    run_in(folder.path(), &["verify", "c.toml"]).refuses(&["line 3", "only for puzzles"]);
-    write(folder.path().join("c.toml"), "[[claim]]\ngame = 'hanoi'\nplies = 3").unwrap();
-    run_in(folder.path(), &["verify", "c.toml"]).refuses(&["line 3", "takes steps"]);
+    folder.write("c.toml", "[[claim]]\ngame = 'nim'\nsteps = 3");
+    folder.run("verify c.toml").refuses(&["line 3", "only for puzzles"]);
+    folder.write("c.toml", "[[claim]]\ngame = 'hanoi'\nplies = 3");
+    folder.run("verify c.toml").refuses(&["line 3", "takes steps"]);
 }
 
 /// The share of the points that `engine` takes from `other`.
 fn score(game: &str, engine: &str, other: &str, rounds: &str) -> f64 {
-    let folder = tempfile::tempdir().unwrap();
-    run_in(folder.path(), &["match", game, engine, other, "--rounds", rounds, "--out", "m"])
-        .exits(0);
-    let mut reader = csv::Reader::from_path(folder.path().join("m/games.csv")).unwrap();
-    let points = reader.records().map(Result::unwrap).map(|game| {
-        assert_eq!(&game[5], "rules");
-        let first = ["0-1", "1/2-1/2", "1-0"].iter().position(|result| *result == &game[4]).unwrap()
-            as f64
-            / 2.0;
-        if &game[2] == engine { first } else { 1.0 - first }
+    let folder = Folder::new();
+    folder.run(&["match", game, engine, other, "--rounds", rounds, "--out", "m"]).exits(0);
+    let points = folder.rows("m/games.csv").into_iter().map(|game| {
+        assert_eq!(game["reason"], "rules");
+        let first =
+            ["0-1", "1/2-1/2", "1-0"].iter().position(|result| *result == game["result"]).unwrap()
+                as f64
+                / 2.0;
+        if game["first"] == engine { first } else { 1.0 - first }
     });
     points.sum::<f64>() / (2.0 * rounds.parse::<f64>().unwrap())
 }
@@ -155,14 +148,11 @@ fn the_stronger_engines_win_and_nobody_beats_the_equilibrium() {
 
 #[test]
 fn a_tournament_with_secrets_resumes_exactly() {
-    let folder = tempfile::tempdir().unwrap();
-    let (path, run) = (
-        |name: &str| folder.path().join(name),
-        |arguments: &[&str]| run_in(folder.path(), arguments),
-    );
-    std::fs::create_dir(path("plans")).unwrap();
-    write(path("plans/m.csv"), "1,-1\n-2,3").unwrap();
-    write(path("plans/w.txt"), "shirt\nskirt\nshort").unwrap();
+    let folder = Folder::new();
+
+    std::fs::create_dir(folder.path("plans")).unwrap();
+    folder.write("plans/m.csv", "1,-1\n-2,3");
+    folder.write("plans/w.txt", "shirt\nskirt\nshort");
     let plan = |rounds: u32, more: &str| {
         let games = "games = ['matrix:file=m.csv', 'coincidences:words=w.txt', 'battleships']";
         let engines = [("adaptive", "matrix"), ("knuth", "coincidences"), ("hunt", "battleships")]
@@ -171,22 +161,19 @@ fn a_tournament_with_secrets_resumes_exactly() {
             "rounds = {rounds}\n{games}\n[[engine]]\nspec = 'random'\n{}{more}",
             engines.concat()
         );
-        write(path("plans/t.toml"), text).unwrap();
+        folder.write("plans/t.toml", text);
     };
     plan(2, "");
-    run(&["tournament", "plans/t.toml", "--out", "resumed", "--threads", "1"]).exits(0);
+    folder.run("tournament plans/t.toml --out resumed --threads 1").exits(0);
     plan(4, "");
     for out in ["resumed", "whole"] {
-        run(&["tournament", "plans/t.toml", "--out", out]).exits(0);
+        folder.run(&["tournament", "plans/t.toml", "--out", out]).exits(0);
     }
-    let games = read_to_string(path("whole/games.csv")).unwrap();
-    assert_eq!(
-        (games.lines().count(), &games),
-        (25, &read_to_string(path("resumed/games.csv")).unwrap())
-    );
+    let games = folder.read("whole/games.csv");
+    assert_eq!((games.lines().count(), &games), (25, &folder.read("resumed/games.csv")));
 
-    write(path("plans/m.csv"), "1,-1\n-2,4").unwrap();
-    run(&["tournament", "plans/t.toml", "--out", "whole"]).refuses(&["matrix"]);
+    folder.write("plans/m.csv", "1,-1\n-2,4");
+    folder.run("tournament plans/t.toml --out whole").refuses(&["matrix"]);
     plan(1, "[[engine]]\nname = 'spy'\ncommand = ['cat']");
-    run(&["tournament", "plans/t.toml", "--out", "spied"]).refuses(&["only built-in engines"]);
+    folder.run("tournament plans/t.toml --out spied").refuses(&["only built-in engines"]);
 }

@@ -1,11 +1,11 @@
 use serde_json::Value;
 
-use crate::support::{Run, run, run_in};
+use crate::support::{Folder, Run, run};
 
 fn rate(table: &str, flags: &[&str]) -> Run {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("results.csv"), table).unwrap();
-    run_in(folder.path(), &[&["rate", "results.csv"], flags].concat())
+    let folder = Folder::new();
+    folder.write("results.csv", table);
+    folder.run(&[&["rate", "results.csv"], flags].concat())
 }
 
 #[test]
@@ -31,12 +31,12 @@ fn a_three_to_one_score_is_191_elo() {
 fn an_unbounded_advantage_is_no_number() {
     let table = "first,second,result\nA,B,1-0\nB,A,1-0\n";
     assert_eq!(rate(table, &["--json"]).exits(0).json()["first_move_elo"], Value::Null);
-    assert!(rate(table, &[]).exits(0).stdout.contains("unbounded"));
+    rate(table, &[]).exits(0).prints("unbounded");
 }
 
 #[test]
 fn bad_input_is_refused() {
     rate("", &["--prior", "-1"]).refuses(&["--prior", "drawn games"]);
-    run(&["rate", "missing.csv"]).refuses(&["missing.csv"]);
-    run(&["report", "nowhere"]).refuses(&["nowhere", "journal.jsonl"]);
+    run("rate missing.csv").refuses(&["missing.csv"]);
+    run("report nowhere").refuses(&["nowhere", "journal.jsonl"]);
 }

@@ -1,30 +1,24 @@
 //! Records as positions and as openings, and exporting them.
 
-use std::path::Path;
-
-use crate::support::{run, run_in};
+use crate::support::{Folder, run};
 
 const GAME: &str = "(;FF[4]GM[11]SZ[3]\n;B[a2];W[swap-pieces];B[b2];W[c1])\n";
 
-fn folder_with(files: &[(&str, &[u8])]) -> tempfile::TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    files.iter().for_each(|(name, bytes)| std::fs::write(folder.path().join(name), bytes).unwrap());
+fn folder_with(files: &[(&str, &[u8])]) -> Folder {
+    let folder = Folder::new();
+    files.iter().for_each(|(name, bytes)| folder.write(name, bytes));
     folder
 }
 
-fn positions(folder: &Path, arguments: &[&str]) -> Vec<String> {
-    let answers = run_in(folder, &[&["solve", "--json"], arguments].concat()).exits(0).json_lines();
+fn positions(folder: &Folder, arguments: &[&str]) -> Vec<String> {
+    let answers = folder.run(&[&["solve", "--json"], arguments].concat()).exits(0).json_lines();
     answers.iter().map(|answer| answer["position"].as_str().unwrap().into()).collect()
-}
-
-fn games(folder: &Path) -> Vec<csv::StringRecord> {
-    csv::Reader::from_path(folder.join("games.csv")).unwrap().records().flatten().collect()
 }
 
 #[test]
 fn a_record_stands_wherever_a_position_does() {
     let folder = folder_with(&[("g.sgf", GAME.as_bytes())]);
-    let solve = |arguments: &[&str]| positions(folder.path(), arguments);
+    let solve = |arguments: &[&str]| positions(&folder, arguments);
     for record in ["g.sgf", GAME, "https://hexworld.org/board/#3c1,a2:sb2c1"] {
         for flag in ["--record", "--position", "--moves", "--positions"] {
             assert_eq!(solve(&["hex", flag, record]), [".oo.x....:x"], "{flag} {record}");
@@ -32,11 +26,10 @@ fn a_record_stands_wherever_a_position_does() {
         assert_eq!(solve(&["hex", record]), [".oo.x....:x"]);
         assert_eq!(solve(&[record, "--ply", "1", "--moves", "c3"]), ["...x....o:x"]);
     }
-    let run = |arguments: &[&str]| run_in(folder.path(), arguments);
-    assert_eq!(run(&["perft", "hex", "1", "--record", "g.sgf"]).stdout, "6\n");
-    run(&["solve", "g.sgf", "--certificate", "g.cert"]).exits(0);
-    run(&["check", "g.cert", "--game", "hex", "--record", "g.sgf"]).exits(0);
-    run(&["check", "g.cert", "--record", "g.sgf", "--ply", "3"]).exits(1);
+    assert_eq!(folder.run("perft hex 1 --record g.sgf").stdout, "6\n");
+    folder.run("solve g.sgf --certificate g.cert").exits(0);
+    folder.run("check g.cert --game hex --record g.sgf").exits(0);
+    folder.run("check g.cert --record g.sgf --ply 3").exits(1);
 }
 
 #[test]
@@ -44,12 +37,12 @@ fn a_list_may_mix_positions_links_and_files() {
     let list = b"# 3 positions\nx........:o\n#2,b1 # a link\ng.sgf\n";
     let claim = b"[[claim]]\nname = 'a'\ngame = 'hex'\nposition = '#3,b2'\nwinner = 'first'\n";
     let folder = folder_with(&[("g.sgf", GAME.as_bytes()), ("list.txt", list), ("c.toml", claim)]);
-    let solve = |game| run_in(folder.path(), &["solve", game, "--positions", "list.txt"]);
+    let solve = |game| folder.run(&["solve", game, "--positions", "list.txt"]);
     solve("hex:size=3").refuses(&["list.txt line 3", "the record has size=2", "size=3"]);
-    std::fs::write(folder.path().join("list.txt"), "x........:o\n#3,b1\ng.sgf\n").unwrap();
-    let found = positions(folder.path(), &["hex:size=3", "--positions", "list.txt"]);
+    folder.write("list.txt", "x........:o\n#3,b1\ng.sgf\n");
+    let found = positions(&folder, &["hex:size=3", "--positions", "list.txt"]);
     assert_eq!(found, ["x........:o", ".x.......:o", ".oo.x....:x"]);
-    run_in(folder.path(), &["verify", "c.toml"]).exits(0);
+    folder.run("verify c.toml").exits(0);
 }
 
 #[test]
@@ -59,7 +52,7 @@ fn a_wrong_choice_of_record_is_refused() {
         ("empty.sgf", b""),
         ("page.sgf", b"<html>"),
     ]);
-    let solve = |arguments: &[&str]| run_in(folder.path(), &[&["solve"], arguments].concat());
+    let solve = |arguments: &[&str]| folder.run(&[&["solve"], arguments].concat());
     solve(&["hex:swap=false", "--record", GAME]).refuses(&["swap=true", "swap=false"]);
     solve(&["two.sgf"]).refuses(&["several games", "--number"]);
     solve(&["two.sgf", "--number", "3"]).refuses(&["no game 3", "holds 2"]);
@@ -76,7 +69,7 @@ fn names_are_read_in_the_declared_character_set() {
     let japanese = b"(;GM[11]CA[Shift_JIS]SZ[2]PB[\x95\x5c];B[b1])";
     let resaved = "(;GM[11]CA[ISO-8859-1]SZ[2]PB[Åsa];B[b1])".as_bytes();
     let folder = folder_with(&[("a.sgf", japanese), ("b.SGF", resaved)]);
-    let reports = run_in(folder.path(), &["analyse", ".", "--json"]).exits(0).json_lines();
+    let reports = folder.run("analyse . --json").exits(0).json_lines();
     assert_eq!([&reports[0]["first"], &reports[1]["first"]], ["表", "Åsa"]);
 }
 
@@ -87,17 +80,17 @@ fn records_open_a_match_and_give_a_bare_game_its_keys() {
     let play = |game, openings| {
         let arguments =
             ["match", game, "random", "uct:iterations=9", "--out", "run", "--openings", openings];
-        run_in(folder.path(), &arguments)
+        folder.run(&arguments)
     };
     play("hex:size=3", "open.txt").refuses(&["g.sgf line 1", "swap=true"]);
     play("hex", "(;SZ[3]AB[a1])").refuses(&["sets up a position"]);
     play("hex", "#2,a1b1a2").refuses(&["the game is over", "plies=N"]);
     let played = play("hex", "open.txt,plies=2").exits(0);
-    assert!(played.stderr.contains("hex:size=3,swap=true"), "{}", played.stderr);
-    let games = games(&folder.path().join("run"));
+    played.remarks("hex:size=3,swap=true");
+    let games = folder.rows("run/games.csv");
     assert_eq!(games.len(), 6);
     for (pair, opening) in games.chunks(2).zip(["c3 c2 ", "a2 swap ", "b1 b2 "]) {
-        assert!(pair.iter().all(|game| game[7].starts_with(opening)), "{pair:?}");
+        assert!(pair.iter().all(|game| game["moves"].starts_with(opening)), "{pair:?}");
     }
 }
 
@@ -108,34 +101,35 @@ fn an_exported_run_keeps_its_names_results_and_moves() {
         rounds = 6\ngrade = false
         engine = [{ name = 'a]', spec = 'random' }, { name = 'b', spec = 'random' }]";
     let folder = folder_with(&[("t.toml", plan)]);
-    let run = |arguments: &[&str]| run_in(folder.path(), arguments);
-    run(&["tournament", "t.toml", "--out", "run"]).exits(0);
-    let counts = run(&["export", "run", "--out", "all.sgf", "--json"]).exits(0).json();
+    folder.run("tournament t.toml --out run").exits(0);
+    let counts = folder.run("export run --out all.sgf --json").exits(0).json();
     assert_eq!([&counts["games"], &counts["skipped"]], [24, 24]);
-    run(&["export", "run", "--out", "each"]).exits(0);
-    run(&["export", "all.sgf", "--out", "./all.sgf"]).refuses(&["another --out"]);
-    run(&["export", "nim", "run", "--out", "none"]).refuses(&["nim", "no records"]);
+    folder.run("export run --out each").exits(0);
+    folder.run("export all.sgf --out ./all.sgf").refuses(&["another --out"]);
+    folder.run("export nim run --out none").refuses(&["nim", "no records"]);
 
-    let games = games(&folder.path().join("run"));
-    assert!(games.iter().any(|game| game[0].contains("3x2") && game[7].contains("swap")));
+    let games = folder.rows("run/games.csv");
+    assert!(
+        games.iter().any(|game| game["game"].contains("3x2") && game["moves"].contains("swap"))
+    );
     for (source, count) in [("all.sgf", 24), ("each", 36)] {
-        let reports = run(&["analyse", source, "--json"]).exits(0).json_lines();
+        let reports = folder.run(&["analyse", source, "--json"]).exits(0).json_lines();
         assert_eq!(reports.len(), count);
         for (report, game) in reports.iter().zip(&games) {
             let moves = report["moves"].as_array().unwrap().iter();
             let moves: Vec<_> = moves.map(|one| one["move"].as_str().unwrap()).collect();
-            assert_eq!(
-                (moves.join(" "), report["result"].as_str()),
-                (game[7].into(), Some(&game[4]))
+            assert!(
+                moves.join(" ") == game["moves"] && report["result"] == game["result"],
+                "{report}"
             );
-            assert!(game[0].contains("sprouts") || report["first"] == game[2]);
+            assert!(game["game"].contains("sprouts") || report["first"] == game["first"]);
         }
     }
 }
 
 #[test]
 fn conway_records_name_their_game() {
-    let answer = run(&["solve", "2- 1(3)2", "--json"]).exits(0).json();
+    let answer = run("solve '2- 1(3)2' --json").exits(0).json();
     assert_eq!([&answer["game"], &answer["to_move"]], ["sprouts:spots=2,misere=true", "second"]);
-    run(&["solve", "sprouts:spots=3", "--moves", "2+ 1(3)2"]).refuses(&["spots=2", "spots=3"]);
+    run("solve sprouts:spots=3 --moves '2+ 1(3)2'").refuses(&["spots=2", "spots=3"]);
 }

@@ -1,50 +1,44 @@
 use std::collections::HashMap;
 use std::fs;
-use std::path::Path;
 
-use crate::support::run_in;
-
-fn rows(path: &Path) -> Vec<HashMap<String, String>> {
-    csv::Reader::from_path(path).unwrap().deserialize().map(Result::unwrap).collect()
-}
+use crate::support::Folder;
 
 #[test]
 fn the_journal_alone_rebuilds_every_output() {
-    let folder = tempfile::tempdir().unwrap();
-    let here = folder.path();
+    let folder = Folder::new();
     let arguments =
         ["match", "nim", "perfect", "random", "--rounds", "9", "--out", "run", "--json"];
-    let played = run_in(here, &arguments).exits(0).json();
-    fs::create_dir(here.join("copy")).unwrap();
-    fs::copy(here.join("run/journal.jsonl"), here.join("copy/journal.jsonl")).unwrap();
+    let played = folder.run(&arguments).exits(0).json();
+    fs::create_dir(folder.path("copy")).unwrap();
+    fs::copy(folder.path("run/journal.jsonl"), folder.path("copy/journal.jsonl")).unwrap();
 
-    assert_eq!(run_in(here, &["report", "copy", "--json"]).exits(0).json(), played);
+    assert_eq!(folder.run("report copy --json").exits(0).json(), played);
     let files = "games.csv standings.csv crosstable.csv openings.csv grading.csv mistakes.csv \
                  summary.json report.html plots/ratings.png plots/mistakes-nim.svg tables/nim.csv";
     for file in files.split(' ') {
         let [original, rebuilt] =
-            ["run", "copy"].map(|run| fs::read(here.join(run).join(file)).unwrap());
+            ["run", "copy"].map(|run| fs::read(folder.path(run).join(file)).unwrap());
         assert!(original == rebuilt, "{file}");
     }
-    let rated = run_in(here, &["rate", "run/games.csv", "--json"]).exits(0).json();
+    let rated = folder.run("rate run/games.csv --json").exits(0).json();
     assert_eq!(rated["ratings"], played["overall"]["ratings"]);
 
-    let journal = fs::read_to_string(here.join("run/journal.jsonl")).unwrap();
-    fs::write(here.join("copy/journal.jsonl"), journal.replace("\"nim", "\"foreign")).unwrap();
-    assert!(run_in(here, &["report", "copy"]).exits(0).stderr.contains("no table for `foreign`"));
+    let journal = folder.read("run/journal.jsonl");
+    folder.write("copy/journal.jsonl", journal.replace("\"nim", "\"foreign"));
+    folder.run("report copy").exits(0).remarks("no table for `foreign`");
 }
 
 #[test]
 fn grading_agrees_with_boutons_theorem() {
-    let folder = tempfile::tempdir().unwrap();
+    let folder = Folder::new();
     let engines = ["perfect:mistakes=0.3", "random"];
     let arguments =
         ["match", "nim:heaps=3-4-5", engines[0], engines[1], "--rounds", "50", "--out", "run"];
-    run_in(folder.path(), &arguments).exits(0);
+    folder.run(&arguments).exits(0);
 
     // By engine: its moves in won positions, and those that threw the win away.
     let mut expected = HashMap::<String, [u64; 2]>::new();
-    for game in rows(&folder.path().join("run/games.csv")) {
+    for game in folder.rows("run/games.csv") {
         let (mut heaps, mut last_mistake) = ([3_u64, 4, 5], String::new());
         for (ply, text) in game["moves"].split(' ').enumerate() {
             let is_won = |heaps: [u64; 3]| heaps[0] ^ heaps[1] ^ heaps[2] != 0;
@@ -59,7 +53,7 @@ fn grading_agrees_with_boutons_theorem() {
         }
         assert_eq!(format!("{} {}", game["losing_ply"], game["losing_move"]).trim(), last_mistake);
     }
-    let graded = rows(&folder.path().join("run/grading.csv"));
+    let graded = folder.rows("run/grading.csv");
     assert_eq!(graded.len(), engines.len());
     for row in graded {
         let counts =

@@ -2,7 +2,7 @@ use std::process::Stdio;
 
 use serde_json::{Value, json};
 
-use crate::support::{command, run, run_in};
+use crate::support::{Folder, run};
 
 fn worth(answer: &Value) -> Value {
     json!([answer["value"], answer["plies"]])
@@ -10,7 +10,7 @@ fn worth(answer: &Value) -> Value {
 
 #[test]
 fn each_move_is_valued_for_the_side_that_makes_it() {
-    let answer = run(&["solve", "nim", "--each-move", "--json"]).exits(0).json();
+    let answer = run("solve nim --each-move --json").exits(0).json();
     assert_eq!((worth(&answer), &answer["nimber"]), (json!(["win", 11]), &json!(2)));
     let moves = answer["moves"].as_array().unwrap();
     assert_eq!(moves.len(), 12);
@@ -38,9 +38,8 @@ fn a_position_overrides_the_size_of_a_heap_game() {
 
 #[test]
 fn huge_heaps_are_answered_by_theory() {
-    let answer = run(&["solve", "nim:heaps=1000000000000000000-1000000000000000000-1", "--json"])
-        .exits(0)
-        .json();
+    let answer =
+        run("solve nim:heaps=1000000000000000000-1000000000000000000-1 --json").exits(0).json();
     assert_eq!(worth(&answer), json!(["win", 2_000_000_000_000_000_001_u64]));
 }
 
@@ -56,22 +55,15 @@ fn a_solve_that_cannot_fit_is_unknown() {
         assert_eq!(worth(&answer), json!(["unknown", null]));
         assert!(answer["reason"].as_str().unwrap().contains("memory limit"), "{answer}");
     }
-    let late =
-        run(&["solve", "hex:size=4", "--solver", "retrograde", "--time-limit", "1ms", "--json"]);
+    let late = run("solve hex:size=4 --solver retrograde --time-limit 1ms --json");
     assert_eq!(late.exits(3).json()["reason"], "the time limit ran out");
 }
 
 #[test]
 fn a_file_of_positions_reads_as_people_save_it() {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(
-        folder.path().join("in.csv"),
-        "\u{feff}Position;\r\n\"1-2-3\";\r\n;\r\n# next\r\n 1-2 \r\n",
-    )
-    .unwrap();
-    let answers = run_in(folder.path(), &["solve", "NIM", "--positions", "in.csv", "--json"])
-        .exits(0)
-        .json_lines();
+    let folder = Folder::new();
+    folder.write("in.csv", "\u{feff}Position;\r\n\"1-2-3\";\r\n;\r\n# next\r\n 1-2 \r\n");
+    let answers = folder.run("solve NIM --positions in.csv --json").exits(0).json_lines();
     assert_eq!(
         answers.iter().map(worth).collect::<Vec<_>>(),
         [json!(["loss", 6]), json!(["win", 3])]
@@ -80,8 +72,8 @@ fn a_file_of_positions_reads_as_people_save_it() {
 
 #[test]
 fn a_closed_pipe_is_a_quiet_exit() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut solve = command(folder.path());
+    let folder = Folder::new();
+    let mut solve = folder.command();
     solve
         .args(["solve", "nim:heaps=50000", "--each-move"])
         .stdout(Stdio::piped())
@@ -94,14 +86,9 @@ fn a_closed_pipe_is_a_quiet_exit() {
 
 #[test]
 fn perft_list_and_bench_print_json() {
-    assert_eq!(
-        run(&["perft", "hex:size=3", "2", "--json"]).exits(0).json(),
-        json!({ "nodes": 72 })
-    );
-    let list = run(&["list", "--json"]).exits(0).json();
+    assert_eq!(run("perft hex:size=3 2 --json").exits(0).json(), json!({ "nodes": 72 }));
+    let list = run("list --json").exits(0).json();
     assert_eq!(list["games"][0]["keys"][0]["default"], "3-4-5");
-    let bench = run(&["bench", "hex", "--engine", "uct:iterations=50", "--time", "1ms", "--json"])
-        .exits(0)
-        .json();
+    let bench = run("bench hex --engine uct:iterations=50 --time 1ms --json").exits(0).json();
     assert_eq!(bench["iterations"].as_u64(), bench["moves"].as_u64().map(|moves| 50 * moves));
 }

@@ -4,20 +4,20 @@ use std::fs;
 use std::process::Stdio;
 use std::time::Duration;
 
-use crate::support::{command, run, run_in};
+use crate::support::{Folder, run};
 
 #[test]
 fn starts_beyond_any_table_are_solved_with_small_certificates() {
-    let folder = tempfile::tempdir().unwrap();
+    let folder = Folder::new();
     for (spec, value) in [
         ("sprouts:spots=8", "loss"),
         ("sprouts:spots=11", "win"),
         ("sprouts:spots=7,misere=true", "loss"),
     ] {
         let solve = ["solve", spec, "--certificate", "start.cert", "--json"];
-        assert_eq!(run_in(folder.path(), &solve).exits(0).json()["value"], value);
+        assert_eq!(folder.run(&solve).exits(0).json()["value"], value);
         let check = ["check", "start.cert", "--game", spec, "--json"];
-        let checked = run_in(folder.path(), &check).exits(0).json();
+        let checked = folder.run(&check).exits(0).json();
         assert_eq!(checked["value"], value);
         assert!(checked["facts"].as_u64().unwrap() < 5_000, "{checked}");
     }
@@ -39,14 +39,14 @@ fn a_start_out_of_reach_is_unknown() {
         let solve = ["solve", spec, "--time-limit", "200ms", "--memory", "1MiB", "--json"];
         assert_eq!(run(&solve).exits(3).json()["value"], "unknown");
     }
-    run(&["match", "sprouts:spots=12", "perfect", "random"]).refuses(&["cannot play"]);
+    run("match sprouts:spots=12 perfect random").refuses(&["cannot play"]);
 }
 
 #[test]
 fn a_killed_solve_leaves_a_store_that_others_use() {
-    let folder = tempfile::tempdir().unwrap();
-    let store = folder.path().join("cache/sprouts-1.nimbers");
-    let mut solve = command(folder.path());
+    let folder = Folder::new();
+    let store = folder.path("cache/sprouts-1.nimbers");
+    let mut solve = folder.command();
     solve.args(["solve", "sprouts:spots=33", "--time-limit", "60s"]).stdout(Stdio::null());
     let mut solve = solve.spawn().unwrap();
     while fs::metadata(&store).map_or(0, |file| file.len()) == 0 {
@@ -57,14 +57,14 @@ fn a_killed_solve_leaves_a_store_that_others_use() {
     solve.wait().unwrap();
     // The store has nimbers, but not all that they rest on: the proof must find the rest.
     let solve = ["solve", "sprouts:spots=12", "--certificate", "start.cert", "--json"];
-    assert_eq!(run_in(folder.path(), &solve).exits(0).json()["value"], "loss");
+    assert_eq!(folder.run(&solve).exits(0).json()["value"], "loss");
 }
 
 #[test]
 fn perfect_wins_from_the_winning_seat() {
-    let folder = tempfile::tempdir().unwrap();
+    let folder = Folder::new();
     let play = ["match", "sprouts:spots=7", "perfect", "random", "--rounds", "3", "--out", "out"];
-    run_in(folder.path(), &play).exits(0);
-    let games = fs::read_to_string(folder.path().join("out/games.csv")).unwrap();
+    folder.run(&play).exits(0);
+    let games = folder.read("out/games.csv");
     assert_eq!(games.matches(",random,perfect,0-1,rules,").count(), 3, "{games}");
 }

@@ -1,9 +1,9 @@
-use crate::support::run_in;
+use crate::support::Folder;
 
 fn table(file: &str, arguments: &[&str]) -> String {
-    let folder = tempfile::tempdir().unwrap();
-    run_in(folder.path(), &[&["table", "--out", file], arguments].concat()).exits(0);
-    std::fs::read_to_string(folder.path().join(file)).unwrap()
+    let folder = Folder::new();
+    folder.run(&[&["table", "--out", file], arguments].concat()).exits(0);
+    folder.read(file)
 }
 
 #[test]

@@ -7,16 +7,14 @@ use parlour::rules::Rng;
 use rustix::process::Signal;
 
 use crate::arena::{Arena, PARLOUR, RANDOM, mock, wait_until};
-use crate::support::{command, run, run_in};
+use crate::support::run;
 
 const THREE: &str = "engine = [{ spec = 'random' }, { spec = 'uct:iterations=30' }, { spec = 'mcts:iterations=30' }]";
 
 #[test]
 fn a_match_leaves_every_output() {
     let arena = Arena::new(&[]);
-    let run =
-        run_in(&arena.path(""), &["match", "Nim:heaps=2-3", "perfect", "random", "--rounds", "3"])
-            .exits(0);
+    let run = arena.run("match Nim:heaps=2-3 perfect random --rounds 3").exits(0);
     assert!(
         run.stdout.contains("perfect") && run.stderr.is_empty(),
         "{}{}",
@@ -49,15 +47,15 @@ fn a_match_takes_the_keys_of_a_file() {
     with(&["--sprt", "0,50"]).refuses(&["sprt: unknown key"]);
     with(&["--rounds", "0"]).refuses(&["rounds", "from 1"]);
     with(&["--openings", "none.txt"]).refuses(&["none.txt"]);
-    run(&["match", "hex", "perfect", "random"]).refuses(&["perfect"]);
-    run(&["tournament", "none.toml"]).refuses(&["none.toml"]);
+    run("match hex perfect random").refuses(&["perfect"]);
+    run("tournament none.toml").refuses(&["none.toml"]);
 }
 
 #[test]
 #[ignore = "slow: plays the whole built-in tournament"]
 fn the_built_in_tournament_covers_five_games() {
     let arena = Arena::new(&[]);
-    run_in(&arena.path(""), &["tournament", "--out", "out"]).exits(0);
+    arena.run("tournament --out out").exits(0);
     let mut games = arena.column("game");
     games.dedup();
     assert_eq!(games.len(), 5);
@@ -69,7 +67,7 @@ fn the_built_in_tournament_covers_five_games() {
 fn fifty_kills_lose_no_game_and_repeat_none() {
     let parts = ["games = ['hex:size=6', 'nim']\nrounds = 400\nopenings = { random = 1 }", THREE];
     let (whole, broken) = (Arena::new(&parts), Arena::new(&parts));
-    whole.run(1).exits(0);
+    whole.play(1).exits(0);
     let length =
         |arena: &Arena| fs::metadata(arena.path("out/journal.jsonl")).map_or(0, |data| data.len());
     // The moments are points in the journal's growth, so that they fall within the run on any machine.
@@ -89,7 +87,7 @@ fn fifty_kills_lose_no_game_and_repeat_none() {
         unfinished += usize::from(length(&broken) < length(&whole));
     }
     assert!(unfinished >= 25, "only {unfinished} kills came in time");
-    broken.run(2).exits(0);
+    broken.play(2).exits(0);
     assert_eq!(broken.records().len(), 4800);
     for name in ["games.csv", "standings.csv", "crosstable.csv", "summary.json"] {
         assert!(
@@ -120,20 +118,20 @@ fn a_second_run_in_the_folder_is_refused() {
     let _running = arena.start(1);
     wait_until(|| arena.path("thinking").exists());
     let before = (arena.read("out/journal.jsonl"), arena.read("pids"));
-    arena.run(1).refuses(&["another run is using this folder"]);
+    arena.play(1).refuses(&["another run is using this folder"]);
     assert_eq!((arena.read("out/journal.jsonl"), arena.read("pids")), before);
 }
 
 #[test]
 fn a_contradiction_is_refused_and_an_extension_is_not() {
     let arena = Arena::new(&["games = ['nim']\nrounds = 2", THREE]);
-    arena.run(2).exits(0);
+    arena.play(2).exits(0);
     let before = (arena.read("out/journal.jsonl"), arena.read("out/games.csv"));
     arena.write("t.toml", &format!("games = ['nim']\nrounds = 3\nseed = 9\n{THREE}"));
-    arena.run(2).refuses(&["seed is 1", "now 9"]);
+    arena.play(2).refuses(&["seed is 1", "now 9"]);
     assert_eq!((arena.read("out/journal.jsonl"), arena.read("out/games.csv")), before);
     arena.write("t.toml", &format!("games = ['nim']\nrounds = 3\n{THREE}"));
-    arena.run(2).exits(0);
+    arena.play(2).exits(0);
     assert!(arena.read("out/games.csv").starts_with(&before.1));
     assert_eq!(arena.records().len(), 18);
 }
@@ -142,7 +140,7 @@ fn a_contradiction_is_refused_and_an_extension_is_not() {
 fn a_full_disk_stops_the_run_and_it_resumes() {
     let parts = ["games = ['hex']\nrounds = 200", RANDOM, RANDOM];
     let (whole, cramped) = (Arena::new(&parts), Arena::new(&parts));
-    whole.run(2).exits(0);
+    whole.play(2).exits(0);
     let script = "ulimit -f 40; exec \"$0\" tournament t.toml --out out";
     let output = Command::new("sh")
         .args(["-c", script, PARLOUR])
@@ -156,7 +154,7 @@ fn a_full_disk_stops_the_run_and_it_resumes() {
         "{message}"
     );
     assert!((1..400).contains(&cramped.records().len()));
-    cramped.run(2).exits(0);
+    cramped.play(2).exits(0);
     assert_eq!(cramped.games(), whole.games());
 }
 
@@ -164,7 +162,7 @@ fn a_full_disk_stops_the_run_and_it_resumes() {
 fn a_folder_that_cannot_be_written_is_named() {
     let arena = Arena::new(&["games = ['nim']", THREE]);
     arena.write("out", "a file is in the way");
-    arena.run(1).refuses(&["out: "]);
+    arena.play(1).refuses(&["out: "]);
 }
 
 #[test]
@@ -181,7 +179,7 @@ fn ten_million_rounds_start_at_once_in_little_memory() {
 fn names_stay_text() {
     let name = "=1+1<script>/../x";
     let arena = Arena::new(&["games = ['nim']\nrounds = 1\nlog = true", RANDOM, &mock(name, &[])]);
-    arena.run(1).exits(0);
+    arena.play(1).exits(0);
     assert_eq!(arena.column("first"), ["random".into(), format!("'{name}")]);
     assert!(!arena.read("out/report.html").contains("1<script>"));
     assert!(arena.read("out/logs/2-1+1-script--..-x.1.log").contains("< bestmove "));
@@ -192,7 +190,7 @@ fn a_closed_pipe_is_a_quiet_exit() {
     let arena = Arena::new(&["games = ['nim']", THREE]);
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
-    let mut command = command(&arena.path(""));
+    let mut command = arena.command();
     let output = command
         .args(["tournament", "t.toml"])
         .stdout(writer)

@@ -2,21 +2,17 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::support::{Run, run_in};
+use crate::support::{Folder, Run};
 
 /// Verifies one claim with these lines, beside a strategy file `s.csv`.
 fn verify_with(lines: &str, strategy: &str, options: &[&str]) -> Run {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(
-        folder.path().join("c.toml"),
-        format!("[[claim]]\n{}\n", lines.replace("; ", "\n")),
-    )
-    .unwrap();
-    std::fs::write(folder.path().join("s.csv"), strategy).unwrap();
-    let run = run_in(folder.path(), &[&["verify", "c.toml"], options].concat());
+    let folder = Folder::new();
+    folder.write("c.toml", format!("[[claim]]\n{}\n", lines.replace("; ", "\n")));
+    folder.write("s.csv", strategy);
+    let run = folder.run(&[&["verify", "c.toml"], options].concat());
     if options == ["--json"] && run.code != Some(2) {
         for certificate in run.json()["certificates"].as_array().unwrap() {
-            run_in(folder.path(), &["check", certificate.as_str().unwrap()]).exits(0);
+            folder.run(&["check", certificate.as_str().unwrap()]).exits(0);
         }
     }
     run
@@ -199,7 +195,7 @@ fn a_mistake_in_a_claims_file_names_its_line() {
 fn names_stay_text_in_the_summary() {
     let run = verify_with("name = '../<b>|x'; game = 'nim'; winner = 'first'", "", &["--markdown"])
         .exits(0);
-    assert!(run.stdout.contains(r"| ../\<b\>\|x |"), "{}", run.stdout);
+    run.prints(r"| ../\<b\>\|x |");
     let certificate =
         verify("name = '../<b>|x'; game = 'nim'; winner = 'first'").json()["certificates"][0]
             .clone();
@@ -208,10 +204,10 @@ fn names_stay_text_in_the_summary() {
 
 #[test]
 fn the_quick_published_claims_hold() {
-    let folder = tempfile::tempdir().unwrap();
+    let folder = Folder::new();
     for file in ["nim.toml", "daisy.toml"] {
         let path =
             Path::new(env!("CARGO_MANIFEST_DIR")).join("../../results/published/claims").join(file);
-        run_in(folder.path(), &["verify", path.to_str().unwrap()]).exits(0);
+        folder.run(&["verify", path.to_str().unwrap()]).exits(0);
     }
 }

@@ -1,13 +1,12 @@
 //! Tournaments that would not do what their authors meant.
 
 use crate::arena::{Arena, MOCK_GTP, RANDOM, mock, program};
-use crate::support::run_in;
 
 #[test]
 fn a_game_without_a_pair_is_skipped() {
     let only_hex = "[[engine]]\nspec = 'uct:iterations=5'\ngames = ['hex']";
     let arena = Arena::new(&["games = ['teeko', 'hex:size=5']\nrounds = 1", RANDOM, only_hex]);
-    assert!(arena.run(1).exits(0).stderr.contains("`teeko`, so it is skipped"));
+    arena.play(1).exits(0).remarks("`teeko`, so it is skipped");
     assert_eq!(arena.column("game"), ["hex:size=5"; 2]);
 }
 
@@ -29,7 +28,7 @@ fn settings_that_miss_their_aim_get_one_warning() {
         ("nodes = 5", gtp, "5 nodes a move; see that its `init`"),
     ] {
         let arena = Arena::new(&["games = ['hex:size=5']\nrounds = 1", settings, RANDOM, &engine]);
-        let stderr = arena.run(1).exits(0).stderr;
+        let stderr = arena.play(1).exits(0).stderr;
         assert_eq!(stderr.matches(warning).count(), 1, "{warning} in {stderr}");
     }
 }
@@ -37,12 +36,13 @@ fn settings_that_miss_their_aim_get_one_warning() {
 #[test]
 fn a_users_openings_are_never_replaced() {
     let arena = Arena::new(&["games = ['nim']\nrounds = 1", RANDOM, RANDOM]);
-    arena.run(1).exits(0);
+    arena.play(1).exits(0);
     arena.write("out/openings.csv", "1:1\n");
     let play = ["match", "nim", "random", "random", "--openings", "out/openings.csv"];
-    run_in(&arena.path(""), &[&play[..], &["--out", "./out/"]].concat())
+    arena
+        .run(&[&play[..], &["--out", "./out/"]].concat())
         .refuses(&["out/openings.csv", "would replace"]);
-    assert!(run_in(&arena.path(""), &["report", "out"]).exits(0).stderr.contains("left as it is"));
+    arena.run("report out").exits(0).remarks("left as it is");
     assert_eq!(arena.read("out/openings.csv"), "1:1\n");
 }
 
@@ -56,7 +56,7 @@ fn partial_grading_is_owned_up_to() {
     ] {
         let text = format!("games = ['nim']\ngrade = {grade}\nrounds = {rounds}\n{RANDOM}{RANDOM}");
         arena.write("t.toml", &text);
-        for output in [arena.run(1).exits(0).stdout, arena.read("out/report.html")] {
+        for output in [arena.play(1).exits(0).stdout, arena.read("out/report.html")] {
             assert_eq!(output.contains(note.unwrap_or("games graded")), note.is_some(), "{output}");
         }
     }
@@ -66,21 +66,18 @@ fn partial_grading_is_owned_up_to() {
 fn names_that_differ_by_an_apostrophe_stay_apart() {
     let named = |name| format!("{RANDOM}name = \"{name}\"");
     let arena = Arena::new(&["games = ['nim']", &named("=1+1"), &named("'=1+1")]);
-    let played = run_in(&arena.path(""), &["tournament", "t.toml", "--out", "out", "--json"]);
-    let rated = run_in(&arena.path(""), &["rate", "out/games.csv", "--json"]).exits(0).json();
+    let played = arena.run("tournament t.toml --out out --json");
+    let rated = arena.run("rate out/games.csv --json").exits(0).json();
     assert_eq!(rated["ratings"], played.exits(0).json()["overall"]["ratings"]);
 }
 
 #[test]
 fn a_run_that_plays_nothing_new_says_so() {
     let arena = Arena::new(&["games = ['nim']\nrounds = 2", RANDOM, RANDOM]);
-    assert!(!arena.run(1).exits(0).stdout.contains("earlier run"));
-    assert!(arena.run(1).exits(0).stdout.contains("Games kept from an earlier run: 4."));
+    assert!(!arena.play(1).exits(0).stdout.contains("earlier run"));
+    arena.play(1).exits(0).prints("Games kept from an earlier run: 4.");
 
     let sprt = ["match", "nim", "perfect", "random", "--sprt", "elo0=0,elo1=200"];
-    let played =
-        &run_in(&arena.path(""), &[&sprt[..], &["--json"]].concat()).exits(0).json()["played"];
-    assert!(
-        run_in(&arena.path(""), &sprt).exits(0).stdout.contains(&format!("earlier run: {played}."))
-    );
+    let played = &arena.run(&[&sprt[..], &["--json"]].concat()).exits(0).json()["played"];
+    arena.run(&sprt).exits(0).prints(&format!("earlier run: {played}."));
 }

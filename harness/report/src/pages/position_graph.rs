@@ -8,10 +8,8 @@ use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 use parlour_catalog::TableOptions;
 use parlour_rules::{
-    AnyGame, AnyOracle, Error, Evaluation, Limits, Player, Position, Result, Value,
+    AnyGame, AnyOracle, Error, Evaluation, Limits, Player, Position, Result, Value, sort_by,
 };
-
-use crate::sorting::sorted_by;
 
 const MOST_POSITIONS: usize = 6_000;
 const MOST_MOVES: usize = 200_000;
@@ -153,7 +151,8 @@ impl PositionGraph {
                 entry.or_default();
             }
         }
-        Ok(sorted_by(edges, |one, other| other.evaluation.preference(&one.evaluation)))
+        sort_by(&mut edges, |one, other| other.evaluation.preference(&one.evaluation));
+        Ok(edges)
     }
 }
 

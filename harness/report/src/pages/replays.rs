@@ -6,13 +6,12 @@ use std::time::Duration;
 
 use parlour_arena::journal::{Fixture, GameRecord, GameResult, Reason, Setup};
 use parlour_rules::text::printable;
-use parlour_rules::{AnyGame, Position, Result, Stop};
+use parlour_rules::{AnyGame, Position, Result, Stop, sort_by};
 use rayon::prelude::*;
 use serde::Serialize;
 
 use super::Sample;
 use super::interner::{Board, Interner, SvgDrawing};
-use crate::sorting::sorted_by;
 use crate::tally::losing_move;
 
 /// Boards are drawn until they take about this much of the page.
@@ -93,10 +92,11 @@ impl<'a> Replays<'a> {
                 }));
             }
         }
+        sort_by(&mut replays, |one, other| one.number.cmp(&other.number));
         Ok(Self {
             engines: setup.engines.iter().map(|engine| printable(&engine.name)).collect(),
             games: setup.games.iter().map(|game| printable(&game.label)).collect(),
-            replays: sorted_by(replays, |one, other| one.number.cmp(&other.number)),
+            replays,
             stock: interner,
         })
     }

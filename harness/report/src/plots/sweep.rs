@@ -1,12 +1,11 @@
 //! Strength against the value of a swept key.
 
 use parlour_arena::journal::{EngineSetup, Sweep};
-use parlour_rules::parse_duration;
+use parlour_rules::{parse_duration, sort_by};
 use parlour_stats::Estimate;
 
 use super::elo_axis::{elo_range, ends};
 use crate::drawing::{Axis, Chart, Figure, WIDTH, palette};
-use crate::sorting::sorted_by;
 use crate::standings::Standings;
 
 /// Values that span this factor get a logarithmic axis.
@@ -35,8 +34,8 @@ pub(super) fn draw<'a>(
 fn draw_key(key: &str, members: &[(&Sweep, Estimate)], scope: &str) -> Figure {
     let values = distinct(members.iter().map(|(sweep, _)| sweep.value.as_str()));
     let (places, logarithmic) = places(&values);
-    let ticks = places.into_iter().zip(values.into_iter().map(String::from)).collect();
-    let ticks = sorted_by(ticks, |a, b| a.0.total_cmp(&b.0));
+    let mut ticks: Vec<_> = places.into_iter().zip(values.into_iter().map(String::from)).collect();
+    sort_by(&mut ticks, |a, b| a.0.total_cmp(&b.0));
     let (least, most) = (ticks[0].0, ticks[ticks.len() - 1].0);
     let room = if most > least { 0.07 * (most - least) } else { 1.0 };
     let title = if logarithmic { format!("{key} (logarithmic scale)") } else { key.into() };

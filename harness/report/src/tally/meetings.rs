@@ -6,7 +6,7 @@ use std::ops::AddAssign;
 use foldhash::quality::FixedState;
 use foldhash::{HashMap, HashSet};
 use parlour_arena::journal::GameResult;
-use parlour_rules::{Player, Value};
+use parlour_rules::{Player, Value, sort_by_key};
 use parlour_stats::Pairing;
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
@@ -194,7 +194,7 @@ impl Meetings {
     /// The meetings, by game and engines.
     pub(crate) fn finish(self) -> Vec<Meeting> {
         let mut meetings: Vec<_> = self.by_engines.into_values().collect();
-        meetings.sort_unstable_by_key(|meeting| (meeting.game, meeting.engines));
+        sort_by_key(&mut meetings, |meeting| (meeting.game, meeting.engines));
         for meeting in &mut meetings {
             meeting.add_waiting_alone();
             let repeats = meeting.record().games() - meeting.distinct_games;

@@ -1,6 +1,6 @@
 //! A position that is not solved yet: its moves, the threats against them, and its proof numbers.
 
-use parlour_rules::Player;
+use parlour_rules::{Player, sort_by};
 
 use super::carriers::keep_needed;
 use super::circuit::Circuits;
@@ -154,7 +154,7 @@ fn ranked_children(
     lead: f32,
     empty_cells: usize,
 ) -> Vec<Child> {
-    ranked.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
+    sort_by(&mut ranked, |a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
     let top = ranked[0].1;
     let size = (empty_cells as f32 / 25.0).powi(3);
     let child = |(is_dominated, score, cell): (bool, f32, usize)| Child {

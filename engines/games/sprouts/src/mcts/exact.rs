@@ -1,5 +1,6 @@
 //! What the player knows for certain: all of it found in this game, and charged to its budget.
 
+use parlour_rules::sort_by;
 use parlour_solve::NimberSearch;
 use smallvec::SmallVec;
 
@@ -56,7 +57,7 @@ impl<R: Convention> ExactSearch<R> {
     ) {
         let sum = self.search.rules().sum(key);
         let mut parts: SmallVec<[_; 16]> = R::parts(&sum).collect();
-        parts.sort_unstable();
+        sort_by(&mut parts, Ord::cmp);
         couple.clear();
         // Equal lands cancel.
         for copies in parts.chunk_by(|a, b| a == b).filter(|copies| copies.len() % 2 == 1) {

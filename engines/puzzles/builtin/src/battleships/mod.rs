@@ -8,7 +8,7 @@ mod rules;
 pub(crate) mod sampler;
 
 use cells::Cells;
-use parlour_rules::{Player, Rng};
+use parlour_rules::{Player, Rng, sort_by};
 pub(crate) use rules::entry;
 
 /// A straight ship, by the cells at its ends.
@@ -119,5 +119,5 @@ impl Battleships {
 }
 
 fn sort_longest_first(lengths: &mut [usize]) {
-    lengths.sort_unstable_by(|one, other| other.cmp(one));
+    sort_by(lengths, |one, other| other.cmp(one));
 }

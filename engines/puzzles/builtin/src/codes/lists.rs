@@ -1,5 +1,6 @@
 //! The guesses that are worth comparing.
 
+use parlour_rules::{sort_by, sort_by_key};
 use std::cmp::Reverse;
 use std::sync::Arc;
 
@@ -39,7 +40,7 @@ impl Codes {
             row[places.clone()].iter().for_each(|&symbol| counts[usize::from(symbol)] += 1);
         }
         let mut symbols: Vec<_> = (0..self.symbols.len() as u8).collect();
-        symbols.sort_by_key(|&symbol| Reverse(counts[usize::from(symbol)]));
+        sort_by_key(&mut symbols, |&symbol| Reverse(counts[usize::from(symbol)]));
         symbols.truncate(counts.iter().filter(|&&count| count > 0).count() + 1);
         symbols
     }
@@ -64,7 +65,7 @@ impl Codes {
 
 /// Every row with one of its `choices` in each place, in rising order.
 fn combinations(mut choices: Vec<Vec<u8>>) -> impl Iterator<Item = Row> {
-    choices.iter_mut().for_each(|own| own.sort_unstable());
+    choices.iter_mut().for_each(|own| sort_by(own, Ord::cmp));
     let mut next = Some(Row::default());
     std::iter::from_fn(move || {
         let mut picks = next?;

@@ -9,7 +9,7 @@ mod file;
 use company::{Company, Group, members};
 pub(crate) use file::entry;
 use parlour_puzzle_rules::{PathPuzzle, Step, Visit};
-use parlour_rules::{Error, Result};
+use parlour_rules::{Error, Result, sort_by};
 
 use crate::lists::{in_words, joined};
 
@@ -46,7 +46,7 @@ impl Crossing {
         for &(group, to) in moves {
             members(group).for_each(|traveller| child[traveller] = to);
         }
-        self.company.copies.iter().for_each(|copies| child[copies.clone()].sort_unstable());
+        self.company.copies.iter().for_each(|copies| sort_by(&mut child[copies.clone()], Ord::cmp));
     }
 
     fn place_name(&self, place: u8) -> String {

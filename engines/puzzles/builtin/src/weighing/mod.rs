@@ -13,7 +13,7 @@ use parlour_puzzle_rules::{
 };
 use parlour_puzzle_solve::search_tree;
 use parlour_rules::text::quoted;
-use parlour_rules::{Error, Key, Limits, Result};
+use parlour_rules::{Error, Key, Limits, Result, sort_by};
 
 const MOST_STONES: u32 = 100_000;
 /// The replies, which say how the left pan stands.
@@ -60,8 +60,8 @@ fn pans(query: &[u32]) -> [&[u32]; 2] {
 }
 
 fn weighing(mut left: Vec<u32>, mut right: Vec<u32>) -> Query {
-    left.sort_unstable();
-    right.sort_unstable();
+    sort_by(&mut left, Ord::cmp);
+    sort_by(&mut right, Ord::cmp);
     [vec![left.len() as u32], left, right].concat()
 }
 

@@ -8,7 +8,7 @@ use std::hash::Hash;
 
 use foldhash::HashMap;
 use parlour_puzzle_rules::{Aim, Measure, Query, SecretPuzzle, Tree, split};
-use parlour_rules::{Error, Limits, Result};
+use parlour_rules::{Error, Limits, Result, sort_by_key};
 
 /// The cost of what cannot be done. Sums of a few of these do not overflow.
 pub const NEVER: u64 = 1 << 48;
@@ -276,7 +276,7 @@ impl<S: Space> Node<'_, '_, S> {
     fn cost_of(&mut self, ask: &S::Ask) -> Result<u64> {
         let (space, depth) = (self.search.space, self.depth_after());
         let mut parts = space.parts(self.known, ask);
-        parts.sort_unstable_by_key(|part| Reverse(space.size(part)));
+        sort_by_key(&mut parts, |part| Reverse(space.size(part)));
         let mut costs: Vec<_> = parts.iter().map(|part| self.lower_bound_of(part)).collect();
         let mut sum = space.size(self.known) + costs.iter().sum::<u64>();
         for is_exact in [false, true] {
