@@ -45,13 +45,8 @@ impl<G: Game> Binding<G> {
             max_table_bytes: None,
             search: slot(&game, ProofSearch),
         };
-        Self {
-            game,
-            solvers,
-            own_mcts: None,
-            heuristic: None,
-            checks: vec![conformance::check_rules],
-        }
+        let checks: Vec<Check<G>> = vec![conformance::check_rules];
+        Self { game, solvers, own_mcts: None, heuristic: None, checks }
     }
 
     /// Declares the game's symmetries, so that the conformance kit tests them.

@@ -44,11 +44,7 @@ impl BoundGame {
 
     /// The names of the solvers, in the order in which they are tried.
     pub fn solver_names(&self) -> Vec<&'static str> {
-        self.0
-            .solvers()
-            .usable_solvers(&self.any().start())
-            .map(|slot| slot.solver.name())
-            .collect()
+        self.0.solvers().names(&self.any().start()).collect()
     }
 
     /// An oracle for `root` and all that can follow it, from the named solver or else from the
@@ -62,11 +58,8 @@ impl BoundGame {
         solver: Option<&str>,
         limits: &Limits,
     ) -> Result<AnyOracle> {
-        self.0.solvers().choose_oracle(
-            root,
-            solver.map_or(Choice::Exhaustive, Choice::Named),
-            limits,
-        )
+        let choice = solver.map_or(Choice::Exhaustive, Choice::Named);
+        self.0.solvers().choose_oracle(root, choice, limits)
     }
 
     /// An oracle that can tell `knowledge` about `root`: from an exhaustive solver, or from a proof
@@ -92,12 +85,8 @@ impl BoundGame {
         let top = self.any().ranking().map(|ranking| ranking.rank_of(root)).transpose()?;
         let workload =
             top.and_then(|top| RankedRetrograde::workload(self.any(), top.slice, limits));
-        workload.ok_or_else(|| {
-            Error::input(format_args!(
-                "{} is not solved in slices, so its size is not known beforehand",
-                self.any().spec()
-            ))
-        })
+        let cause = "is not solved in slices, so its size is not known beforehand";
+        workload.ok_or_else(|| Error::input(format_args!("{} {cause}", self.any().spec())))
     }
 
     /// An oracle that reads a table file block by block.
@@ -105,10 +94,8 @@ impl BoundGame {
     /// # Errors
     /// If the file is damaged, is not a table, or is for other rules.
     pub fn stored_oracle(&self, path: &Path) -> Result<AnyOracle> {
-        Ok((self.0.solvers().make_oracle)(
-            self.any(),
-            Box::new(StoredTable::open(path, self.any())?),
-        ))
+        let table = Box::new(StoredTable::open(path, self.any())?);
+        Ok((self.0.solvers().make_oracle)(self.any(), table))
     }
 
     /// An oracle for the whole game, however long that takes: from an exhaustive solver, or from a

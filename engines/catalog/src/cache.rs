@@ -74,10 +74,8 @@ impl AnySolver for Caching {
             Limits::default().with_stop(limits.stop().clone()).with_cache(Some(folder.into()));
         let (own, root) = (self.clone(), root.clone());
         let solve_again = Box::new(move || own.solve_into(&path, &root, &limits));
-        Ok((self.make_oracle)(
-            &self.game,
-            Box::new(Cached { table, solve_again, fresh: OnceLock::new() }),
-        ))
+        let cached = Cached { table, solve_again, fresh: OnceLock::new() };
+        Ok((self.make_oracle)(&self.game, Box::new(cached)))
     }
 }
 

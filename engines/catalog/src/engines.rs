@@ -29,10 +29,8 @@ pub(crate) fn generic() -> Vec<EngineEntry> {
             |game, params, limits| {
                 let mistakes = params.number("mistakes", 0.0..=1.0)?;
                 let oracle = game.dependable_oracle(limits);
-                game.0.perfect(
-                    &oracle.map_err(|error| error.as_refusal_of(&game.any().spec()))?,
-                    mistakes,
-                )
+                let oracle = oracle.map_err(|error| error.as_refusal_of(&game.any().spec()))?;
+                game.0.perfect(&oracle, mistakes)
             },
         ),
         EngineEntry::new(
@@ -71,11 +69,8 @@ fn searcher(game: &BoundGame, params: &Params, kind: Searcher) -> Result<EngineF
     let (searcher, perfect) =
         (game.0.searcher(kind, budget, Some(&table))?, game.0.perfect(&table, 0.0)?);
     Ok(Arc::new(move || {
-        Box::new(WithEndgames {
-            table: table.clone(),
-            engines: [searcher(), perfect()],
-            current: 0,
-        })
+        let engines = [searcher(), perfect()];
+        Box::new(WithEndgames { table: table.clone(), engines, current: 0 })
     }))
 }
 

@@ -82,8 +82,12 @@ impl Solvers {
         self.own_search.as_ref().filter(|(_, own)| *own <= pace).map(|(slot, _)| slot)
     }
 
+    pub(crate) fn names(&self, root: &Position) -> impl Iterator<Item = &'static str> {
+        self.usable_solvers(root).map(|slot| slot.solver.name())
+    }
+
     /// The solvers that suit the game's keys and `root`, in the order in which they are tried.
-    pub(crate) fn usable_solvers(&self, root: &Position) -> impl Iterator<Item = &Slot> {
+    fn usable_solvers(&self, root: &Position) -> impl Iterator<Item = &Slot> {
         let searches = self.search_at(Pace::Unknown).into_iter().chain([&self.search]);
         let suits = |slot: &&Slot| slot.solver.knows(Knowledge::Value);
         self.exhaustive_solvers(root, Knowledge::Value).into_iter().chain(searches.filter(suits))
@@ -112,17 +116,10 @@ impl Solvers {
     ) -> Result<AnyOracle> {
         match choice {
             Choice::Named(name) => {
-                match self
-                    .usable_solvers(root)
-                    .find(|slot| slot.solver.name().eq_ignore_ascii_case(name))
-                {
-                    Some(slot) => slot.oracle(root, limits),
-                    None => Err(unknown_name(
-                        "solver",
-                        name,
-                        self.usable_solvers(root).map(|slot| slot.solver.name()),
-                    )),
-                }
+                let mut slots = self.usable_solvers(root);
+                let slot = slots.find(|slot| slot.solver.name().eq_ignore_ascii_case(name));
+                slot.ok_or_else(|| unknown_name("solver", name, self.names(root)))?
+                    .oracle(root, limits)
             }
             Choice::Exhaustive => self.attempts(root, Knowledge::Value).within(limits, u64::MAX),
             Choice::Dependable => match self.search_at(Pace::Seconds) {
@@ -215,13 +212,8 @@ impl Solvers {
             Knowledge::Margin => "only a game that is won on points has margins",
             _ => "only impartial games in normal play have nimbers",
         });
-        Attempts {
-            solvers: self,
-            root,
-            slots: self.exhaustive_solvers(root, knowledge),
-            size_tried: 0,
-            refusal,
-        }
+        let slots = self.exhaustive_solvers(root, knowledge);
+        Attempts { solvers: self, root, slots, size_tried: 0, refusal }
     }
 }
 

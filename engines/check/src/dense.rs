@@ -11,6 +11,7 @@ use parlour_files::binary::{
 };
 use parlour_rules::{
     AnyGame, AnyRanking, Error, Evaluation, Gain, Limits, Rank, RankedMove, Result, Standing,
+    bail_if,
 };
 
 use crate::faults::{first_fault, no_position, no_ranking, require, row_left_out};
@@ -107,9 +108,7 @@ impl HeldSlices<'_> {
                 Standing::Settled(gain) => Some(gain),
                 Standing::Open => self.best_of(&moves)?,
             };
-            if truth != self.get(rank) {
-                return Err(self.fault(rank, truth));
-            }
+            bail_if!(truth != self.get(rank), self.fault(rank, truth));
             positions += u64::from(truth.is_some());
         }
         Ok(positions)

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use parlour_rules::{Game, Outcome, Player, Result, Rng};
+use parlour_rules::{Outcome, Player, Result, Rng};
 
 use crate::erased::{Rules, State};
 use crate::sampling::{require, sample_moves};

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use parlour_rules::{Game, Result, Rng};
+use parlour_rules::{Result, Rng};
 
 use crate::erased::{Move, Rules, State};
 use crate::sampling::{require, sample_moves};

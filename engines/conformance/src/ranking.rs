@@ -2,7 +2,7 @@ use std::collections::HashSet;
 
 use parlour_rules::{Error, Rank, Ranked, Result, Rng, Transition};
 
-use crate::erased::{Erased, Ranking, Rules, State};
+use crate::erased::{Erased, Ranking, State};
 use crate::sampling::{for_each_state, require, sample_states};
 
 /// Tests the contracts of [`Ranked`]: ranks are in range and can be undone, moves go only to the

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use parlour_rules::text::{printable, quoted};
-use parlour_rules::{Error, Result, unknown_name};
+use parlour_rules::{Error, Result, bail_if, unknown_name};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -175,9 +175,7 @@ impl<'a> Field<'a> {
                 let place = self.document.place(field.value.span().start, table_key);
                 return Err(unknown_name("key", field.key, keys).at(place));
             };
-            if table.get(key).is_some() {
-                return Err(field.error("the key is given twice"));
-            }
+            bail_if!(table.get(key).is_some(), field.error("the key is given twice"));
             table.0.push(Self { key, ..field });
         }
         Ok(table)

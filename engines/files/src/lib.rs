@@ -10,7 +10,7 @@ mod writing;
 pub use document::{Document, Field, Placed, Table, integer, whole_number};
 pub use escaping::{dot_text, markdown_code, markdown_text, spreadsheet_safe};
 pub use reading::{
-    LINE_LIMIT, content_lines, has_extension, line_text, read_line, read_text, read_text_declaring,
+    content_lines, has_extension, line_text, read_line, read_text, read_text_declaring,
 };
 pub use sheet::{Row, Sheet, plain, same_title, split_line};
 pub use writing::{is_same_file, write_atomically, write_json, write_text};

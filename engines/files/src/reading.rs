@@ -5,12 +5,12 @@ use std::io::{BufRead, Read};
 use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
-use parlour_rules::{Error, Result};
+use parlour_rules::{Error, Result, bail, bail_if};
 
 /// The largest text file that [`read_text`] accepts, in bytes.
 const TEXT_FILE_LIMIT: u64 = 256 << 20;
-/// The longest line of a protocol or of a terminal, in bytes.
-pub const LINE_LIMIT: usize = 1 << 20;
+/// The longest command, in bytes. It has room for the moves of the longest game.
+const LINE_LIMIT: usize = 16 << 20;
 
 /// Reads a text file in UTF-8, in UTF-16 with a byte-order mark, or else in Windows-1252. Every
 /// line ending becomes a line feed, and no-break spaces become spaces.
@@ -28,9 +28,7 @@ pub fn read_text_declaring(path: &Path, charset: &dyn Fn(&str) -> Option<&str>) 
         let too_large =
             || Error::input(format_args!("the file is over {} MiB", TEXT_FILE_LIMIT >> 20));
         let file = File::open(path)?;
-        if file.metadata()?.len() > TEXT_FILE_LIMIT {
-            return Err(too_large());
-        }
+        bail_if!(file.metadata()?.len() > TEXT_FILE_LIMIT, too_large());
         // A pipe or a device has no length to ask for.
         let mut bytes = Vec::new();
         if file.take(TEXT_FILE_LIMIT + 1).read_to_end(&mut bytes)? as u64 > TEXT_FILE_LIMIT {
@@ -98,7 +96,7 @@ pub fn read_line(input: &mut dyn BufRead) -> Result<Option<String>> {
         return Ok(None);
     }
     if bytes.len() == LINE_LIMIT && !bytes.ends_with(b"\n") {
-        return Err(Error::input(format_args!("the line is over {} MiB", LINE_LIMIT >> 20)));
+        bail!("the line is over {} MiB", LINE_LIMIT >> 20);
     }
     bytes.retain(|&byte| !byte.is_ascii_control() || byte == b'\t');
     Ok(Some(line_text(&bytes).into()))

@@ -2,7 +2,7 @@
 
 use csv::{Reader, ReaderBuilder, StringRecord};
 use parlour_rules::text::quoted;
-use parlour_rules::{Error, Result};
+use parlour_rules::{Error, Result, bail};
 
 /// From the likeliest to stand within a cell to the least likely.
 const SEPARATORS: [u8; 4] = *b",|;\t";
@@ -142,7 +142,7 @@ impl<'a, const N: usize> Sheet<'a, N> {
             start = reader.position().clone();
             let mut read = || {
                 if raw.trim_matches('\n').contains('\n') && raw.matches('"').count() % 2 == 1 {
-                    return Err(Error::input("a quotation mark is never closed"));
+                    bail!("a quotation mark is never closed");
                 }
                 if raw.trim_start().starts_with("# ") {
                     return Ok(());
@@ -166,9 +166,9 @@ impl<'a, const N: usize> Sheet<'a, N> {
 
     fn row<'r>(&self, record: &'r StringRecord, line: u64) -> Result<Row<'r, N>> {
         if record.iter().skip(self.header.len()).any(|cell| !plain(cell).is_empty()) {
-            return Err(Error::input(
-                "there are more cells than in the header; put a cell that holds the separator in quotes",
-            ));
+            bail!(
+                "there are more cells than in the header; put a cell that holds the separator in quotes"
+            );
         }
         let needed = self.needed.map(|place| record.get(place).map_or("", plain));
         match needed.iter().zip(self.needed).find(|(cell, _)| cell.is_empty()) {

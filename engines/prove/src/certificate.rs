@@ -4,7 +4,9 @@ use std::path::Path;
 
 use parlour_check::{Checked, HeapGame, Rules, Task, check, has_own_rules, with_rules};
 use parlour_files::binary::{BlockKind, Fact, FileReader, FileWriter, Header, Purpose};
-use parlour_rules::{AnyGame, AnyOracle, Error, Knowledge, Limits, Position, Result, Score, Value};
+use parlour_rules::{
+    AnyGame, AnyOracle, Error, Knowledge, Limits, Position, Result, Score, Value, bail_if,
+};
 use parlour_solve::GrundySequence;
 
 use crate::prover::{Prover, check_size};
@@ -236,9 +238,7 @@ impl Task for CollectFacts<'_> {
 }
 
 fn check_lengths_are_in_reach(game: &AnyGame, root: &Position, limits: &Limits) -> Result<()> {
-    if game.can_repeat() {
-        return Err(Error::input("this game can go on for ever, so it has no longest game"));
-    }
+    bail_if!(game.can_repeat(), "this game can go on for ever, so it has no longest game");
     let parts = root.summands().unwrap_or_else(|| vec![root.clone()]);
     let classes = parts.iter().filter_map(Position::class_count_estimate).fold(0.0, f64::max);
     check_size(classes as usize, limits)

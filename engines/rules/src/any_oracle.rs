@@ -97,7 +97,7 @@ impl AnyOracle {
     /// As [`evaluate`](Self::evaluate).
     #[doc(hidden)]
     pub fn nimber_proof(&self, asked: &[(Position, Knowledge)]) -> Result<Option<NimberProof>> {
-        self.0.nimber_proof_of_positions(asked)
+        self.0.prove_nimbers(asked)
     }
 
     /// The typed oracle.
@@ -130,10 +130,7 @@ trait ErasedOracle: Any + Send + Sync {
     fn evaluate_position(&self, position: &Position) -> Result<Evaluation>;
     fn probe_position(&self, position: &Position) -> Result<Option<Evaluation>>;
     fn move_text_achieving(&self, position: &Position, at_least: Score) -> Result<Option<String>>;
-    fn nimber_proof_of_positions(
-        &self,
-        asked: &[(Position, Knowledge)],
-    ) -> Result<Option<NimberProof>>;
+    fn prove_nimbers(&self, asked: &[(Position, Knowledge)]) -> Result<Option<NimberProof>>;
 }
 
 impl<G: Game> ErasedOracle for Arc<dyn Oracle<G>> {
@@ -158,10 +155,7 @@ impl<G: Game> ErasedOracle for Arc<dyn Oracle<G>> {
         self.probe(position.state::<G>()?)
     }
 
-    fn nimber_proof_of_positions(
-        &self,
-        asked: &[(Position, Knowledge)],
-    ) -> Result<Option<NimberProof>> {
+    fn prove_nimbers(&self, asked: &[(Position, Knowledge)]) -> Result<Option<NimberProof>> {
         let typed =
             asked.iter().map(|(position, knowledge)| Ok((position.state::<G>()?, *knowledge)));
         self.nimber_proof(&typed.collect::<Result<Vec<_>>>()?)

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use crate::{Game, Position, Result, Rng, Stop};
+use crate::{Game, Position, Result, Rng, Stop, bail_if};
 
 /// The time that the referee allows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -126,9 +126,7 @@ impl<G: Game, E: Engine<G>> AnyEngine for Erased<G, E> {
         text: &mut String,
     ) -> Result<Reply> {
         let state = position.state::<G>()?;
-        if self.game.outcome(state).is_some() {
-            return Err(crate::Error::input("the game is already over"));
-        }
+        bail_if!(self.game.outcome(state).is_some(), "the game is already over");
         let chosen = self.engine.choose(&self.game, state, turn)?;
         self.game.write_move(state, &chosen, text);
         Ok(Reply::Moved)

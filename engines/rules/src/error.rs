@@ -115,3 +115,18 @@ pub fn if_decided<T>(result: Result<T>) -> Result<Option<T>> {
         other => other.map(Some),
     }
 }
+
+/// Returns bad input, with a formatted message.
+#[macro_export]
+macro_rules! bail {
+    ($($message:tt)+) => { return Err($crate::Error::input(format_args!($($message)+))) };
+}
+
+/// Under a condition, returns bad input with a formatted message, or the given error.
+#[macro_export]
+macro_rules! bail_if {
+    ($condition:expr, $format:literal $($rest:tt)*) => {
+        if $condition { $crate::bail!($format $($rest)*) }
+    };
+    ($condition:expr, $error:expr) => { if $condition { return Err($error) } };
+}

@@ -10,12 +10,10 @@ mod any_game;
 mod any_oracle;
 mod board;
 mod budget;
-
 pub mod drawing;
 mod engine;
 mod error;
 mod evaluation;
-
 mod gain;
 mod game;
 mod key_index;

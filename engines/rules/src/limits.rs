@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
 
-use crate::{Error, ErrorKind, Result, Workload};
+use crate::{Error, ErrorKind, Result, Workload, bail_if};
 
 /// A request to stop, shared by its clones. Long work polls it.
 #[derive(Clone, Debug, Default)]
@@ -29,9 +29,7 @@ impl Stop {
     /// `Interrupted` from then on.
     #[inline]
     pub fn check(&self) -> Result<()> {
-        if self.is_requested() {
-            return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
-        }
+        bail_if!(self.is_requested(), Error::new(ErrorKind::Interrupted, "interrupted"));
         Ok(())
     }
 }

@@ -1,6 +1,6 @@
 //! Listing moves safely where a game may have astronomically many.
 
-use crate::{Error, Game, Limits, Result, Rng};
+use crate::{Error, Game, Limits, Result, Rng, bail_if};
 
 /// The most moves that are ever listed for one position.
 pub const MOVE_LIST_LIMIT: usize = 1_000_000;
@@ -55,9 +55,7 @@ pub fn list_or_sample_moves<G: Game>(
 /// # Errors
 /// If `depth` is over 1,000, a move list is too long, or the limits run out.
 pub fn perft<G: Game>(game: &G, state: &G::State, depth: u32, limits: &Limits) -> Result<u64> {
-    if depth > PERFT_DEPTH_LIMIT {
-        return Err(Error::input(format_args!("the depth is at most {PERFT_DEPTH_LIMIT}")));
-    }
+    bail_if!(depth > PERFT_DEPTH_LIMIT, "the depth is at most {PERFT_DEPTH_LIMIT}");
     count_paths(game, state, &mut vec![Vec::new(); depth as usize], limits)
 }
 

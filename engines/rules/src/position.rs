@@ -8,7 +8,7 @@ use crate::drawing::Drawing;
 use crate::text::quoted;
 use crate::{
     Cell, Error, Evaluation, Game, Outcome, Player, Result, Rng, Status, Transition, Value,
-    list_moves,
+    bail_if, list_moves,
 };
 
 type ChildVisitor<'a> = dyn FnMut(&Position, &dyn Fn(&mut String)) -> Result<()> + 'a;
@@ -46,15 +46,12 @@ impl Position {
 
     /// Who is to move, or how the game ended.
     pub fn status(&self) -> Status {
-        self.0.status()
+        self.outcome().map_or_else(|| Status::ToMove(self.turn()), Status::Over)
     }
 
     /// How the game ended, or `None` while it goes on.
     pub fn outcome(&self) -> Option<Outcome> {
-        match self.status() {
-            Status::ToMove(_) => None,
-            Status::Over(outcome) => Some(outcome),
-        }
+        self.0.outcome()
     }
 
     /// What a finished game is worth to the side to move, or `None` while it goes on.
@@ -217,7 +214,7 @@ impl std::fmt::Debug for Position {
 
 trait ErasedPosition: Any + Send + Sync {
     fn turn(&self) -> Player;
-    fn status(&self) -> Status;
+    fn outcome(&self) -> Option<Outcome>;
     fn lead(&self) -> Option<i32>;
     fn lead_if_stopped(&self) -> Option<i32>;
     fn levelled(&self) -> Position;
@@ -253,8 +250,8 @@ impl<G: Game> ErasedPosition for Typed<G> {
         self.game.turn(&self.state)
     }
 
-    fn status(&self) -> Status {
-        self.game.status(&self.state)
+    fn outcome(&self) -> Option<Outcome> {
+        self.game.outcome(&self.state)
     }
 
     fn lead(&self) -> Option<i32> {
@@ -270,9 +267,7 @@ impl<G: Game> ErasedPosition for Typed<G> {
     }
 
     fn play(&mut self, text: &str, record: Option<&mut String>) -> Result<()> {
-        if self.game.outcome(&self.state).is_some() {
-            return Err(Error::input("the game is already over"));
-        }
+        bail_if!(self.game.outcome(&self.state).is_some(), "the game is already over");
         let chosen = self.game.parse_move(&self.state, text)?;
         if let Some(record) = record {
             self.game.write_move(&self.state, &chosen, record);

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use crate::text::quoted;
-use crate::{Error, Result};
+use crate::{Error, Result, bail, bail_if};
 
 /// A key that a game or an engine takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,19 +101,13 @@ impl FromStr for Spec {
         let (name, settings) = text.split_once(':').unwrap_or((text, ""));
         let mut spec = Self { name: name.trim().to_lowercase(), settings: Vec::new() };
         if spec.name.is_empty() {
-            return Err(Error::input(
-                "the name is missing; write name or name:key=value,key=value",
-            ));
+            bail!("the name is missing; write name or name:key=value,key=value");
         }
         for setting in settings.split(',').filter(|setting| !setting.trim().is_empty()) {
             let (key, value) = setting.split_once('=').unwrap_or((setting, "true"));
             let (key, value) = (key.trim(), value.trim());
-            if key.is_empty() || value.is_empty() {
-                return Err(Error::input(format_args!("{} is not key=value", quoted(setting))));
-            }
-            if spec.get(key).is_some() {
-                return Err(Error::input(format_args!("the key {} is given twice", quoted(key))));
-            }
+            bail_if!(key.is_empty() || value.is_empty(), "{} is not key=value", quoted(setting));
+            bail_if!(spec.get(key).is_some(), "the key {} is given twice", quoted(key));
             spec = spec.with(key, value);
         }
         Ok(spec)
@@ -158,7 +152,7 @@ impl Params {
     /// The value of `key`, read by `parse`.
     pub fn parsed<T>(&self, key: &str, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
         let Some((_, value)) = self.values.iter().find(|(name, _)| *name == key) else {
-            return Err(Error::input(format_args!("the key {key} needs a value")));
+            bail!("the key {key} needs a value")
         };
         parse(value).map_err(|error| error.at(quoted(&format!("{key}={value}"))))
     }

@@ -137,12 +137,10 @@ impl CheckRequest {
         let named = |spec: &str| parlour.catalog.game(spec).map_err(|error| self.here(error));
         let is_text = has_extension(&self.file, "csv") || has_extension(&self.file, "json");
         let checked = match FileReader::open(&self.file) {
-            Err(error) if is_text && error.kind() == ErrorKind::Input => check_text_table(
-                &parlour.catalog,
-                &self.file,
-                wanted.as_ref().map(BoundGame::any),
-                limits,
-            )?,
+            Err(error) if is_text && error.kind() == ErrorKind::Input => {
+                let game = wanted.as_ref().map(BoundGame::any);
+                check_text_table(&parlour.catalog, &self.file, game, limits)?
+            }
             file => {
                 let file = file?;
                 let game = wanted.map_or_else(|| named(&file.header().game), Ok)?;
@@ -204,11 +202,8 @@ impl CheckRequest {
         let (certificate, catalog) = (Certificate::read(&self.file)?, &parlour.catalog);
         let puzzle = catalog.puzzle(&certificate.game, &Files::Held(certificate.files.clone()));
         let puzzle = puzzle.map_err(|error| {
-            self.here(if catalog.is_puzzle(&certificate.game) {
-                Error::failed(error)
-            } else {
-                error
-            })
+            let is_known = catalog.is_puzzle(&certificate.game);
+            self.here(if is_known { Error::failed(error) } else { error })
         })?;
         if let Some(spec) = &self.game
             && !matches!(catalog.subject(spec)?, Subject::Puzzle(wanted) if wanted.is_same(&puzzle))
@@ -217,10 +212,8 @@ impl CheckRequest {
             return Err(self.here(Error::failed(cause)));
         }
         if self.game.is_some() || self.start.is_given() {
-            self.require_position(
-                &certificate.position,
-                &self.start.request()?.standard_root(&puzzle)?,
-            )?;
+            let expected = self.start.request()?.standard_root(&puzzle)?;
+            self.require_position(&certificate.position, &expected)?;
         }
         Ok((puzzle, certificate))
     }

@@ -8,7 +8,7 @@ use parlour_files::is_same_file;
 use parlour_puzzle_rules::Puzzle;
 use parlour_puzzle_solve::Request;
 use parlour_rules::text::quoted;
-use parlour_rules::{Error, Position, Result, Spec};
+use parlour_rules::{Error, Position, Result, Spec, bail};
 
 use crate::{Parlour, record_source};
 
@@ -59,33 +59,26 @@ pub(crate) struct Selection<'a> {
 
 impl Start {
     pub(crate) fn is_given(&self) -> bool {
-        self.position.is_some()
-            || self.record.is_some()
-            || self.moves.is_some()
-            || self.argument.is_some()
+        self.texts().next().is_some()
+    }
+
+    fn texts(&self) -> impl Iterator<Item = &String> {
+        [&self.position, &self.record, &self.moves, &self.argument].into_iter().flatten()
     }
 
     /// The position and the moves, for a puzzle.
     pub(crate) fn request(&self) -> Result<Request> {
-        if self.record.is_some()
-            || self.argument.is_some()
-            || self.number.is_some()
-            || self.ply.is_some()
-        {
-            return Err(Error::input("a puzzle has no records; give --position or --moves"));
-        }
-        Ok(Request {
-            position: self.position.clone(),
-            moves: self.moves.clone(),
-            ..Request::default()
-        })
+        let Self { position, moves, record: None, argument: None, number: None, ply: None } =
+            self.clone()
+        else {
+            bail!("a puzzle has no records; give --position or --moves");
+        };
+        Ok(Request { position, moves, ..Request::default() })
     }
 
     /// Whether `path` is where the games come from.
     pub(crate) fn names(&self, game: &str, path: &Path) -> bool {
-        let texts =
-            [&self.position, &self.record, &self.moves, &self.argument].into_iter().flatten();
-        texts.map(String::as_str).chain([game]).any(|text| is_same_file(text.as_ref(), path))
+        self.texts().map(String::as_str).chain([game]).any(|text| is_same_file(text.as_ref(), path))
     }
 
     /// The one position of a game or a puzzle that is picked.
@@ -100,7 +93,7 @@ impl Start {
     pub(crate) fn games<'a>(&self, parlour: &'a Parlour, game: &str) -> Result<Selection<'a>> {
         let selection = self.select(parlour, game, None)?;
         if selection.source.is_none() && !self.is_given() {
-            return Err(Error::input("give a record, a tournament's folder or --moves"));
+            bail!("give a record, a tournament's folder or --moves");
         }
         Ok(selection)
     }
@@ -134,33 +127,26 @@ impl Start {
         let position = flags.position.take_if(|text| {
             names_record(text, &|| start.is_some_and(|game| game.parse_position(text).is_ok()))
         });
-        let has_base = flags.position.is_some()
-            || flags.record.is_some()
-            || flags.argument.is_some()
-            || positions.is_some();
+        let bases = [&flags.position, &flags.record, &flags.argument];
+        let has_base = positions.is_some() || bases.iter().any(|base| base.is_some());
         let moves = flags.moves.take_if(|text| {
             let is_valid = || start.is_some_and(|game| game.start().play_line(text).is_ok());
             names_record(text, &|| has_base || is_valid())
         });
         let games =
             [is_record.then(|| game.into()), flags.record.take(), moves, flags.argument.take()];
-        let mut sources = (games.into_iter().flatten().map(|text| (text, PlainLine::Moves))).chain(
-            position
-                .into_iter()
-                .chain(positions.map(String::from))
-                .map(|text| (text, PlainLine::Position)),
-        );
+        let games = games.into_iter().flatten().map(|text| (text, PlainLine::Moves));
+        let positions = position.into_iter().chain(positions.map(String::from));
+        let mut sources = games.chain(positions.map(|text| (text, PlainLine::Position)));
         let source = sources.next();
         if let Some((one, _)) = &source
             && let Some(other) = sources.next().map(|(text, _)| text).or(flags.position.take())
         {
             let (one, other) = (quoted(one), quoted(&other));
-            return Err(Error::input(format_args!(
-                "give {one} or {other} to start from, not both"
-            )));
+            bail!("give {one} or {other} to start from, not both");
         }
         if source.is_none() && flags.number.is_some() {
-            return Err(Error::input("--number picks a game of a record, and none is given"));
+            bail!("--number picks a game of a record, and none is given");
         }
         Ok(Selection { reader, parlour, source, flags })
     }
@@ -248,15 +234,10 @@ impl Selection<'_> {
 impl Root {
     /// Passes unless writing `out` would destroy a file that a puzzle was read from.
     pub(crate) fn spare_inputs(&self, out: &Path) -> Result<()> {
-        match self {
-            Self::Puzzle(puzzle, _)
-                if puzzle.files().keys().any(|name| is_same_file(name.as_ref(), out)) =>
-            {
-                Err(Error::input("the puzzle is read from this file; choose another")
-                    .at(out.display()))
-            }
-            _ => Ok(()),
-        }
+        let Self::Puzzle(puzzle, _) = self else { return Ok(()) };
+        let is_input = puzzle.files().keys().any(|name| is_same_file(name.as_ref(), out));
+        let cause = "the puzzle is read from this file; choose another";
+        if is_input { Err(Error::input(cause).at(out.display())) } else { Ok(()) }
     }
 
     pub(crate) fn spec(&self) -> String {

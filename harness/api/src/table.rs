@@ -12,7 +12,7 @@ use parlour_report::drawing::Figure;
 use parlour_report::pages::{write_explorer, write_outline};
 use parlour_report::pictures;
 use parlour_rules::text::{counted, printable};
-use parlour_rules::{Error, Knowledge, Limits, Position, Result};
+use parlour_rules::{Error, Knowledge, Limits, Position, Result, bail, bail_if};
 use serde::Serialize;
 
 use crate::start::Root;
@@ -191,10 +191,8 @@ impl TableRequest {
         }
         let announce = |TableSize { rows, bytes, .. }| {
             if bytes > HUGE_BYTES {
-                let (size, advice) = (
-                    ByteSize(bytes).display().si(),
-                    "--depth, --symmetry or --strategy gives fewer",
-                );
+                let size = ByteSize(bytes).display().si();
+                let advice = "--depth, --symmetry or --strategy gives fewer";
                 parlour.note(format_args!("writing {rows} positions, about {size}; {advice}"));
             }
         };
@@ -212,24 +210,12 @@ impl TableRequest {
             let unit = if options.symmetry { "classes of positions" } else { "positions" };
             return Ok(pictures::distance_histogram(&game.any().spec(), unit, &counts));
         }
-        let moves = root.moves()?;
-        if moves.len() > MOST_PICTURED_MOVES {
-            return Err(Error::input(format_args!(
-                "a picture holds at most {MOST_PICTURED_MOVES} moves, and there are {}",
-                moves.len()
-            )));
-        }
+        let (count, most) = (root.moves()?.len(), MOST_PICTURED_MOVES);
+        bail_if!(count > most, "a picture holds at most {most} moves, and there are {count}");
         let oracle = oracle(Knowledge::Value)?;
-        let valued = moves
-            .into_iter()
-            .zip(root.children()?)
-            .map(|(text, child)| Ok((text, oracle.evaluate_move(root, &child)?)));
-        Ok(pictures::move_values(
-            &game.any().spec(),
-            root.turn(),
-            &root.cells(),
-            &valued.collect::<Result<Vec<_>>>()?,
-        ))
+        let value = |(text, child)| Ok((text, oracle.evaluate_move(root, &child)?));
+        let valued = root.options()?.into_iter().map(value).collect::<Result<Vec<_>>>()?;
+        Ok(pictures::move_values(&game.any().spec(), root.turn(), &root.cells(), &valued))
     }
 
     /// Returns the rows, and a remark if the strategy is not known to be a best one.
@@ -241,7 +227,7 @@ impl TableRequest {
     ) -> Result<(Option<u64>, Option<String>)> {
         let (TableOptions { depth, symmetry, strategy, .. }, out) = (self.options, &self.out);
         if symmetry || self.picture != Picture::Moves {
-            return Err(Error::input("a puzzle takes no --symmetry or --picture"));
+            bail!("a puzzle takes no --symmetry or --picture");
         }
         let from = Request { solver: self.solver.clone(), ..from };
         let request = parlour_puzzle_solve::TableRequest { from, depth, strategy };

@@ -7,7 +7,7 @@ use parlour_arena::journal::GameRecord;
 use parlour_arena::{Plan, RunOptions, Shard, Tournament};
 use parlour_files::is_same_file;
 use parlour_rules::text::quoted;
-use parlour_rules::{Error, ErrorKind, Player, Result, Value};
+use parlour_rules::{Error, ErrorKind, Player, Result, Value, bail};
 use serde::Serialize;
 
 use crate::host::CatalogHost;
@@ -123,7 +123,7 @@ impl TournamentRequest {
 
     fn shard(&self) -> Result<Option<Shard>> {
         if self.shard.is_none() && self.except.is_some() {
-            return Err(Error::input("only a shard can leave out the games of another run"));
+            bail!("only a shard can leave out the games of another run");
         }
         self.shard
             .as_deref()

@@ -6,7 +6,9 @@ use std::path::Path;
 
 use parlour_files as files;
 use parlour_rules::text::quoted;
-use parlour_rules::{AnyGame, AnyOracle, Error, Position, Result, Rng, Stop, Value, sort_by_key};
+use parlour_rules::{
+    AnyGame, AnyOracle, Error, Position, Result, Rng, Stop, Value, bail, bail_if, sort_by_key,
+};
 
 use crate::RecordedOpenings;
 use crate::plan::{OpeningPlan, OpeningSource};
@@ -146,13 +148,9 @@ fn read(
             parse(game, &cells).map_err(|in_cells| if begins_well { error } else { in_cells })
         });
         lines.extend(Some(opening.map_err(here)?).filter(|opening| !opening.is_empty()));
-        if lines.len() > OPENING_LIMIT {
-            return Err(here(too_many()));
-        }
+        bail_if!(lines.len() > OPENING_LIMIT, here(too_many()));
     }
-    if lines.is_empty() {
-        return Err(Error::input("the file holds no opening").at(path.display()));
-    }
+    bail_if!(lines.is_empty(), Error::input("the file holds no opening").at(path.display()));
     Ok(lines)
 }
 
@@ -185,9 +183,7 @@ fn enumerate(game: &AnyGame, plies: u32, stop: &Stop) -> Result<Vec<String>> {
                 if child.outcome().is_none() && seen.insert(fingerprint(&child)) {
                     longer.push(line);
                 }
-                if longer.len() > OPENING_LIMIT {
-                    return Err(too_many());
-                }
+                bail_if!(longer.len() > OPENING_LIMIT, too_many());
             }
         }
         lines = longer;
@@ -238,10 +234,10 @@ fn balanced(
         sorted.get(lines.len() / 4).copied().flatten()
     };
     if least.is_none() {
-        return Err(Error::input(format_args!(
+        bail!(
             "no opening of {} is a draw, and its solver does not say how long a win takes",
             game.spec()
-        )));
+        );
     }
     let kept = lines.into_iter().zip(lengths).filter(|(_, length)| *length >= least);
     Ok(kept.map(|(line, _)| line).collect())

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use parlour_files::Placed;
-use parlour_rules::{Result, Spec};
+use parlour_rules::{Error, Result, Spec};
 
 use crate::range::Range;
 use crate::template::{Bindings, fill, mentions};
@@ -18,35 +18,9 @@ pub struct Claim {
     pub(crate) expects_refuted: bool,
     pub(crate) range: Range,
     pub(crate) game: Placed<String>,
-    pub(crate) position: Text,
-    pub(crate) moves: Text,
-    pub(crate) winner: Text,
-    pub(crate) margin: Text,
-    pub(crate) plies: Text,
-    pub(crate) nimber: Text,
-    pub(crate) winning_moves: Text,
-    pub(crate) shortest: Text,
-    pub(crate) longest: Text,
-    pub(crate) period: Text,
-    pub(crate) preperiod: Text,
-    pub(crate) strategy: Text,
     pub(crate) symmetry: bool,
-    /// Every assertion, by its key, for a claim about a puzzle.
-    pub(crate) assertions: Vec<(&'static str, Placed<String>)>,
-}
-
-/// A field that may be absent, and may hold placeholders.
-pub(crate) type Text = Option<Placed<String>>;
-
-pub(crate) fn read<T>(
-    field: &Text,
-    bindings: &Bindings,
-    parse: impl FnOnce(&str) -> Result<T>,
-) -> Result<Option<T>> {
-    let read = |Placed { value, place }: &Placed<String>| {
-        fill(value, bindings).and_then(|text| parse(&text)).map_err(|error| error.at(place))
-    };
-    field.as_ref().map(read).transpose()
+    /// The position, the moves and every assertion, by key. They may hold placeholders.
+    pub(crate) texts: Vec<(&'static str, Placed<String>)>,
 }
 
 /// Such as `petals=5`; empty if the claim has no range.
@@ -60,11 +34,34 @@ impl Claim {
         &self.name
     }
 
+    pub(crate) fn text(&self, key: &str) -> Option<&Placed<String>> {
+        self.texts.iter().find(|(own, _)| *own == key).map(|(_, text)| text)
+    }
+
+    /// Parses the text of `key`, if there is one, with its placeholders filled.
+    pub(crate) fn read<T>(
+        &self,
+        key: &str,
+        bindings: &Bindings,
+        parse: impl FnOnce(&str) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let Some(Placed { value, place }) = self.text(key) else { return Ok(None) };
+        fill(value, bindings)
+            .and_then(|text| parse(&text).map(Some))
+            .map_err(|error| error.at(place))
+    }
+
+    /// If the claim has any of these keys, refuses the first of them. Spaces separate the keys.
+    pub(crate) fn refuse(&self, keys: &str, message: &str) -> Result<()> {
+        let found = keys.split(' ').find_map(|key| self.text(key));
+        found.map_or(Ok(()), |text| Err(Error::input(message).at(&text.place)))
+    }
+
     /// The game of one case. A variable that no placeholder of the game, the position or the moves
     /// uses is one of the game's keys.
     pub(crate) fn spec(&self, bindings: &Bindings) -> Result<String> {
         let mut spec: Spec = fill(&self.game.value, bindings)?.parse()?;
-        let texts = [Some(&self.game), self.position.as_ref(), self.moves.as_ref()];
+        let texts = [Some(&self.game), self.text("position"), self.text("moves")];
         for (variable, value) in bindings {
             if !texts.iter().flatten().any(|text| mentions(&text.value, variable)) {
                 spec = spec.with(variable, value);
@@ -83,18 +80,5 @@ impl Claim {
 }
 
 /// The keys that only a claim about a puzzle has. It may also have `strategy` and `winning_moves`.
-pub(crate) const PUZZLE_KEYS: [&str; 13] = [
-    "steps",
-    "within",
-    "total",
-    "solutions",
-    "reachable",
-    "best_moves",
-    "best_move_count",
-    "secret",
-    "replies",
-    "value",
-    "player",
-    "guarantee",
-    "exploitability",
-];
+pub(crate) const PUZZLE_KEYS: &str = "steps within total solutions reachable best_moves \
+    best_move_count secret replies value player guarantee exploitability";

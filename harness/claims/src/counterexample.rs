@@ -105,11 +105,8 @@ impl Counterexample {
         }
         let mut header =
             Header::new(Purpose::Certificate, game.spec(), vec![Fact::about(root.text())]);
-        header.line = [root]
-            .into_iter()
-            .chain(steps.iter().map(|step| &step.after))
-            .map(Position::text)
-            .collect();
+        let later = steps.iter().map(|step| step.after.text());
+        header.line = [root.text()].into_iter().chain(later).collect();
         if_decided(check_facts(&header, &[], game, limits))?;
         let ending = position.outcome().map_or("and so on".into(), |outcome| {
             words::outcome(outcome) + &words::by_margin(position.lead())
@@ -123,14 +120,8 @@ impl Display for Counterexample {
         let indented =
             |board: &str| board.lines().map(|line| format!("    {line}\n")).collect::<String>();
         write!(formatter, "{}\n{}", self.game, indented(&self.board))?;
-        for (number, ply) in (1..).zip(&self.line) {
-            write!(
-                formatter,
-                "{number}. {} plays {}\n{}",
-                ply.player,
-                ply.text,
-                indented(&ply.board)
-            )?;
+        for (number, Ply { player, text, board, .. }) in (1..).zip(&self.line) {
+            write!(formatter, "{number}. {player} plays {text}\n{}", indented(board))?;
         }
         formatter.write_str(&self.ending)
     }

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use parlour_check::{LineEnd, Rules, Task, with_rules};
+use parlour_check::{Checked, LineEnd, Rules, Task, with_rules};
 use parlour_files::binary::Fact;
 use parlour_prove::{Failure, Question, Strategy, certify, certify_period, replay_strategy};
 use parlour_rules::{AnyOracle, Error, Knowledge, Limits, Outcome, Position, Result, Value};
@@ -36,16 +36,9 @@ pub(crate) fn about_position(case: &GameCase, path: &Path, limits: &Limits) -> R
     let mut disputed_move = None;
     if let Some(claimed) = &case.winning_moves {
         let winning = winning_moves(position, &checked.header.claims[1..])?;
-        disputed_move = with_rules(
-            game,
-            true,
-            Dispute { claimed, winning: &winning, by_equivalence: game.merges_moves() },
-        )?;
-        let list: Vec<_> = winning.iter().map(|(text, _)| text.as_str()).collect();
-        text += &format!(
-            "; winning moves: {}",
-            if list.is_empty() { "none".into() } else { list.join(" ") }
-        );
+        let dispute = Dispute { claimed, winning: &winning, by_equivalence: game.merges_moves() };
+        disputed_move = with_rules(game, true, dispute)?;
+        text += &format!("; winning moves: {}", words::moves(winning.iter().map(|(text, _)| text)));
     }
     let plies = position.outcome().map(|_| 0).or_else(|| root.exact()?.plies());
     let agree = |claimed: Option<u64>, found: Option<u64>| claimed.is_none() || claimed == found;
@@ -58,15 +51,10 @@ pub(crate) fn about_position(case: &GameCase, path: &Path, limits: &Limits) -> R
         && agree(case.longest, root.lengths.map(|(_, longest)| longest))
         && disputed_move.is_none();
 
+    let opening = disputed_move.as_deref();
     let counterexample = match first_oracle.into_inner() {
         _ if holds => None,
-        Some(oracle) => Some(Counterexample::best_play(
-            game,
-            position,
-            disputed_move.as_deref(),
-            &oracle,
-            limits,
-        )?),
+        Some(oracle) => Some(Counterexample::best_play(game, position, opening, &oracle, limits)?),
         None => Some(Counterexample::new(game, position, &[], text.clone())),
     };
     Ok(Decision { holds, text, facts: checked.facts, lemmas: checked.lemmas, counterexample })
@@ -130,28 +118,18 @@ pub(crate) fn about_strategy(
     let (game, position) = (case.game.any(), &case.position);
     let strategist = case.winner.and_then(Outcome::winner).unwrap_or(position.turn());
     let replay = replay_strategy(game, position, (strategy, strategist), symmetry, path, limits)?;
-    let checked = replay.checked;
+    let Checked { header, facts, lemmas, line_end, .. } = replay.checked;
     let Some((failure, steps)) = replay.failure else {
-        let text = format!(
-            "by this strategy {}, whatever the replies",
-            words::describe(&checked.header.claims[0], Some(position.turn()))
-        );
-        return Ok(Decision {
-            holds: true,
-            text,
-            facts: checked.facts,
-            lemmas: checked.lemmas,
-            counterexample: None,
-        });
+        let claim = words::describe(&header.claims[0], Some(position.turn()));
+        let text = format!("by this strategy {claim}, whatever the replies");
+        return Ok(Decision { holds: true, text, facts, lemmas, counterexample: None });
     };
     let for_strategist = |value: Value| value.outcome(position.turn()).value_for(strategist);
     let after = words::plies(steps.len() as u64);
-    let text = match (failure, checked.line_end) {
+    let text = match (failure, line_end) {
         (Failure::Ends(value), Some(LineEnd::Over(seen))) if for_strategist(seen) == value => {
-            format!(
-                "the strategy {} in {after}",
-                if value == Value::Draw { "only draws" } else { "loses" }
-            )
+            let verb = if value == Value::Draw { "only draws" } else { "loses" };
+            format!("the strategy {verb} in {after}")
         }
         (Failure::NoAnswer(last), Some(LineEnd::Open)) => {
             format!("the strategy has no move for {last}, after {after}")
@@ -162,11 +140,5 @@ pub(crate) fn about_strategy(
         _ => return Err(Error::failed("the checker sees the strategy's line end otherwise")),
     };
     let counterexample = Some(Counterexample::new(game, position, &steps, text.clone()));
-    Ok(Decision {
-        holds: false,
-        text,
-        facts: checked.facts,
-        lemmas: checked.lemmas,
-        counterexample,
-    })
+    Ok(Decision { holds: false, text, facts, lemmas, counterexample })
 }

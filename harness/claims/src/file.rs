@@ -13,18 +13,8 @@ use crate::strategies::Source;
 
 const SUBJECT_KEYS: [&str; 8] =
     ["name", "source", "game", "position", "moves", "for", "expect", "symmetry"];
-const ASSERTION_KEYS: [&str; 10] = [
-    "winner",
-    "margin",
-    "plies",
-    "nimber",
-    "winning_moves",
-    "shortest",
-    "longest",
-    "period",
-    "preperiod",
-    "strategy",
-];
+const GAME_KEYS: &str =
+    "winner margin plies nimber winning_moves shortest longest period preperiod strategy";
 const DEEPEST_FOLDER: usize = 32;
 
 /// The claims in these files, and in every `.toml` file with a `[[claim]]` below these folders. All
@@ -86,51 +76,43 @@ fn read_file(path: &Path, may_be_other: bool, claims: &mut Vec<Claim>) -> Result
 }
 
 fn read_claim(field: Field<'_>, path: &Path) -> Result<Claim> {
-    let assertion_keys = [&ASSERTION_KEYS[..], &PUZZLE_KEYS].concat();
+    let assertion_keys = Vec::from_iter(GAME_KEYS.split(' ').chain(PUZZLE_KEYS.split(' ')));
     let table = field.table(&[&SUBJECT_KEYS, &assertion_keys])?;
-    let text = |key| table.read(key, |field| Ok(field.placed(field.line()?)));
-    // Moves may be a list, or one text with spaces.
-    let moves = |key| {
+    let text = |key: &'static str| {
         table.read(key, |field| {
-            Ok(field.placed(
-                field.list().into_iter().map(Field::scalar).collect::<Result<Vec<_>>>()?.join(" "),
-            ))
+            let items = field.list().into_iter().map(Field::scalar);
+            // Moves and the like may be a list, or one text with spaces.
+            let is_one_line =
+                !key.ends_with("moves") && !PUZZLE_KEYS.split(' ').any(|own| own == key);
+            let text = if is_one_line {
+                field.line()?
+            } else {
+                items.collect::<Result<Vec<_>>>()?.join(" ")
+            };
+            Ok((key, field.placed(text)))
         })
     };
     let prose = |key| {
         table
             .read(key, |field| Ok(field.scalar()?.split_whitespace().collect::<Vec<_>>().join(" ")))
     };
-    let game = text("game")?.ok_or_else(|| field.error("the key game is missing"))?;
-    let assertion = |&key: &&'static str| Some(moves(key).transpose()?.map(|text| (key, text)));
-    let assertions = assertion_keys.iter().filter_map(assertion).collect::<Result<Vec<_>>>()?;
-    if assertions.is_empty() {
-        return Err(field
-            .error(format_args!("it claims nothing; give one of {}", assertion_keys.join(", "))));
+    let (_, game) = text("game")?.ok_or_else(|| field.error("the key game is missing"))?;
+    if assertion_keys.iter().all(|key| table.get(key).is_none()) {
+        let keys = assertion_keys.join(", ");
+        return Err(field.error(format_args!("it claims nothing; give one of {keys}")));
     }
+    let keys = assertion_keys.iter().chain(&["position", "moves"]);
+    let expects =
+        table.read("expect", |field| field.choice(&[("proved", false), ("refuted", true)]));
     Ok(Claim {
         name: prose("name")?.unwrap_or_else(|| game.value.clone()),
         source: prose("source")?,
         place: field.place(),
         folder: path.parent().unwrap_or(path).into(),
-        expects_refuted: table
-            .read("expect", |field| field.choice(&[("proved", false), ("refuted", true)]))?
-            .unwrap_or(false),
+        expects_refuted: expects?.unwrap_or(false),
         range: Range::read(table.get("for"))?,
         game,
-        assertions,
-        position: text("position")?,
-        moves: moves("moves")?,
-        winner: text("winner")?,
-        margin: text("margin")?,
-        plies: text("plies")?,
-        nimber: text("nimber")?,
-        winning_moves: moves("winning_moves")?,
-        shortest: text("shortest")?,
-        longest: text("longest")?,
-        period: text("period")?,
-        preperiod: text("preperiod")?,
-        strategy: text("strategy")?,
+        texts: keys.filter_map(|key| text(key).transpose()).collect::<Result<_>>()?,
         symmetry: table.read("symmetry", Field::flag)?.unwrap_or(false),
     })
 }

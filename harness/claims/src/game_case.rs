@@ -2,10 +2,11 @@
 
 use parlour_catalog::records::RecordReader;
 use parlour_catalog::{BoundGame, Catalog};
+use parlour_check::HeapGame;
 use parlour_files::{Placed, whole_number};
 use parlour_rules::{Error, Outcome, Player, Position, Result, unknown_name};
 
-use crate::claim::{Claim, PUZZLE_KEYS, Text, read};
+use crate::claim::{Claim, PUZZLE_KEYS};
 use crate::range::Range;
 use crate::template::{Bindings, mentions};
 
@@ -24,19 +25,14 @@ pub(crate) struct GameCase {
     pub(crate) longest: Option<u64>,
     pub(crate) period: Option<u64>,
     pub(crate) preperiod: Option<u64>,
-    pub(crate) strategy: Text,
+    pub(crate) strategy: Option<Placed<String>>,
 }
 
 fn parse_winner(text: &str) -> Result<Outcome> {
-    let winners = [
-        ("first", Outcome::win(Player::First)),
-        ("second", Outcome::win(Player::Second)),
-        ("draw", Outcome::DRAW),
-    ];
-    let found = winners.iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
-    found
-        .map(|(_, outcome)| *outcome)
-        .ok_or_else(|| unknown_name("value", text, winners.map(|(name, _)| name)))
+    let names = ["first", "second", "draw"];
+    let found = names.iter().position(|name| name.eq_ignore_ascii_case(text));
+    let found = found.ok_or_else(|| unknown_name("value", text, names))?;
+    Ok(Player::BOTH.get(found).map_or(Outcome::DRAW, |&winner| Outcome::win(winner)))
 }
 
 /// The first player's margin. Beside a winner, the text may be that winner's.
@@ -63,13 +59,11 @@ impl Claim {
         bindings: &Bindings,
     ) -> Result<GameCase> {
         let catalog = &catalog.reading_from(&self.folder);
-
-        if let Some((_, field)) = self.assertions.iter().find(|(key, _)| PUZZLE_KEYS.contains(key))
-        {
-            let cause = "this is only for puzzles; a game has a winner, plies or a margin";
-            return Err(Error::input(cause).at(&field.place));
-        }
-        let given = read(&self.position, bindings, |text| {
+        self.refuse(
+            PUZZLE_KEYS,
+            "this is only for puzzles; a game has a winner, plies or a margin",
+        )?;
+        let given = self.read("position", bindings, |text| {
             let reader = RecordReader::new(catalog, Some(&self.spec(bindings)?))?;
             match reader.read_line(text) {
                 Some(record) => reader.position(record?),
@@ -77,26 +71,26 @@ impl Claim {
             }
         })?;
         let (game, mut position) = given.unwrap_or_else(|| (game.clone(), game.any().start()));
-        read(&self.moves, bindings, |line| position.play_line(line))?;
-        let number = |field| read(field, bindings, |text| whole_number(text, 0..=u64::MAX));
-        let strategy = read(&self.strategy, bindings, |text| Ok(text.to_owned()))?;
-        let winner = read(&self.winner, bindings, parse_winner)?;
-        let margin = read(&self.margin, bindings, |text| parse_margin(text, winner))?;
+        self.read("moves", bindings, |line| position.play_line(line))?;
+        let number = |key| self.read(key, bindings, |text| whole_number(text, 0..=u64::MAX));
+        let strategy = self.read("strategy", bindings, |text| Ok(text.to_owned()))?;
+        let winner = self.read("winner", bindings, parse_winner)?;
+        let margin = self.read("margin", bindings, |text| parse_margin(text, winner))?;
+        let winning_moves =
+            self.read("winning_moves", bindings, |line| parse_moves(&position, line));
+        let place = |text: &Placed<String>| text.place.clone();
+        let strategy = strategy.zip(self.text("strategy").map(place));
         let case = GameCase {
             winner,
             margin: margin.map(|margin| position.turn().signed(margin)),
-            plies: number(&self.plies)?,
-            nimber: number(&self.nimber)?,
-            winning_moves: read(&self.winning_moves, bindings, |line| {
-                parse_moves(&position, line)
-            })?,
-            shortest: number(&self.shortest)?,
-            longest: number(&self.longest)?,
-            period: number(&self.period)?,
-            preperiod: number(&self.preperiod)?,
-            strategy: strategy
-                .zip(self.strategy.as_ref())
-                .map(|(value, field)| Placed { value, place: field.place.clone() }),
+            plies: number("plies")?,
+            nimber: number("nimber")?,
+            winning_moves: winning_moves?,
+            shortest: number("shortest")?,
+            longest: number("longest")?,
+            period: number("period")?,
+            preperiod: number("preperiod")?,
+            strategy: strategy.map(|(value, place)| Placed { value, place }),
             game,
             position,
         };
@@ -105,74 +99,54 @@ impl Claim {
 
     /// Refuses what cannot be asked of this game, or not together.
     fn check_fit(&self, case: &GameCase) -> Result<()> {
-        let refuse_if = |is_wrong: bool, fields: &[&Text], message: &str| match fields
-            .iter()
-            .copied()
-            .flatten()
-            .next()
-        {
-            Some(field) if is_wrong => Err(Error::input(message).at(&field.place)),
-            _ => Ok(()),
-        };
         let game = case.game.any();
-        let sequence =
-            parlour_check::HeapGame::of(&game.spec()).filter(|theory| theory.code().is_some());
-        let (periods, lengths) = ([&self.period, &self.preperiod], [&self.shortest, &self.longest]);
-        let details = [&[&self.plies, &self.margin, &self.winning_moves][..], &lengths].concat();
-        refuse_if(
-            case.position.summands().is_none(),
-            &[&self.nimber],
-            "only impartial games in normal play have nimbers",
-        )?;
-        refuse_if(
-            !game.has_points(),
-            &[&self.margin],
-            "only a game that is won on points has a margin",
-        )?;
-        refuse_if(
-            game.has_points(),
-            &[&self.plies],
-            "a game that is won on points has a margin, not a distance",
-        )?;
-        refuse_if(
-            game.has_points() && case.shortest.or(case.longest).is_some(),
-            &[&self.winner, &self.margin, &self.winning_moves],
-            "in a game that is won on points, the lengths need a claim of their own",
-        )?;
-        refuse_if(game.can_repeat(), &lengths, "this game can go on for ever")?;
-        let is_octal = matches!(sequence, Some(parlour_check::HeapGame::Octal { .. }));
-        refuse_if(!is_octal, &periods, "only octal games in normal play have periods")?;
-        let beside_period = [&details[..], &[&self.winner, &self.nimber, &self.strategy]].concat();
-        refuse_if(
-            case.period.or(case.preperiod).is_some(),
-            &beside_period,
-            "a period needs a claim of its own",
-        )?;
-        let beside_strategy = [&details[..], &[&self.nimber]].concat();
-        refuse_if(
-            case.strategy.is_some(),
-            &beside_strategy,
-            "a strategy can be claimed only to win; give this a claim of its own",
-        )?;
-        refuse_if(
-            case.winner == Some(Outcome::DRAW),
-            &[&self.strategy],
-            "a strategy can be claimed only to win",
-        )?;
+        let sequence = HeapGame::of(&game.spec()).filter(|theory| theory.code().is_some());
+        let (points, has_lengths) = (game.has_points(), case.shortest.or(case.longest).is_some());
+        let details = "plies margin winning_moves shortest longest";
+        let rules = [
+            (
+                case.position.summands().is_none(),
+                "nimber",
+                "only impartial games in normal play have nimbers",
+            ),
+            (!points, "margin", "only a game that is won on points has a margin"),
+            (points, "plies", "a game that is won on points has a margin, not a distance"),
+            (
+                points && has_lengths,
+                "winner margin winning_moves",
+                "in a game that is won on points, the lengths need a claim of their own",
+            ),
+            (game.can_repeat(), "shortest longest", "this game can go on for ever"),
+            (
+                !matches!(sequence, Some(HeapGame::Octal { .. })),
+                "period preperiod",
+                "only octal games in normal play have periods",
+            ),
+            (
+                case.period.or(case.preperiod).is_some(),
+                &format!("{details} winner nimber strategy"),
+                "a period needs a claim of its own",
+            ),
+            (
+                case.strategy.is_some(),
+                &format!("{details} nimber"),
+                "a strategy can be claimed only to win; give this a claim of its own",
+            ),
+            (
+                case.winner == Some(Outcome::DRAW),
+                "strategy",
+                "a strategy can be claimed only to win",
+            ),
+        ];
+        for (_, keys, message) in rules.iter().filter(|(applies, ..)| *applies) {
+            self.refuse(keys, message)?;
+        }
 
         let Range::Endless { key, .. } = &self.range else { return Ok(()) };
-        let not_endless =
-            [&details[..], &periods, &[&self.position, &self.moves, &self.strategy]].concat();
-        refuse_if(
-            true,
-            &not_endless,
-            "over a range with no end, a claim gives only the start's winner or nimber",
-        )?;
-        let is_varying = [&self.winner, &self.nimber]
-            .into_iter()
-            .flatten()
-            .chain([&self.game])
-            .any(|text| mentions(&text.value, key));
+        let message = "over a range with no end, a claim gives only the start's winner or nimber";
+        self.refuse(&format!("{details} period preperiod position moves strategy"), message)?;
+        let texts = [self.text("winner"), self.text("nimber"), Some(&self.game)];
+        let is_varying = texts.iter().flatten().any(|text| mentions(&text.value, key));
         if is_varying || sequence.is_none_or(|theory| theory.size_key() != key) {
             let message = "only the heaps of an octal game or the petals of Daisy, in normal play and without placeholders, can range with no end";
             return Err(Error::input(message).at(&self.place));

@@ -1,9 +1,9 @@
 //! The `for` of a claim.
 
 use parlour_files::{Field, whole_number};
-use parlour_rules::{Error, Result};
+use parlour_rules::{Result, bail_if};
 
-const MOST_INSTANCES: u64 = 10_000;
+const MOST_INSTANCES: usize = 10_000;
 /// Leaves room to add a period.
 const LARGEST_NUMBER: u64 = 10_u64.pow(19);
 
@@ -42,9 +42,7 @@ impl Range {
                         .ok_or_else(|| item.error("a range with no end must stand alone"));
                 }
                 let numbers = first..=number(last.trim_start_matches('='))?;
-                values.extend(
-                    numbers.take(MOST_INSTANCES as usize + 1).map(|number| number.to_string()),
-                );
+                values.extend(numbers.take(MOST_INSTANCES + 1).map(|number| number.to_string()));
             }
             check_count(instances.len().saturating_mul(values.len()))
                 .map_err(|error| error.at(variable.place()))?;
@@ -61,11 +59,7 @@ impl Range {
 }
 
 fn check_count(instances: usize) -> Result<()> {
-    match instances as u64 {
-        0 => Err(Error::input("the range is empty; write it as FIRST..LAST")),
-        1..=MOST_INSTANCES => Ok(()),
-        _ => {
-            Err(Error::input(format_args!("a claim can range over at most {MOST_INSTANCES} cases")))
-        }
-    }
+    bail_if!(instances == 0, "the range is empty; write it as FIRST..LAST");
+    bail_if!(instances > MOST_INSTANCES, "a claim can range over at most {MOST_INSTANCES} cases");
+    Ok(())
 }

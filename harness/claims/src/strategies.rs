@@ -1,14 +1,14 @@
 //! The strategy that a claim names: a CSV file of positions and moves, or an engine.
 
 use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 use std::path::Path;
 
 use parlour_catalog::Catalog;
-use parlour_files::{Sheet, read_text};
+use parlour_files::{Placed, Sheet, read_text};
 use parlour_prove::Strategy;
 use parlour_rules::{
-    AnyEngine, AnyGame, Error, Limits, Position, Reply, Result, Rng, Spec, Turn, unknown_name,
+    AnyEngine, AnyGame, Error, Limits, Position, Reply, Result, Rng, Spec, Turn, bail_if,
+    unknown_name,
 };
 
 use crate::claim::Claim;
@@ -23,32 +23,20 @@ impl Source {
     /// Reads the file, or makes sure that the engine's spec is of use. It solves nothing.
     pub(crate) fn of(catalog: &Catalog, claim: &Claim, case: &GameCase) -> Result<Option<Self>> {
         let Some(field) = &case.strategy else { return Ok(None) };
-        let engine = field
-            .value
-            .parse::<Spec>()
-            .ok()
-            .filter(|spec| catalog.engines().iter().any(|entry| entry.name == spec.name()));
-        let source = match engine {
+        let (Placed { value, place }, file) = (field, claim.folder.join(&field.value));
+        let engines = || catalog.engines().iter().map(|entry| entry.name);
+        let spec = value.parse::<Spec>().ok();
+        let source = match spec.filter(|spec| engines().any(|name| name == spec.name())) {
             Some(spec) if spec.get("time").is_some() => Err(Error::input(
                 "an engine that thinks for a time is not deterministic; give it iterations",
             )),
-            Some(_) => Ok(Self::Engine(field.value.clone())),
-            None if !field.value.contains('.') && !claim.folder.join(&field.value).exists() => {
-                Err(unknown_name(
-                    "engine",
-                    &field.value,
-                    catalog.engines().iter().map(|entry| entry.name),
-                )
-                .at("there is no such file"))
+            Some(_) => Ok(Self::Engine(value.clone())),
+            None if !value.contains('.') && !file.exists() => {
+                Err(unknown_name("engine", value, engines()).at("there is no such file"))
             }
-            None => StrategyFile::read(
-                &claim.folder.join(&field.value),
-                case.game.any(),
-                claim.symmetry,
-            )
-            .map(Self::Table),
+            None => StrategyFile::read(&file, case.game.any(), claim.symmetry).map(Self::Table),
         };
-        source.map(Some).map_err(|error| error.at(&field.place))
+        source.map(Some).map_err(|error| error.at(place))
     }
 
     pub(crate) fn into_strategy(
@@ -90,12 +78,8 @@ impl StrategyFile {
     fn read(path: &Path, game: &AnyGame, symmetry: bool) -> Result<Self> {
         let text = read_text(path)?;
         let mut table = Self { rows: HashMap::new(), symmetry };
-        let read = Sheet::find(
-            &text,
-            ["position", "move"],
-            "a strategy has the columns position and move",
-        )
-        .and_then(|sheet| {
+        let hint = "a strategy has the columns position and move";
+        let read = Sheet::find(&text, ["position", "move"], hint).and_then(|sheet| {
             sheet.for_each_row(|row| {
                 let position = game.parse_position(row.needed[0])?;
                 let (mut after, mut text) = (position.clone(), String::new());
@@ -109,18 +93,11 @@ impl StrategyFile {
     }
 
     fn add(&mut self, position: &Position, row: Row) -> Result<()> {
-        let after = self.key(&row.after);
-        match self.rows.entry(self.key(position)) {
-            Entry::Vacant(entry) => drop(entry.insert(row)),
-            Entry::Occupied(entry) => {
-                let (line, earlier) = (entry.get().line, entry.get().after.clone());
-                if self.key(&earlier) != after {
-                    return Err(Error::input(format_args!(
-                        "line {line} gives this position another move"
-                    )));
-                }
-            }
+        let (key, after) = (self.key(position), self.key(&row.after));
+        if let Some(Row { line, after: earlier, .. }) = self.rows.get(&key) {
+            bail_if!(self.key(earlier) != after, "line {line} gives this position another move");
         }
+        self.rows.entry(key).or_insert(row);
         Ok(())
     }
 }

@@ -1,7 +1,7 @@
 //! Placeholders such as `{n}` and `{3n-1}`, which a ranged claim fills in.
 
 use parlour_rules::text::quoted;
-use parlour_rules::{Error, Result};
+use parlour_rules::{Result, bail};
 
 /// The variables of one instance of a claim, with their values.
 pub(crate) type Bindings = [(String, String)];
@@ -30,23 +30,17 @@ pub(crate) fn fill(text: &str, bindings: &Bindings) -> Result<String> {
     placeholders(text).try_fold(text.to_owned(), |filled, expression| {
         let value = linear(expression).and_then(|(factor, variable, offset)| {
             let (_, value) = bindings.iter().find(|(name, _)| *name == variable)?;
-            match (factor, offset) {
-                (1, 0) => Some(value.clone()),
-                _ => Some(
-                    (factor * i128::from(value.parse::<u64>().ok()?))
-                        .checked_add(offset)?
-                        .to_string(),
-                ),
+            if (factor, offset) == (1, 0) {
+                return Some(value.clone());
             }
+            let product = factor * i128::from(value.parse::<u64>().ok()?);
+            Some(product.checked_add(offset)?.to_string())
         });
         let placeholder = format!("{{{expression}}}");
-        let unknown = || {
-            Error::input(format_args!(
-                "{} is not a variable of `for`, or a sum such as {{2n+1}}",
-                quoted(&placeholder)
-            ))
+        let Some(value) = value else {
+            bail!("{} is not a variable of `for`, or a sum such as {{2n+1}}", quoted(&placeholder))
         };
-        Ok(filled.replace(&placeholder, &value.ok_or_else(unknown)?))
+        Ok(filled.replace(&placeholder, &value))
     })
 }
 

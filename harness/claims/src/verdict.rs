@@ -1,8 +1,6 @@
 //! The result of verifying a claim, for programs and for papers.
 
-use std::fmt::{
-    Display, Write, {self},
-};
+use std::fmt::{self, Display, Write};
 
 use parlour_files::{markdown_code, markdown_text};
 use serde::Serialize;

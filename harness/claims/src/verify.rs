@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use parlour_catalog::Catalog;
 use parlour_prove::certify_period;
-use parlour_rules::{Error, ErrorKind, Knowledge, Limits, Result, Value};
+use parlour_rules::{Error, ErrorKind, Knowledge, Limits, Result, Value, bail_if};
 
 use crate::case::Case;
 use crate::claim::{Claim, label};
@@ -20,7 +20,6 @@ const FIRST_CASES: u64 = 300;
 
 /// How to verify one claim.
 #[derive(Clone, Debug, Default)]
-
 pub struct Settings {
     /// The folder for its certificates.
     pub folder: PathBuf,
@@ -132,11 +131,8 @@ impl Run<'_> {
 
     /// Certifies a case that is already known to be false.
     fn refute(&mut self, bindings: &Bindings) -> Result<()> {
-        if self.decide(bindings)? {
-            Err(Error::failed("two proofs of one case differ"))
-        } else {
-            Ok(())
-        }
+        bail_if!(self.decide(bindings)?, Error::failed("two proofs of one case differ"));
+        Ok(())
     }
 
     /// Whether the claim holds in one case. If not, that is the verdict.
@@ -162,12 +158,8 @@ impl Run<'_> {
         let Settings { seed, limits, .. } = self.settings;
         limits.check()?;
         if let Some(source) = Source::of(self.catalog, self.claim, case)? {
-            let mut strategy = source.into_strategy(
-                &self.catalog.reading_from(&self.claim.folder),
-                case,
-                *seed,
-                limits,
-            )?;
+            let catalog = self.catalog.reading_from(&self.claim.folder);
+            let mut strategy = source.into_strategy(&catalog, case, *seed, limits)?;
             deciding::about_strategy(case, &mut *strategy, self.claim.symmetry, path, limits)
         } else if case.period.or(case.preperiod).is_some() {
             deciding::about_period(case, path, limits)
@@ -191,24 +183,14 @@ impl Run<'_> {
         let slug = |text: &str, longest| {
             let words =
                 text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-            words
-                .flat_map(|word| ["-", word])
-                .collect::<String>()
-                .to_lowercase()
-                .chars()
-                .take(longest)
-                .collect::<String>()
+            let joined = String::from_iter(words.flat_map(|word| ["-", word])).to_lowercase();
+            String::from_iter(joined.chars().take(longest))
         };
         // Two labels may have one slug, so a case is numbered too.
         let number = self.verdict.certificates.len() + 1;
         let case =
             if label.is_empty() { String::new() } else { format!("-{number}{}", slug(label, 60)) };
-        let name = format!(
-            "{:03}{}{}",
-            self.settings.number,
-            slug(&self.claim.name, 48).trim_end_matches('-'),
-            case
-        );
-        self.settings.folder.join(name + ".cert")
+        let (claim, name) = (self.settings.number, slug(&self.claim.name, 48));
+        self.settings.folder.join(format!("{claim:03}{}{case}.cert", name.trim_end_matches('-')))
     }
 }

@@ -45,9 +45,12 @@ pub fn describe(fact: &Fact, mover: Option<Player>) -> String {
         parts.extend(fact.upper.map(|score| format!("the side to move scores at most {score}")));
     }
     parts.extend(fact.nimber.map(|nimber| format!("nimber {nimber}")));
-    parts.extend(
-        fact.lengths
-            .map(|(shortest, longest)| format!("games last {shortest} to {}", plies(longest))),
-    );
+    let lengths = |(shortest, longest)| format!("games last {shortest} to {}", plies(longest));
+    parts.extend(fact.lengths.map(lengths));
     parts.join("; ")
+}
+
+pub(crate) fn moves<'a>(moves: impl Iterator<Item = &'a String>) -> String {
+    let list = Vec::from_iter(moves.map(String::as_str)).join(" ");
+    if list.is_empty() { "none".into() } else { list }
 }

@@ -1,7 +1,7 @@
 //! A game move by move, as a sheet of panels.
 
 use parlour_rules::drawing::Drawing;
-use parlour_rules::{Error, Result};
+use parlour_rules::{Result, bail};
 
 use crate::drawing::palette::FAINT;
 use crate::drawing::{Align, Figure, TextStyle};
@@ -33,9 +33,7 @@ pub fn sheet(
 ) -> Result<Figure> {
     let count = frames.len().max(1);
     if count > MOST_PANELS {
-        return Err(Error::input(format_args!(
-            "a sheet has at most {MOST_PANELS} panels, and this would have {count}"
-        )));
+        bail!("a sheet has at most {MOST_PANELS} panels, and this would have {count}");
     }
     let [near, far] = drawing.bounds();
     let (across, down) = (far.0 - near.0, far.1 - near.1);

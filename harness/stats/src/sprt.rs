@@ -1,6 +1,6 @@
 //! The generalised sequential probability ratio test.
 
-use parlour_rules::{Error, Result};
+use parlour_rules::{Result, bail, bail_if};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
@@ -63,16 +63,10 @@ impl Sprt {
     pub fn new(model: SprtModel, elo0: f64, elo1: f64, alpha: f64, beta: f64) -> Result<Self> {
         let limit = Self::ELO_LIMIT;
         if !(-limit <= elo0 && elo0 < elo1 && elo1 <= limit) {
-            return Err(Error::input(format_args!(
-                "elo0 ({elo0}) must be below elo1 ({elo1}), and both from -{limit} to {limit}"
-            )));
+            bail!("elo0 ({elo0}) must be below elo1 ({elo1}), and both from -{limit} to {limit}");
         }
         for (name, rate) in [("alpha", alpha), ("beta", beta)] {
-            if !(0.0 < rate && rate < 0.5) {
-                return Err(Error::input(format_args!(
-                    "{name} ({rate}) must be above 0 and below 0.5"
-                )));
-            }
+            bail_if!(!(0.0 < rate && rate < 0.5), "{name} ({rate}) must be above 0 and below 0.5");
         }
         Ok(Self { model, elo0, elo1, alpha, beta })
     }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use parlour_files::{content_lines, read_text_declaring};
 use parlour_rules::text::quoted;
-use parlour_rules::{Error, Position, Result, Spec, sort_by};
+use parlour_rules::{Error, Position, Result, Spec, bail, bail_if, sort_by};
 
 use super::{Record, RecordFormat};
 use crate::{BoundGame, Catalog};
@@ -150,7 +150,7 @@ impl<'a> RecordReader<'a> {
         let (own, mut spec) = (recorded.parse::<Spec>()?, given.clone());
         if own.name() != given.name() {
             let (own, given) = (quoted(own.name()), given.name());
-            return Err(Error::input(format_args!("it is a game of {own}, not of {given}")));
+            bail!("it is a game of {own}, not of {given}");
         }
         // One value may have several spellings, so the games are compared.
         let full = |spec: &Spec| self.catalog.game(&spec.to_string()).map(|game| game.any().spec());
@@ -161,9 +161,7 @@ impl<'a> RecordReader<'a> {
             if let Some(wanted) = given.get(key)
                 && full(&changed)? != full(&spec)?
             {
-                return Err(Error::input(format_args!(
-                    "the record has {key}={value}, but the game has {key}={wanted}"
-                )));
+                bail!("the record has {key}={value}, but the game has {key}={wanted}");
             }
             spec = changed;
         }
@@ -182,9 +180,7 @@ impl<'a> RecordReader<'a> {
             let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
             files.extend(Some(entry.path()).filter(|path| !is_hidden && self.has_extension(path)));
         }
-        if files.is_empty() {
-            return Err(Error::input("the folder holds no journal and no records"));
-        }
+        bail_if!(files.is_empty(), "the folder holds no journal and no records");
         sort_by(&mut files, Ord::cmp);
         Ok(files)
     }

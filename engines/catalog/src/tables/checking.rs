@@ -7,7 +7,7 @@ use parlour_check::{Checked, check_facts};
 use parlour_files::binary::{Fact, Header, Purpose};
 use parlour_files::{Sheet, integer, read_text, whole_number};
 use parlour_rules::{
-    AnyGame, Error, Evaluation, Gain, Limits, Position, Result, Score, Value, unknown_name,
+    AnyGame, Error, Evaluation, Gain, Limits, Position, Result, Score, Value, bail, unknown_name,
 };
 use serde::Deserialize;
 
@@ -47,9 +47,7 @@ pub fn check_text_table(
         if text.trim_start().starts_with('{') {
             let table: JsonTable = serde_json::from_str(&text).map_err(Error::input)?;
             if let Some(version) = table.version.filter(|&version| version != 1) {
-                return Err(Error::input(format_args!(
-                    "its format is version {version}, and this Parlour reads version 1"
-                )));
+                bail!("its format is version {version}, and this Parlour reads version 1");
             }
             let named = catalog.game(&table.game)?;
             check_rows(&table.positions, named.any().spec(), game.unwrap_or(named.any()), limits)
@@ -69,15 +67,10 @@ fn parse_value(text: &str) -> Result<Value> {
 }
 
 fn csv_rows(text: &str, game: &AnyGame) -> Result<Vec<Row>> {
-    let sheet = Sheet::find(
-        text,
-        ["position", "value"],
-        "a table has the columns position, value and plies",
-    )?;
+    let hint = "a table has the columns position, value and plies";
+    let sheet = Sheet::find(text, ["position", "value"], hint)?;
     if sheet.column("move").is_some() {
-        return Err(Error::input(
-            "this is a strategy; verify checks it, as the strategy of a claim",
-        ));
+        bail!("this is a strategy; verify checks it, as the strategy of a claim");
     }
     let [plies, nimber, margin, wait, best_moves] =
         ["plies", "nimber", "margin", "wait", "best_moves"].map(|title| sheet.column(title));
@@ -107,10 +100,7 @@ fn csv_rows(text: &str, game: &AnyGame) -> Result<Vec<Row>> {
 fn check_rows(rows: &[Row], spec: String, game: &AnyGame, limits: &Limits) -> Result<Checked> {
     let facts = rows.iter().map(|row| fact_of(row, game)).collect::<Result<Vec<_>>>()?;
     if let Some(vague) = facts.iter().find(|fact| fact.exact().is_none() && fact.margin.is_none()) {
-        return Err(Error::input(format_args!(
-            "{} has no plies or margin; only a table with those can be checked",
-            vague.position
-        )));
+        bail!("{} has no plies or margin; only a table with those can be checked", vague.position);
     }
     let header = Header::new(Purpose::Table, spec, facts.first().cloned().into_iter().collect());
     let checked = check_facts(&header, &facts, game, limits)?;

@@ -67,21 +67,14 @@ impl Heading {
                 Box::new(Csv(self, writer))
             }
             TextFormat::Json => {
-                write!(
-                    out,
-                    "{{\"version\":1,\"game\":{},\"positions\":[",
-                    serde_json::json!(self.game)
-                )?;
+                let game = serde_json::json!(self.game);
+                write!(out, "{{\"version\":1,\"game\":{game},\"positions\":[")?;
                 Box::new(Json(self, out))
             }
             TextFormat::Markdown => {
                 let columns = self.columns();
-                writeln!(
-                    out,
-                    "# `{}`\n\n| {} |",
-                    self.game,
-                    columns.join(" | ").replace('_', " ")
-                )?;
+                let titles = columns.join(" | ").replace('_', " ");
+                writeln!(out, "# `{}`\n\n| {titles} |", self.game)?;
                 writeln!(out, "|{}", "---|".repeat(columns.len()))?;
                 Box::new(Markdown(self, out))
             }
@@ -94,15 +87,8 @@ impl Heading {
     }
 
     fn columns(&self) -> Vec<&'static str> {
-        self.arranged([
-            "position",
-            "value",
-            "plies",
-            "nimber",
-            "margin",
-            "wait",
-            if self.is_strategy { "move" } else { "best_moves" },
-        ])
+        let moves = if self.is_strategy { "move" } else { "best_moves" };
+        self.arranged(["position", "value", "plies", "nimber", "margin", "wait", moves])
     }
 
     /// Picks and orders the cells of the [columns](Self::columns). A strategy has its move second, as a

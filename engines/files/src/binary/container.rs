@@ -9,7 +9,7 @@ use std::sync::{Mutex, PoisonError};
 use flate2::Compression;
 use flate2::read::ZlibDecoder;
 use flate2::write::ZlibEncoder;
-use parlour_rules::{Error, Result};
+use parlour_rules::{Error, Result, bail};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -163,14 +163,12 @@ impl FileReader {
             .ok_or_else(|| Error::input("this is not a file"))??;
         let (size, head) = (metadata.len(), read_at(&file, 0, HEAD_BYTES)?);
         let Some(version) = head.strip_prefix(&SIGNATURE) else {
-            return Err(Error::input("this is not a Parlour table or certificate"));
+            bail!("this is not a Parlour table or certificate")
         };
         let cut_short = || damaged("it is cut short, or its end is altered");
         let version = u32::from_le_bytes(version.try_into().map_err(|_| cut_short())?);
         if version != VERSION {
-            return Err(Error::input(format_args!(
-                "its format is version {version}, and this Parlour reads version {VERSION}"
-            )));
+            bail!("its format is version {version}, and this Parlour reads version {VERSION}");
         }
 
         let body = size.checked_sub(HEAD_BYTES + TAIL_BYTES).ok_or_else(cut_short)?;

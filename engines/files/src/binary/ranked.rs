@@ -4,7 +4,9 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{PoisonError, RwLock};
 
-use parlour_rules::{AnyOracle, AnyRanking, Error, Evaluation, Gain, Limits, Rank, Result};
+use parlour_rules::{
+    AnyOracle, AnyRanking, Error, Evaluation, Gain, Limits, Rank, Result, bail_if,
+};
 use rayon::prelude::*;
 
 use super::{BlockKind, FileReader, FileWriter, Header};
@@ -38,9 +40,7 @@ impl RankedBlock {
         };
         let largest = gains.iter().map(code).fold(1, u64::max);
         let width = largest.ilog2() as usize / 8 + 1;
-        if width > 4 {
-            return Err(Error::undecided("the distances are too long for the binary format"));
-        }
+        bail_if!(width > 4, Error::undecided("the distances are too long for the binary format"));
         let mut content = vec![width as u8; 1 + width * gains.len()];
         for (bytes, code) in content[1..].chunks_exact_mut(width).zip(gains.iter().map(code)) {
             bytes.iter_mut().zip(code.to_le_bytes()).for_each(|(byte, value)| *byte = value);

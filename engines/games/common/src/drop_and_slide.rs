@@ -1,7 +1,7 @@
 //! What the games share in which pieces are dropped and then slid. A move is the set of the cells that
 //! change: one for a drop, two for a slide.
 
-use parlour_rules::{Error, Player, Result};
+use parlour_rules::{Error, Player, Result, bail, bail_if};
 
 use crate::bit_sets::members;
 use crate::grid::{Grid, letter};
@@ -78,9 +78,7 @@ impl Pieces {
     }
 
     pub fn parse_drop(&self, names: &impl Naming, text: &str) -> Result<u64> {
-        if text.contains('-') {
-            return Err(Error::input("pieces slide only after all are dropped"));
-        }
+        bail_if!(text.contains('-'), "pieces slide only after all are dropped");
         let cell = 1 << names.read(text)?;
         if cell & self.taken() == 0 { Ok(cell) } else { Err(Error::input("the cell is taken")) }
     }
@@ -98,14 +96,10 @@ impl Pieces {
         let (from, to) = (names.read(from)?, names.read(to)?);
         if self.movers >> from & 1 == 0 {
             let (mover, from) = (letter(self.mover), names.name(from));
-            return Err(Error::input(format_args!("{mover} has no piece on {from}")));
+            bail!("{mover} has no piece on {from}");
         }
-        if reach(from) >> to & 1 == 0 {
-            return Err(Error::input("a piece slides one step"));
-        }
-        if self.taken() >> to & 1 == 1 {
-            return Err(Error::input(format_args!("{} is taken", names.name(to))));
-        }
+        bail_if!(reach(from) >> to & 1 == 0, "a piece slides one step");
+        bail_if!(self.taken() >> to & 1 == 1, "{} is taken", names.name(to));
         Ok(1 << from | 1 << to)
     }
 

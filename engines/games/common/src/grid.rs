@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use num_traits::PrimInt;
 use parlour_rules::text::quoted;
-use parlour_rules::{Cell, CellShape, Error, Params, Player, Result};
+use parlour_rules::{Cell, CellShape, Error, Params, Player, Result, bail, bail_if};
 
 use crate::bit_sets::members;
 
@@ -53,11 +53,7 @@ pub fn parse_counts(text: &str, what: &str) -> Result<[u8; 2]> {
 /// Reads `x` for each place that is filled and `.` for each that is not.
 pub fn parse_filled(text: &str, places: usize, what: &str) -> Result<u128> {
     let found = text.chars().count();
-    if found != places {
-        return Err(Error::input(format_args!(
-            "it has {found} places, but the board has {places}"
-        )));
-    }
+    bail_if!(found != places, "it has {found} places, but the board has {places}");
     text.chars().enumerate().try_fold(0, |set, (place, mark)| match mark {
         '.' => Ok(set),
         'x' | 'X' => Ok(set | 1 << place),
@@ -181,16 +177,10 @@ impl Grid {
         mut place: impl FnMut(usize, Player),
     ) -> Result<Player> {
         let Some((board, side)) = text.split_once(':') else {
-            return Err(Error::input(
-                "write the cells row by row, then :x or :o for the side to move",
-            ));
+            bail!("write the cells row by row, then :x or :o for the side to move")
         };
         let (found, cells) = (board.chars().count(), self.cells());
-        if found != cells {
-            return Err(Error::input(format_args!(
-                "it has {found} cells, but a board of size {self} has {cells}"
-            )));
-        }
+        bail_if!(found != cells, "it has {found} cells, but a board of size {self} has {cells}");
         for (cell, mark) in board.chars().enumerate().filter(|&(_, mark)| mark != '.') {
             let player = owner(mark).ok_or_else(|| {
                 let (cell, mark) = (self.cell_text(cell), quoted(&mark.to_string()));

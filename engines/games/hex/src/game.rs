@@ -2,7 +2,9 @@
 
 use parlour_games_common::bitboard::Cells;
 use parlour_rules::drawing::{Drawing, Mark, Tone};
-use parlour_rules::{Cell, CellShape, Error, Game, Outcome, Player, Result, Rng, Symmetric};
+use parlour_rules::{
+    Cell, CellShape, Error, Game, Outcome, Player, Result, Rng, Symmetric, bail, bail_if,
+};
 
 use crate::board::{Board, half_turned, transposed};
 use crate::picture;
@@ -141,9 +143,7 @@ impl Game for Hex {
             };
         }
         let cell = self.board.grid.parse_cell(text)?;
-        if state.is_taken(cell) {
-            return Err(Error::input("the cell is taken"));
-        }
+        bail_if!(state.is_taken(cell), "the cell is taken");
         Ok(Move(cell as u16))
     }
 
@@ -158,7 +158,7 @@ impl Game for Hex {
         let mut state = self.start();
         let untraded = text.strip_suffix(SWAPPED);
         if untraded.is_some() && (self.board.grid.is_square() || !self.swap) {
-            return Err(Error::input("only an oblong board with swap=true can be `:swapped`"));
+            bail!("only an oblong board with swap=true can be `:swapped`");
         }
         state.colours_traded = untraded.is_some();
         let mover = self.board.grid.parse_position(untraded.unwrap_or(text), |cell, player| {

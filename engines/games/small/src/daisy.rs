@@ -6,7 +6,7 @@ use parlour_catalog::{Binding, GameEntry};
 use parlour_games_common::heaps::{MISERE, parse_number, partition_count, write_multiset};
 use parlour_rules::drawing::Drawing;
 use parlour_rules::text::quoted;
-use parlour_rules::{Error, Game, Key, Outcome, Player, Result, Symmetric, mex};
+use parlour_rules::{Error, Game, Key, Outcome, Player, Result, Symmetric, bail, bail_if, mex};
 use parlour_solve::OctalCode;
 use smallvec::{SmallVec, smallvec};
 
@@ -163,13 +163,9 @@ impl Game for Daisy {
             (1..).zip(text.chars()).find(|(_, c)| !matches!(c, 'x' | 'X' | '.'))
         {
             let odd = quoted(&odd.to_string());
-            return Err(Error::input(format_args!(
-                "place {place} is {odd}; write x for a petal and . for a gap"
-            )));
+            bail!("place {place} is {odd}; write x for a petal and . for a gap");
         }
-        if !(1..=MOST_PETALS).contains(&text.len()) {
-            return Err(Error::input(format_args!("a ring has 1 to {MOST_PETALS} places")));
-        }
+        bail_if!(!(1..=MOST_PETALS).contains(&text.len()), "a ring has 1 to {MOST_PETALS} places");
         Ok(Ring::from_fn(text.len(), Player::First, |petal| text.as_bytes()[petal] != b'.'))
     }
 

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use parlour_games_common::heaps::{parse_number, partition_count, write_multiset};
 use parlour_rules::drawing::Drawing;
 use parlour_rules::text::quoted;
-use parlour_rules::{Error, Game, Outcome, Params, Player, Result, Rng};
+use parlour_rules::{Error, Game, Outcome, Params, Player, Result, Rng, bail, bail_if};
 use parlour_solve::OctalCode;
 use smallvec::SmallVec;
 
@@ -76,9 +76,7 @@ impl<R> HeapGame<R> {
 
 /// Reads `3-4-5`.
 fn parse_heaps(text: &str) -> Result<Heaps> {
-    if text.split('-').nth(MOST_HEAPS).is_some() {
-        return Err(Error::input(format_args!("there can be at most {MOST_HEAPS} heaps")));
-    }
+    bail_if!(text.split('-').nth(MOST_HEAPS).is_some(), "there can be at most {MOST_HEAPS} heaps");
     let parse = |(number, size): (usize, &str)| {
         parse_number(size).ok_or_else(|| {
             Error::input(format_args!(
@@ -158,7 +156,7 @@ impl<R: Rule> Game for HeapGame<R> {
         let (number, count, part) = match (&numbers[..], self.rule.code()) {
             (&[Some(number), Some(count)], _) => (number, count, 0),
             (&[Some(number), Some(count), Some(part @ 1..)], Some(_)) => (number, count, part),
-            (_, None) => return Err(Error::input("write a move as HEAP:COUNT, such as 1:2")),
+            (_, None) => bail!("write a move as HEAP:COUNT, such as 1:2"),
             (_, Some(_)) => {
                 let advice = "write a move as HEAP:COUNT, or HEAP:COUNT:PART to split the rest";
                 return Err(Error::input(advice));

@@ -6,7 +6,9 @@ use parlour_games_common::drop_and_slide::Pieces;
 use parlour_games_common::grid::{Grid, SYMMETRIES, split_suffix};
 use parlour_games_common::lattice::Lattice;
 use parlour_games_common::symmetries::{BoardClasses, contents_of};
-use parlour_rules::{Cell, CellShape, Error, Game, Key, Outcome, Player, Result, Symmetric, Value};
+use parlour_rules::{
+    Cell, CellShape, Error, Game, Key, Outcome, Player, Result, Symmetric, Value, bail,
+};
 
 const SLIDING: &str = "slide";
 const PASS: &str = "pass";
@@ -150,10 +152,10 @@ impl Game for Sipu {
         let (pieces, most) =
             (Pieces::parse(self.lattice.grid, board)?, self.lattice.grid.cells() / 2);
         if suffix.is_some_and(|suffix| !suffix.eq_ignore_ascii_case(SLIDING)) {
-            return Err(Error::input("only :slide may follow the side to move"));
+            bail!("only :slide may follow the side to move");
         }
         if pieces.counts().into_iter().any(|count| count as usize > most) {
-            return Err(Error::input(format_args!("a side has at most {most} counters")));
+            bail!("a side has at most {most} counters");
         }
         Ok(State { pieces, is_sliding: suffix.is_some() || !self.may_be_dropping(&pieces) })
     }

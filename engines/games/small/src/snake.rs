@@ -10,7 +10,7 @@ use parlour_games_common::grid::{Grid, SYMMETRIES};
 use parlour_games_common::lattice::Lattice;
 use parlour_games_common::symmetries::{BoardClasses, contents_of};
 use parlour_rules::drawing::{Drawing, Mark, Tone};
-use parlour_rules::{Error, Game, Key, Outcome, Player, Result, Symmetric};
+use parlour_rules::{Error, Game, Key, Outcome, Player, Result, Symmetric, bail};
 
 const LONGEST_SIDE: usize = 11;
 const NO_PATH: &str = ".";
@@ -187,9 +187,7 @@ impl Game for Snake {
         }
         let names: Vec<_> = text.split('-').collect();
         if names.len() < 2 {
-            return Err(Error::input(
-                "write the path's dots with the newest end last, as a1-b1-b2, or . for none",
-            ));
+            bail!("write the path's dots with the newest end last, as a1-b1-b2, or . for none");
         }
         let mut dots = Vec::new();
         for (number, pair) in (1..).zip(names.windows(2)) {

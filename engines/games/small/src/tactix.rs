@@ -6,7 +6,7 @@ use parlour_games_common::grid::{Grid, SYMMETRIES, parse_filled, parse_side, wri
 use parlour_games_common::lattice::Lattice;
 use parlour_games_common::symmetries::Subsets;
 use parlour_rules::{
-    Cell, CellShape, Error, Game, Key, Outcome, Player, Rank, Ranked, Result, Symmetric,
+    Cell, CellShape, Error, Game, Key, Outcome, Player, Rank, Ranked, Result, Symmetric, bail,
 };
 
 const LONGEST_SIDE: usize = 8;
@@ -122,10 +122,7 @@ impl Game for TacTix {
     fn parse_move(&self, state: &State, text: &str) -> Result<u64> {
         let (cells, mut moves) = (self.parse_cells(text)?, Vec::new());
         if let Some(gap) = members(cells & !state.coins).next() {
-            return Err(Error::input(format_args!(
-                "there is no coin on {}",
-                self.lattice.grid.cell_text(gap)
-            )));
+            bail!("there is no coin on {}", self.lattice.grid.cell_text(gap));
         }
         self.moves(state, &mut moves);
         moves.contains(&cells).then_some(cells).ok_or_else(|| {

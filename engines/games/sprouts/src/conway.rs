@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use parlour_rules::{Error, Result};
+use parlour_rules::{Error, Result, bail};
 
 use super::layout::{Layout, Spot};
 use super::link::{Boundaries, Link};
@@ -73,13 +73,11 @@ pub(super) fn resolve(layout: &Layout, text: &MoveText) -> Result<Link> {
     let [f, h] = text.ends.map(|end| end.spot);
     let is_live = |spot: &Spot| layout.corners_of(*spot).next().is_some();
     if let Some(dead) = [f, h].into_iter().find(|spot| !is_live(spot)) {
-        return Err(Error::input(format_args!(
-            "spot {dead} is out of play: it has three line ends, or nothing in reach"
-        )));
+        bail!("spot {dead} is out of play: it has three line ends, or nothing in reach");
     }
     let list = set_of(text.list.iter().copied().filter(is_live));
     if f == h && layout.corners_of(f).any(|place| layout.corners()[place].lives() < 2) {
-        return Err(Error::input(format_args!("spot {f} has one life, and a loop needs two")));
+        bail!("spot {f} has one life, and a loop needs two");
     }
     let region = choose_region(layout, text, &list)?;
     let [first, second] = text.ends.map(|end| {
@@ -89,17 +87,15 @@ pub(super) fn resolve(layout: &Layout, text: &MoveText) -> Result<Link> {
     let (from, to) = (first.min(second), first.max(second));
     if !layout.boundary_around(from).contains(&to) {
         if !text.list.is_empty() {
-            return Err(Error::input(format_args!(
-                "a line from {f} to {h} joins two boundaries, so it encloses nothing"
-            )));
+            bail!("a line from {f} to {h} joins two boundaries, so it encloses nothing");
         }
         return Ok(Link::new(from, to, 0));
     }
     if let Some(stray) = list.iter().find(|&&spot| !holds(layout, &region, spot)) {
-        return Err(Error::input(format_args!("spot {stray} is not in the region of the line")));
+        bail!("spot {stray} is not in the region of the line");
     }
     if let Some(end) = [f, h].into_iter().find(|end| list.contains(end)) {
-        return Err(Error::input(format_args!("spot {end} is on the line, not to one side")));
+        bail!("spot {end} is on the line, not to one side");
     }
     split(layout, from, to, &list, (first == from) != text.list_on_right)
 }
@@ -135,11 +131,11 @@ fn choose_region(layout: &Layout, text: &MoveText, list: &Spots) -> Result<Range
                 let region_spot = region_spot.map_or(String::new(), |spot| format!("@{spot}"));
                 format!("{}({}{region_spot}){}", f.spot, text.new_spot, h.spot)
             };
-            return Err(Error::input(format_args!(
+            bail!(
                 "it is ambiguous, as the line fits in two regions; write {} or {}",
                 choice(own),
                 choice(others)
-            )));
+            );
         }
     };
     Ok(regions.swap_remove(usize::from(!in_first)))
@@ -166,10 +162,10 @@ fn split(
         }
         (None, None) => match (left.first(), right.first()) {
             (Some(a), Some(b)) if listed | unlisted != 0 => {
-                return Err(Error::input(format_args!(
+                bail!(
                     "it is ambiguous, as the line parts {a} from {b}; list in brackets one of them \
                      and the spots on its side"
-                )));
+                );
             }
             (None, None) => left_by_default,
             (on_left, _) => on_left.is_none(),

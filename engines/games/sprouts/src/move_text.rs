@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt::{self, Display};
 
 use parlour_rules::text::quoted;
-use parlour_rules::{Error, Result};
+use parlour_rules::{Error, Result, bail, bail_if};
 
 use super::layout::Spot;
 
@@ -38,7 +38,7 @@ impl MoveText {
             let number = reader.digits()?;
             if number.parse() != Ok(spots + 1) {
                 let (next, given) = (spots + 1, quoted(number));
-                return Err(Error::input(format_args!("the new spot is {next}, not {given}")));
+                bail!("the new spot is {next}, not {given}");
             }
             region_spot = reader.take('@').then(|| reader.spot()).transpose()?;
             reader.expect(')')?;
@@ -47,15 +47,10 @@ impl MoveText {
         let second = End { spot: reader.spot()?, marked };
         let list_on_right = reader.take('!');
         if list_on_right && !reader.rest.starts_with('[') {
-            return Err(Error::input(format_args!(
-                "the ! of the second end goes before it, as !{}",
-                second.spot
-            )));
+            bail!("the ! of the second end goes before it, as !{}", second.spot);
         }
         let list = if reader.take('[') { reader.list()? } else { BTreeSet::new() };
-        if !reader.rest.is_empty() {
-            return Err(reader.missing("the end of the move"));
-        }
+        bail_if!(!reader.rest.is_empty(), reader.missing("the end of the move"));
         Ok(Self { ends: [first, second], new_spot: spots + 1, region_spot, list_on_right, list })
     }
 }
@@ -105,9 +100,7 @@ impl<'a> Reader<'a> {
 
     fn digits(&mut self) -> Result<&'a str> {
         let length = self.rest.bytes().take_while(u8::is_ascii_digit).count();
-        if length == 0 {
-            return Err(self.missing("a spot's number"));
-        }
+        bail_if!(length == 0, self.missing("a spot's number"));
         let digits;
         (digits, self.rest) = self.rest.split_at(length);
         Ok(digits)
@@ -130,11 +123,9 @@ impl<'a> Reader<'a> {
         loop {
             let first = self.spot()?;
             let last = if self.take('-') { self.spot()? } else { first };
-            if last < first {
-                return Err(Error::input(format_args!("the range {first}-{last} runs backwards")));
-            }
+            bail_if!(last < first, "the range {first}-{last} runs backwards");
             if let Some(again) = (first..=last).find(|&spot| !list.insert(spot)) {
-                return Err(Error::input(format_args!("spot {again} is listed twice")));
+                bail!("spot {again} is listed twice");
             }
             if !self.take(',') {
                 return self.expect(']').map(|()| list);

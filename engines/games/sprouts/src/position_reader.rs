@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use parlour_rules::text::quoted;
-use parlour_rules::{Error, Result};
+use parlour_rules::{Error, Result, bail};
 
 use super::layout::{Builder, Corner, Layout, MOST_SPOTS, Spot};
 
@@ -54,7 +54,7 @@ struct Reader {
 pub(super) fn read(text: &str) -> Result<Layout> {
     let mut reader = Reader { text: text.trim().chars().collect(), ..Reader::default() };
     match reader.text[..] {
-        [] => return Err(Error::input("it is empty; a finished game is written `!`")),
+        [] => bail!("it is empty; a finished game is written `!`"),
         ['!'] => {}
         _ => reader.read_all()?,
     }

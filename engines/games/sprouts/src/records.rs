@@ -2,7 +2,7 @@
 
 use parlour_catalog::records::{Record, RecordFormat, Records};
 use parlour_files::content_lines;
-use parlour_rules::{Error, Result, Spec};
+use parlour_rules::{Result, Spec, bail_if};
 
 pub(crate) struct ConwayRecords;
 
@@ -43,9 +43,7 @@ impl RecordFormat for ConwayRecords {
     }
 
     fn write(&self, record: &Record, text: &mut String) -> Result<()> {
-        if !record.setups.is_empty() {
-            return Err(Error::input("a record in Conway's notation begins at the start"));
-        }
+        bail_if!(!record.setups.is_empty(), "a record in Conway's notation begins at the start");
         let spec: Spec = record.game.parse()?;
         let play = if spec.get("misere") == Some("true") { "-" } else { "+" };
         text.extend([spec.get("spots").unwrap_or_default(), play]);

@@ -7,7 +7,7 @@ use parlour_games_common::drop_and_slide::{Pieces, already_won};
 use parlour_games_common::grid::letter;
 use parlour_rules::{
     Cell, CellShape, Error, Game, LOOPING_PLAYOUT_PLIES, Outcome, Player, Ranked, Result, Rng,
-    Symmetric,
+    Symmetric, bail, bail_if,
 };
 
 use crate::playout::slides_to_a_win;
@@ -180,9 +180,7 @@ impl Game for Teeko {
             _ if x <= PIECES && x == o => Player::First,
             _ if x <= PIECES && x == o + 1 => Player::Second,
             _ => {
-                return Err(Error::input(format_args!(
-                    "x has {x} pieces and o has {o}; they drop four each in turn, x first"
-                )));
+                bail!("x has {x} pieces and o has {o}; they drop four each in turn, x first");
             }
         };
         let state = State {
@@ -193,14 +191,9 @@ impl Game for Teeko {
         };
         if self.turn(&state) != turn {
             let chooser = letter(self.turn(&state));
-            return Err(Error::input(format_args!(
-                "with {} pieces dropped it is {chooser} who chooses the next drop",
-                x + o
-            )));
+            bail!("with {} pieces dropped it is {chooser} who chooses the next drop", x + o);
         }
-        if self.patterns.contain(state.movers) {
-            return Err(already_won(mover));
-        }
+        bail_if!(self.patterns.contain(state.movers), already_won(mover));
         Ok(state)
     }
 

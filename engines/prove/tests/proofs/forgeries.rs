@@ -121,10 +121,8 @@ fn a_wrong_nimber_or_length() {
     for place in 0..draft.facts.len() {
         draft.assert_refused_after("does not follow", |forged| {
             let Fact { nimber, lengths, .. } = &mut forged.facts[place];
-            (*nimber, *lengths) = (
-                nimber.map(|nimber| nimber ^ 1),
-                lengths.map(|(shortest, longest)| (shortest, longest + 1)),
-            );
+            *nimber = nimber.map(|nimber| nimber ^ 1);
+            *lengths = lengths.map(|(shortest, longest)| (shortest, longest + 1));
         });
     }
     draft.assert_refused_after("does not follow", |forged| {

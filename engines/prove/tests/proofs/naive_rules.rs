@@ -57,15 +57,8 @@ fn assert_agreement(spec: &str, games: u64) {
 fn teeko() {
     assert_agreement("teeko", 60);
     assert_agreement("teeko:patterns=58,centre=false", 60);
-    for drops in [
-        "alternate",
-        "alternate-1",
-        "alternate-2",
-        "alternate-3",
-        "standard-1",
-        "standard-2",
-        "standard-3",
-    ] {
+    let alternate = ["alternate", "alternate-1", "alternate-2", "alternate-3"];
+    for drops in alternate.iter().chain(&["standard-1", "standard-2", "standard-3"]) {
         assert_agreement(&format!("teeko:patterns=58,drops={drops}"), 5);
     }
 }

@@ -2,7 +2,7 @@
 
 use parlour_puzzle_rules::{PathPuzzle, Puzzle, PuzzleEntry, Step, Visit};
 use parlour_rules::text::quoted;
-use parlour_rules::{Error, Key, Result};
+use parlour_rules::{Error, Key, Result, bail_if};
 
 use crate::lists::sorted_set;
 
@@ -21,9 +21,7 @@ pub(crate) fn entry() -> PuzzleEntry {
             _ => Err(Error::input(format_args!("no flight serves {}", quoted(text)))),
         };
         let trip: Vec<_> = settings.parsed("trip", |text| text.split('-').map(stop).collect())?;
-        if trip.len() > MOST_STOPS {
-            return Err(Error::input(format_args!("a trip has at most {MOST_STOPS} stops")));
-        }
+        bail_if!(trip.len() > MOST_STOPS, "a trip has at most {MOST_STOPS} stops");
         Ok(Puzzle::path(Flights { legs, trip }))
     })
 }

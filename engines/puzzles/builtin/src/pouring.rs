@@ -3,7 +3,7 @@
 
 use parlour_files::{Document, Field, whole_number};
 use parlour_puzzle_rules::{PathPuzzle, Puzzle, PuzzleEntry, Settings, Step, Visit};
-use parlour_rules::{Error, Key, Result};
+use parlour_rules::{Error, Key, Result, bail};
 
 use crate::lists::{joined, numbers};
 
@@ -228,7 +228,7 @@ impl PathPuzzle for Pouring {
             || amounts.iter().zip(&most).any(|(amount, most)| amount > most)
         {
             let most = self.position_text(&state_of(&most));
-            return Err(Error::input(format_args!("expected amounts of at most {most}")));
+            bail!("expected amounts of at most {most}");
         }
         Ok(state_of(&amounts))
     }

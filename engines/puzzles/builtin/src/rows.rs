@@ -1,7 +1,7 @@
 //! Pieces in a row or on a small board. A state is a letter or digit for each cell, or `_` for a gap.
 
 use parlour_puzzle_rules::{PathPuzzle, Puzzle, PuzzleEntry, Step, Visit};
-use parlour_rules::{Error, Key, Result};
+use parlour_rules::{Error, Key, Result, bail, bail_if};
 
 use crate::lists::{is_rearranged, joined};
 
@@ -71,9 +71,9 @@ pub(crate) fn parse_board(text: &str, marks: &[u8]) -> Result<(Vec<u8>, usize)> 
         || !(1..=MOST_CELLS).contains(&cells.len())
         || text.split('-').any(|row| row.len() != width)
     {
-        return Err(Error::input(format_args!(
+        bail!(
             "expected equal rows of letters, digits and _, joined by -, with at most {MOST_CELLS} cells in all"
-        )));
+        );
     }
     Ok((cells, width))
 }
@@ -97,9 +97,7 @@ struct Board {
 
 impl Board {
     fn checked(self) -> Result<Puzzle> {
-        if self.goal.len() != self.start.len() {
-            return Err(Error::input("the goal must have the shape of the start"));
-        }
+        bail_if!(self.goal.len() != self.start.len(), "the goal must have the shape of the start");
         Ok(Puzzle::path(self))
     }
 
@@ -185,7 +183,7 @@ impl PathPuzzle for Board {
         };
         if width != self.width || !has_the_pieces {
             let start = self.position_text(&self.start);
-            return Err(Error::input(format_args!("expected the shape and pieces of {start}")));
+            bail!("expected the shape and pieces of {start}");
         }
         Ok(cells)
     }

@@ -1,7 +1,7 @@
 //! Sorting coins in a row by shifting two at a time. A state is each cell's coin, or a gap.
 
 use parlour_puzzle_rules::{PathPuzzle, Puzzle, PuzzleEntry, Step, Visit};
-use parlour_rules::{Error, Key, Result};
+use parlour_rules::{Key, Result, bail};
 
 use crate::lists::is_rearranged;
 use crate::rows::{GAP, parse_board};
@@ -21,7 +21,7 @@ pub(crate) fn entry() -> PuzzleEntry {
         let without_gaps =
             |row: &[u8]| row.iter().copied().filter(|&cell| cell != GAP).collect::<Vec<_>>();
         if !is_rearranged(&without_gaps(&coins), &without_gaps(&goal)) {
-            return Err(Error::input("the goal must have the coins of the start"));
+            bail!("the goal must have the coins of the start");
         }
         let (needs_neighbours, may_overlap) =
             (settings.flag("neighbours")?, settings.flag("overlap")?);
@@ -93,7 +93,7 @@ impl PathPuzzle for Sorting {
         let cells = text.to_uppercase().into_bytes();
         if !is_rearranged(&cells, &self.start) {
             let start = self.position_text(&self.start);
-            return Err(Error::input(format_args!("expected the cells and coins of {start}")));
+            bail!("expected the cells and coins of {start}");
         }
         Ok(cells)
     }

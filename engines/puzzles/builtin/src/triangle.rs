@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use parlour_puzzle_rules::{PathPuzzle, Puzzle, PuzzleEntry, Step, Visit};
-use parlour_rules::{Error, Key, Result, sort_by};
+use parlour_rules::{Error, Key, Result, bail, bail_if, sort_by};
 
 use crate::lists::{joined, sorted_set};
 
@@ -112,7 +112,7 @@ impl PathPuzzle for Triangle {
             text.split_once('>').ok_or_else(|| Error::input("write a move as 1.1>5.3"))?;
         let (coins, from, to) = (points(state), parse_point(from)?, parse_point(to)?);
         if !coins.contains(&from) || coins.contains(&to) {
-            return Err(Error::input("a move takes a coin to a vacant point"));
+            bail!("a move takes a coin to a vacant point");
         }
         Ok((step(from, to), moved(&coins, from, to)))
     }
@@ -124,9 +124,7 @@ impl PathPuzzle for Triangle {
     fn parse_position(&self, text: &str) -> Result<Vec<u8>> {
         let coins = sorted_set(text.split('+').map(parse_point).collect::<Result<_>>()?);
         let count = self.offsets().count();
-        if coins.len() != count {
-            return Err(Error::input(format_args!("expected {count} different points")));
-        }
+        bail_if!(coins.len() != count, "expected {count} different points");
         Ok(state_of(coins))
     }
 }

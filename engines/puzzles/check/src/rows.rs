@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use parlour_puzzle_rules::{START, SecretPuzzle, Situation, Tree, split};
 use parlour_rules::text::quoted;
-use parlour_rules::{Error, Result};
+use parlour_rules::{Error, Result, bail, bail_if};
 use serde::{Deserialize, Serialize};
 
 use crate::errors::agree;
@@ -93,16 +93,14 @@ pub(crate) fn read_tree(rules: &dyn SecretPuzzle, rows: &[TreeRow]) -> Result<Tr
     for row in rows {
         let mut read = || {
             let path = row.parsed_path(rules)?;
-            if path.len() > DEEPEST {
-                return Err(Error::input(format_args!("a tree is at most {DEEPEST} deep")));
-            }
+            bail_if!(path.len() > DEEPEST, "a tree is at most {DEEPEST} deep");
             let node = match (&row.query, &row.answer) {
                 (Some(text), None) => {
                     let query = rules.parse_query(text).map_err(|error| error.at(quoted(text)))?;
                     Tree::Ask(query, Vec::new())
                 }
                 (None, Some(text)) => Tree::Answer(rules.parse_answer(text)?),
-                _ => return Err(Error::input("a row has either a move or an answer")),
+                _ => bail!("a row has either a move or an answer"),
             };
             match nodes.insert(path, node.clone()) {
                 Some(earlier) if earlier != node => {

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use parlour_rules::drawing::{Drawing, Mark};
 use parlour_rules::{
-    AnyEngine, EngineFactory, Error, Game, Outcome, Player, Position, Reply, Result, Rng, Status,
-    Turn,
+    AnyEngine, EngineFactory, Game, Outcome, Player, Position, Reply, Result, Rng, Status, Turn,
+    bail, bail_if,
 };
 
 use crate::START;
@@ -165,7 +165,7 @@ impl<G: HiddenGame> Game for Refereed<G> {
         let (bare, stated) = text.split_once('=').map_or((text, None), |(m, r)| (m, Some(r)));
         let chosen = self.game.parse_move(self.view(recorded), bare)?;
         if stated.is_some() && stated != self.game.reply_text(&recorded.state, &chosen).as_deref() {
-            return Err(Error::input("that is not the reply to this move"));
+            bail!("that is not the reply to this move");
         }
         Ok(chosen)
     }
@@ -180,9 +180,7 @@ impl<G: HiddenGame> Game for Refereed<G> {
     fn parse_position(&self, text: &str) -> Result<Self::State> {
         let mut recorded = self.start();
         for word in text.split('=').filter(|word| *word != START) {
-            if self.outcome(&recorded).is_some() {
-                return Err(Error::input("the game is already over"));
-            }
+            bail_if!(self.outcome(&recorded).is_some(), "the game is already over");
             let chosen = self.parse_move(&recorded, word)?;
             self.play(&mut recorded, &chosen);
         }
@@ -226,9 +224,7 @@ impl<G: HiddenGame, E: HiddenEngine<G>> AnyEngine for ViewAdapter<G, E> {
     }
 
     fn choose(&mut self, at: &Position, turn: &mut Turn<'_>, text: &mut String) -> Result<Reply> {
-        if at.outcome().is_some() {
-            return Err(Error::input("the game is already over"));
-        }
+        bail_if!(at.outcome().is_some(), "the game is already over");
         let view = self.game.view(&at.state::<Refereed<G>>()?.state, at.turn());
         turn.history = "";
         let chosen = self.engine.choose(&self.game, view, turn)?;

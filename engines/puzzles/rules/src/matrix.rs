@@ -3,7 +3,7 @@
 use num_bigint::BigInt;
 use num_traits::{One, Signed, Zero};
 use parlour_rules::text::quoted;
-use parlour_rules::{Error, Player, Result};
+use parlour_rules::{Error, Player, Result, bail};
 
 /// An exact number.
 pub type Fraction = num_rational::BigRational;
@@ -62,12 +62,12 @@ impl Matrix {
         let [rows, columns]: &[Vec<String>; 2] = &names;
         let fits = payoffs.len() == rows.len() && payoffs.iter().all(|r| r.len() == columns.len());
         if !fits || names.iter().any(|side| side.is_empty() || side.contains(&String::new())) {
-            return Err(Error::input("a table needs a named row and column, and every payoff"));
+            bail!("a table needs a named row and column, and every payoff");
         }
         for side in &names {
             let is_repeat = |&(place, name): &(usize, &String)| side[..place].contains(name);
             if let Some((_, name)) = side.iter().enumerate().find(is_repeat) {
-                return Err(Error::input(format_args!("two moves are named {}", quoted(name))));
+                bail!("two moves are named {}", quoted(name));
             }
         }
         Ok(Self { names, payoffs })
@@ -117,7 +117,7 @@ impl Matrix {
         }
         if text.starts_with('-') || ["--", ",-", ";-", " -"].iter().any(|sign| text.contains(sign))
         {
-            return Err(Error::input("a probability cannot be negative"));
+            bail!("a probability cannot be negative");
         }
         let mix = parts.into_iter().map(parse_fraction).collect::<Result<Vec<_>>>()?;
         self.check_mix(player, &mix).map(|()| mix)

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use parlour_files::read_text;
 use parlour_rules::text::{printable, quoted};
-use parlour_rules::{Error, Key, Params, Result, Rng, Spec};
+use parlour_rules::{Error, Key, Params, Result, Rng, Spec, bail};
 
 use crate::{Aim, Measure, Puzzle};
 
@@ -136,9 +136,7 @@ impl<'a> Settings<'a> {
                     (full, identity) = (full.with(name, value), identity.with(name, value))
                 }
                 None if self.is_given(name) => {
-                    return Err(Error::input(format_args!(
-                        "the key {name} does not go with the others that are given"
-                    )));
+                    bail!("the key {name} does not go with the others that are given");
                 }
                 None => {}
             }
@@ -146,7 +144,7 @@ impl<'a> Settings<'a> {
         let texts: Vec<_> = self.files.values().map(|(_, text)| text.as_str()).collect();
         let digest = format!("{:016x}", Rng::from_identity(0, &texts).bits());
         if self.given.get(DIGEST).is_some_and(|given| given != digest) {
-            return Err(Error::input("its file is not the one that the digest was made from"));
+            bail!("its file is not the one that the digest was made from");
         }
         if !texts.is_empty() {
             (full, identity) = (full.with(DIGEST, &digest), identity.with(DIGEST, &digest));

@@ -1,7 +1,7 @@
 //! What is known of a secret after some replies.
 
 use parlour_rules::text::quoted;
-use parlour_rules::{Error, Result, unknown_name};
+use parlour_rules::{Error, Result, bail, bail_if, unknown_name};
 
 use crate::{Query, START, SecretPuzzle};
 
@@ -45,12 +45,8 @@ impl Situation {
     }
 
     fn add(&mut self, rules: &dyn SecretPuzzle, clue: &str, secret: Option<u32>) -> Result<()> {
-        if self.pending.is_some() {
-            return Err(Error::input("the move before it has no reply; write MOVE=REPLY"));
-        }
-        if self.is_won(rules) {
-            return Err(Error::input("the game is already over"));
-        }
+        bail_if!(self.pending.is_some(), "the move before it has no reply; write MOVE=REPLY");
+        bail_if!(self.is_won(rules), "the game is already over");
         let (query, stated) = clue.split_once('=').map_or((clue, None), |(q, r)| (q, Some(r)));
         let query = rules.parse_query(query)?;
         let stated = stated.map(|text| Self::parse_reply(rules, text)).transpose()?;
@@ -58,7 +54,7 @@ impl Situation {
         match (stated, due) {
             (Some(stated), Some(due)) if stated != due => {
                 let due = &rules.replies()[usize::from(due)];
-                return Err(Error::input(format_args!("the secret gives the reply {due}")));
+                bail!("the secret gives the reply {due}");
             }
             (None, None) => self.pending = Some(query),
             (Some(reply), _) | (_, Some(reply)) => {
@@ -67,9 +63,7 @@ impl Situation {
                 self.replies.push(reply);
             }
         }
-        if self.secrets.is_empty() {
-            return Err(Error::input("no secret fits the replies so far"));
-        }
+        bail_if!(self.secrets.is_empty(), "no secret fits the replies so far");
         Ok(())
     }
 

@@ -2,7 +2,7 @@
 
 use parlour_puzzle_check::{Goal, Proof, tree_rows};
 use parlour_puzzle_rules::{Aim, Fraction, Measure, Query, SecretPuzzle, Situation, Tree, split};
-use parlour_rules::{Error, ErrorKind, Limits, Result};
+use parlour_rules::{Error, ErrorKind, Limits, Result, bail, bail_if};
 
 use crate::request::Method;
 use crate::{Equilibrium, Shortest, exact_tree, is_within_reach, knuth_tree};
@@ -57,9 +57,7 @@ pub fn find_tree(
         if let Some(limit) =
             rules.aim().limit.filter(|&limit| situation.asked.len() > limit as usize)
         {
-            return Err(Error::input(format_args!(
-                "these moves are more than the limit of {limit}"
-            )));
+            bail!("these moves are more than the limit of {limit}");
         }
         return Ok(FoundTree::best(Some(Tree::Answer(rules.answer(situation.secrets[0])))));
     }
@@ -134,9 +132,7 @@ pub fn find_polished_tree(
 
 /// A query of each kind.
 pub fn queries(rules: &dyn SecretPuzzle, situation: &Situation) -> Result<Vec<Query>> {
-    if situation.pending.is_some() {
-        return Err(Error::input("the last move has no reply; write MOVE=REPLY"));
-    }
+    bail_if!(situation.pending.is_some(), "the last move has no reply; write MOVE=REPLY");
     let mut queries = Vec::new();
     let mut add = |query| {
         queries.push(query);

@@ -3,7 +3,7 @@ use std::time::Duration;
 use parlour_puzzle_check::path_root;
 use parlour_puzzle_rules::{Kind, Puzzle, START, Situation};
 use parlour_rules::text::quoted;
-use parlour_rules::{Error, Limits, Player, Result, unknown_name};
+use parlour_rules::{Error, Limits, Player, Result, bail, unknown_name};
 
 /// With no time limit and no named solver, a search gives up after this long.
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
@@ -42,10 +42,10 @@ impl Request {
     pub fn root(&self, puzzle: &Puzzle) -> Result<String> {
         let kind = puzzle.kind()?;
         if self.secret.is_some() && !matches!(kind, Kind::Secret(_)) {
-            return Err(Error::input("this puzzle has no secret"));
+            bail!("this puzzle has no secret");
         }
         if self.mix.is_some() && !matches!(kind, Kind::Matrix(_)) {
-            return Err(Error::input("only a matrix game has mixed strategies"));
+            bail!("only a matrix game has mixed strategies");
         }
         let (position, moves) =
             (self.position.as_deref().unwrap_or(START), self.moves.as_deref().unwrap_or_default());

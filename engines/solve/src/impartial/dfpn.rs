@@ -6,7 +6,7 @@
 
 use std::ops::ControlFlow;
 
-use parlour_rules::{Error, Limits, Stop};
+use parlour_rules::{Error, Limits, Stop, bail_if};
 
 use super::expansion::{Expansion, ExpansionCache};
 use super::proof_numbers::{ProofNumbers, Thresholds, UNBOUNDED};
@@ -267,9 +267,7 @@ impl<'a, R: Impartial> Run<'a, R> {
 
     fn poll(&mut self) -> Result<(), Halt> {
         self.worker.work += 1;
-        if self.worker.work >= self.work_limit {
-            return Err(Halt::Spent);
-        }
+        bail_if!(self.worker.work >= self.work_limit, Halt::Spent);
         if self.worker.work < self.next_poll {
             return Ok(());
         }

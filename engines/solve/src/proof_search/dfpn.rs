@@ -1,7 +1,7 @@
 //! Depth-first proof-number search (Nagai, 2002), with Pawlewicz and Lew's 1 + epsilon thresholds.
 
 use parlour_rules::{
-    Error, Evaluation, Game, Limits, Result, Score, first_of_each_key, list_moves,
+    Error, Evaluation, Game, Limits, Result, Score, bail_if, first_of_each_key, list_moves,
 };
 use xxhash_rust::xxh3::xxh3_128;
 
@@ -111,9 +111,7 @@ impl<G: Game> Search<'_, G> {
         thresholds: ProofNumbers,
         depth: usize,
     ) -> Result<(ProofNumbers, Option<G::Move>)> {
-        if depth > DEEPEST {
-            return Err(too_deep());
-        }
+        bail_if!(depth > DEEPEST, too_deep());
         let nodes_before = self.nodes;
         let mut children = self.children(state, goal)?;
         loop {

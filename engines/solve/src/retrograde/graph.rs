@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicI32;
 
 use parlour_rules::{
-    Error, Gain, Limits, Rank, RankReader, RankedMove, Result, Standing, Transition,
+    Error, Gain, Limits, Rank, RankReader, RankedMove, Result, Standing, Transition, bail_if,
 };
 
 use super::cells::{Cell, Scale};
@@ -128,9 +128,7 @@ impl Graph {
             }
             let slice: Vec<u32>;
             (slice, rest) = rest.into_iter().partition(|&node| depths[node as usize] == depth);
-            if slice.is_empty() {
-                return Err(Error::failed("the game can change its lead for ever"));
-            }
+            bail_if!(slice.is_empty(), Error::failed("the game can change its lead for ever"));
             members.push(slice);
         }
         let mut places = vec![0; self.nodes()];

@@ -11,7 +11,7 @@ use parlour_files::{content_lines, read_text};
 use parlour_puzzle_rules::{Kind, Puzzle};
 use parlour_puzzle_solve::Request;
 use parlour_rules::text::printable;
-use parlour_rules::{AnyOracle, Error, ErrorKind, Result};
+use parlour_rules::{AnyOracle, Error, ErrorKind, Result, bail_if};
 pub use request::SolveRequest;
 
 use crate::start::Root;
@@ -69,9 +69,7 @@ impl Parlour {
         positions: &Path,
         mut each: impl FnMut(Answer) -> Result<()> + Send,
     ) -> Result<()> {
-        if request.certificate.is_some() {
-            return Err(Error::input("a certificate is for one position"));
-        }
+        bail_if!(request.certificate.is_some(), "a certificate is for one position");
         self.on_own_threads(|| {
             let roots = self.read_roots(request, positions)?;
             let stored = prepare(request, &roots[0])?;
@@ -170,8 +168,6 @@ fn read_puzzle_roots(puzzle: &Puzzle, request: &Request, path: &Path) -> Result<
             _ => roots.push(Root::Puzzle(puzzle.clone(), own)),
         }
     }
-    if roots.is_empty() {
-        return Err(Error::input("the file has no positions").at(path.display()));
-    }
+    bail_if!(roots.is_empty(), Error::input("the file has no positions").at(path.display()));
     Ok(roots)
 }

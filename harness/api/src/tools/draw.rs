@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use parlour_catalog::records::Replay;
 use parlour_report::panels;
 use parlour_rules::text::quoted;
-use parlour_rules::{Error, Result};
+use parlour_rules::{Error, Result, bail_if};
 
 use crate::table::is_picture;
 use crate::{Parlour, Start};
@@ -18,9 +18,7 @@ pub fn draw(
     frames: Option<&str>,
     separate: bool,
 ) -> Result<(Vec<String>, Vec<usize>)> {
-    if !is_picture(out) {
-        return Err(Error::input("a picture ends with .svg or .png").at(out.display()));
-    }
+    bail_if!(!is_picture(out), Error::input("a picture ends with .svg or .png").at(out.display()));
     let selection = start.games(parlour, game)?;
     let (bound, record) = selection.continued(selection.one()?)?;
     let replay = Replay::new(bound, record)?;
@@ -65,9 +63,7 @@ fn parse_frames(list: &str, last: usize) -> Result<Vec<usize>> {
     for item in list.split(',') {
         let (from, to) = item.split_once('-').unwrap_or((item, item));
         let (from, to) = (frame(from)?, frame(to)?);
-        if from > to {
-            return Err(Error::input(format_args!("the range {from}-{to} runs backwards")));
-        }
+        bail_if!(from > to, "the range {from}-{to} runs backwards");
         frames.extend(from..=to);
     }
     Ok(frames.into_iter().collect())

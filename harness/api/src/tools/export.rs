@@ -5,7 +5,7 @@ use std::path::Path;
 
 use parlour_catalog::GameEntry;
 use parlour_files::{has_extension, write_atomically, write_text};
-use parlour_rules::{Error, Result};
+use parlour_rules::{Error, Result, bail};
 
 use crate::{Parlour, Start};
 
@@ -65,7 +65,7 @@ fn write(
     })?;
     if written == 0 {
         let form = wanted.map_or("of its own".into(), |extension| format!("as .{extension}"));
-        return Err(Error::input(format_args!("{last_skipped} has no records {form}")));
+        bail!("{last_skipped} has no records {form}");
     }
     Ok((written, skipped))
 }

@@ -20,7 +20,7 @@ pub use parlour_arena::journal::{Program, Protocol};
 pub use parlour_arena::{Finding, Grade, Shard, guard_if_asked};
 pub use parlour_claims::markdown;
 pub use parlour_files::read_line;
-use parlour_rules::{Error, Key, Result, Workload};
+use parlour_rules::{Error, Key, Result, Workload, bail_if};
 pub use parlour_rules::{parse_duration, text};
 pub use parlour_stats::Prior;
 pub use play::{PlayRequest, play};
@@ -56,9 +56,7 @@ pub fn estimate(
     game: &str,
     start: &Start,
 ) -> Result<(String, String, Workload)> {
-    if parlour.catalog.is_puzzle(game) {
-        return Err(Error::input("a puzzle takes no --estimate"));
-    }
+    bail_if!(parlour.catalog.is_puzzle(game), "a puzzle takes no --estimate");
     let (game, root) = start.resolve(parlour, game)?;
     Ok((
         game.any().spec(),

@@ -1,11 +1,10 @@
 //! Controlling an engine over GTP. Only `boardsize`, `clear_board`, `play` and `genmove` must succeed.
 
-use parlour_files::LINE_LIMIT;
 use parlour_rules::text::quoted;
 use parlour_rules::{AnyGame, Player, Position};
 
 use super::controller::Controller;
-use super::process::Exchange;
+use super::process::{Exchange, LINE_LIMIT};
 use super::ugi::write_limits;
 use crate::board::{Board, SWAP_WORDS, colour, is_swap};
 use crate::entrant::{Attempt, Failure, Request};

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
-use parlour_files::{LINE_LIMIT, line_text};
-use parlour_rules::{Error, Result, Stop};
+use parlour_files::line_text;
+use parlour_rules::{Error, Result, Stop, bail, bail_if};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, kill_process_group};
 
@@ -18,6 +18,8 @@ use super::transcript::{Stream, Transcript};
 use crate::entrant::{Attempt, Failure, too_slow};
 use crate::journal::{Program, Reason};
 
+/// The longest line or response of an engine, in bytes.
+pub(super) const LINE_LIMIT: usize = 1 << 20;
 const READ_SIZE: usize = 1 << 16;
 /// We look at the pipes and at the stop token at least this often.
 const TICK: Duration = Duration::from_millis(10);
@@ -91,9 +93,7 @@ impl<'a> Exchange<'a> {
         self.process.transcript.flush()?;
         self.process.read_pipes(to_write, TICK.min(self.limit.saturating_sub(self.spent)))?;
         self.charge();
-        if self.spent >= self.limit {
-            return Err(too_slow(awaited, self.limit));
-        }
+        bail_if!(self.spent >= self.limit, too_slow(awaited, self.limit));
         Ok(())
     }
 
@@ -128,7 +128,7 @@ impl Process {
     pub(super) fn start(launch: &Launch) -> Result<Self> {
         let transcript = Transcript::new(launch.log.as_deref())?;
         let [name, arguments @ ..] = &launch.program.command[..] else {
-            return Err(Error::input("the command is empty"));
+            bail!("the command is empty")
         };
         let spawn = || -> io::Result<Child> {
             let folder = std::path::absolute(Path::new(".").join(&launch.folder))?;

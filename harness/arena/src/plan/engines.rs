@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use parlour_files::{Field, Placed, Table};
 use parlour_rules::text::quoted;
-use parlour_rules::{Error, Result, Spec};
+use parlour_rules::{Error, Result, Spec, bail, bail_if};
 
 use super::time;
 use crate::journal::{EngineSetup, Program, Protocol, SwapMeaning, Sweep, TimeControl};
@@ -159,9 +159,7 @@ fn set(engine: &mut EngineSetup, key: &str, value: &str) -> Result<()> {
         }
         (Some(text), _) => {
             let spec: Spec = text.parse()?;
-            if spec.get(key).is_some() {
-                return Err(Error::input("the spec sets this key too"));
-            }
+            bail_if!(spec.get(key).is_some(), "the spec sets this key too");
             *text = spec.with(key, value).to_string();
         }
         (_, Some(program)) if program.protocol == Protocol::Ugi => {
@@ -169,7 +167,7 @@ fn set(engine: &mut EngineSetup, key: &str, value: &str) -> Result<()> {
         }
         _ => {
             let placeholder = quoted(&placeholder);
-            return Err(Error::input(format_args!("write {placeholder} in the command or init")));
+            bail!("write {placeholder} in the command or init");
         }
     }
     Ok(())

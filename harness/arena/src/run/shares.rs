@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use parlour_rules::{Error, Result, Stop};
+use parlour_rules::{Result, Stop, bail};
 
 use super::{RunOptions, resume};
 use crate::journal::{FILE_NAME, Format, Journal};
@@ -48,9 +48,7 @@ impl Tournament {
 
     fn shareable(&self, except: Option<&Path>, stop: &Stop) -> Result<GameRanges> {
         if let Format::Sprt(_) = self.setup.format {
-            return Err(Error::input(
-                "an SPRT counts its rounds in order, so it cannot be played in shards",
-            ));
+            bail!("an SPRT counts its rounds in order, so it cannot be played in shards");
         }
         match except {
             Some(folder) => Ok(self.lacking(folder, stop)?.0),

@@ -3,7 +3,7 @@
 use std::io::{BufRead, Write};
 use std::time::{Duration, Instant};
 
-use parlour_rules::{AnyEngine, AnyGame, Error, Player, Position, Result, Rng, Spec, Stop};
+use parlour_rules::{AnyEngine, AnyGame, Error, Player, Position, Result, Rng, Spec, Stop, bail};
 
 use super::input::read_line;
 use super::limits::SearchLimits;
@@ -139,7 +139,7 @@ impl Server<'_> {
                 self.limits = SearchLimits { infinite: false, ..limits };
             }
             [name, ..] if COMMANDS.contains(&name) => return Err(syntax_error()),
-            _ => return Err(Error::input("unknown command")),
+            _ => bail!("unknown command"),
         }
         Ok(())
     }

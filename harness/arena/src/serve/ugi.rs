@@ -6,7 +6,7 @@ use std::thread::{Scope, ScopedJoinHandle};
 use std::time::{Duration, Instant};
 
 use parlour_rules::text::quoted;
-use parlour_rules::{AnyEngine, AnyGame, Error, Player, Position, Result, Rng, Spec, Stop};
+use parlour_rules::{AnyEngine, AnyGame, Error, Player, Position, Result, Rng, Spec, Stop, bail};
 
 use super::input::read_line;
 use super::limits::SearchLimits;
@@ -58,7 +58,7 @@ pub(crate) fn ugi_query(position: &Position, question: &str) -> Result<String> {
         },
         "moves" => position.moves()?.join(" "),
         "position" => position.text(),
-        _ => return Err(Error::input(format_args!("{} is no known query", quoted(question)))),
+        _ => bail!("{} is no known query", quoted(question)),
     })
 }
 
@@ -186,7 +186,7 @@ impl<'env> Server<'_, 'env, '_> {
         let (mut position, rest) = match words {
             ["startpos", rest @ ..] | ["fen", "startpos", rest @ ..] => (self.game.start(), rest),
             ["fen", text, rest @ ..] => (self.game.parse_position(text)?, rest),
-            _ => return Err(Error::input("expected startpos, or fen and a position")),
+            _ => bail!("expected startpos, or fen and a position"),
         };
         let mut history = String::new();
         match rest {
@@ -195,7 +195,7 @@ impl<'env> Server<'_, 'env, '_> {
                 moves.iter().try_for_each(|text| extend(&mut position, &mut history, text))?
             }
             [stray, ..] => {
-                return Err(Error::input(format_args!("expected moves, not {}", quoted(stray))));
+                bail!("expected moves, not {}", quoted(stray));
             }
         }
         Ok((position, history))

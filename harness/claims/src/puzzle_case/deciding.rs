@@ -15,8 +15,8 @@ use parlour_puzzle_solve::{Method, Request, Survey, equilibrium, shortest};
 use parlour_rules::{Error, Limits, Result};
 
 use super::{PuzzleCase, Strategy};
-use crate::Counterexample;
 use crate::verdict::Decision;
+use crate::{Counterexample, words};
 
 /// What a proof is for.
 enum Role {
@@ -84,11 +84,8 @@ impl PuzzleCase {
         let certificate = Certificate::read(path)?;
         let checked = check(&self.puzzle, &certificate, limits)?;
 
-        let mut parts: Vec<_> = self
-            .secret
-            .iter()
-            .map(|secret| format!("the secret {secret} gives {position}"))
-            .collect();
+        let gives = |secret| format!("the secret {secret} gives {position}");
+        let mut parts = Vec::from_iter(self.secret.iter().map(gives));
         let (mut verdicts, mut moves) = (vec![Some(agree(&self.replies, &replies))], Vec::new());
         for ((role, proof), finding) in roles.iter().zip(&certificate.proofs).zip(&checked.findings)
         {
@@ -105,17 +102,13 @@ impl PuzzleCase {
         }
         if self.asks_best_moves() {
             let least = moves.iter().filter_map(|(_, cost, _)| *cost).min();
-            let best: BTreeSet<_> = moves
-                .iter()
-                .filter(|(_, cost, _)| cost.is_some() && *cost == least)
-                .map(|(text, ..)| *text)
-                .collect();
+            let best = moves.iter().filter(|(_, cost, _)| cost.is_some() && *cost == least);
+            let best = BTreeSet::from_iter(best.map(|(text, ..)| *text));
             let holds =
                 self.best_moves.as_ref().is_none_or(|claimed| best == claimed.iter().collect())
                     && agree(&self.best_move_count, &Some(best.len()));
             verdicts.push(moves.iter().all(|(.., is_exact)| *is_exact).then_some(holds));
-            let list = best.into_iter().cloned().collect::<Vec<_>>().join(" ");
-            parts.push(format!("best moves: {}", if list.is_empty() { "none" } else { &list }));
+            parts.push(format!("best moves: {}", words::moves(best.into_iter())));
         }
 
         let (text, holds) = (parts.join("; "), !verdicts.contains(&Some(false)));
@@ -150,10 +143,8 @@ impl PuzzleCase {
             Role::Steps => vec![
                 self.steps.map_or(Some(true), |claimed| is_least(claimed, finding.steps, is_exact)),
                 Some(is_within).filter(|&holds| holds || is_exact),
-                Some(
-                    agree(&self.solutions, &finding.solutions)
-                        && agree(&self.reachable, &finding.reachable),
-                ),
+                Some(agree(&self.solutions, &finding.solutions)),
+                Some(agree(&self.reachable, &finding.reachable)),
             ],
             Role::Total => vec![is_least(self.total, finding.total, is_exact)],
             Role::Value => vec![Some(agree(&self.value, &finding.value))],
@@ -202,12 +193,8 @@ impl PuzzleCase {
         }
         for query in if self.asks_best_moves() { queries(rules, situation)? } else { Vec::new() } {
             limits.check()?;
-            prove(
-                Role::Move(rules.query_text(&query)),
-                &with_pending(situation, query),
-                rules.aim().minimise,
-                Method::Exact,
-            )?;
+            let role = Role::Move(rules.query_text(&query));
+            prove(role, &with_pending(situation, query), rules.aim().minimise, Method::Exact)?;
         }
         Ok(())
     }
@@ -219,26 +206,16 @@ impl PuzzleCase {
         limits: &Limits,
     ) -> Result<()> {
         let root = path_root(rules, &self.position)?;
-        let found = shortest(
-            rules,
-            &root,
-            if self.reachable.is_some() { Survey::Yes } else { Survey::No },
-            limits,
-        )?;
+        let survey = if self.reachable.is_some() { Survey::Yes } else { Survey::No };
+        let found = shortest(rules, &root, survey, limits)?;
         evidence.proofs.push((Role::Steps, path_proof(&found, None, self.reachable.is_some())));
         let line = found.solution.iter().flatten();
         evidence.line =
             line.map(|(step, after)| (step.text.clone(), rules.position_text(after))).collect();
-        for (step, child) in rules
-            .options(&root)
-            .into_iter()
-            .filter(|_| self.asks_best_moves() && !rules.is_goal(&root))
-        {
-            let proof = path_proof(
-                &shortest(rules, &child, Survey::No, limits)?,
-                Some(step.text.clone()),
-                false,
-            );
+        let every_move = self.asks_best_moves() && !rules.is_goal(&root);
+        for (step, child) in rules.options(&root).into_iter().filter(|_| every_move) {
+            let found = shortest(rules, &child, Survey::No, limits)?;
+            let proof = path_proof(&found, Some(step.text.clone()), false);
             evidence.proofs.push((Role::Move(step.text), proof));
         }
         Ok(())

@@ -4,39 +4,21 @@ mod deciding;
 
 use std::path::{Path, PathBuf};
 
-use parlour_files::Placed;
 use parlour_puzzle_check::{path_root, read_strategy};
 use parlour_puzzle_rules::{Fraction, Kind, Puzzle, Situation, parse_fraction};
 use parlour_puzzle_solve::Request;
 use parlour_rules::text::quoted;
-use parlour_rules::{Error, ErrorKind, Limits, Player, Result, unknown_name};
+use parlour_rules::{Error, ErrorKind, Limits, Player, Result, bail, bail_if, unknown_name};
 
-use crate::claim::{Claim, read};
+use crate::claim::Claim;
 use crate::range::Range;
-use crate::template::{Bindings, fill};
+use crate::template::Bindings;
 
-const OF_SECRETS: [&str; 9] = [
-    "steps",
-    "within",
-    "total",
-    "best_moves",
-    "winning_moves",
-    "best_move_count",
-    "secret",
-    "replies",
-    "strategy",
-];
-const OF_PATHS: [&str; 8] = [
-    "steps",
-    "within",
-    "solutions",
-    "reachable",
-    "best_moves",
-    "winning_moves",
-    "best_move_count",
-    "strategy",
-];
-const OF_MATRICES: [&str; 5] = ["value", "strategy", "player", "guarantee", "exploitability"];
+const OF_SECRETS: &str =
+    "steps, within, total, best_moves, winning_moves, best_move_count, secret, replies, strategy";
+const OF_PATHS: &str =
+    "steps, within, solutions, reachable, best_moves, winning_moves, best_move_count, strategy";
+const OF_MATRICES: &str = "value, strategy, player, guarantee, exploitability";
 
 enum Strategy {
     Knuth,
@@ -76,63 +58,42 @@ impl PuzzleCase {
         if let Range::Endless { .. } = claim.range {
             return Err(Error::input("a claim about a puzzle needs a range with an end").at(place));
         }
-        let text = |field| read(field, bindings, |text| Ok(text.to_owned()));
-        let request = Request {
-            position: text(&claim.position)?,
-            moves: text(&claim.moves)?,
-            ..Request::default()
-        };
-        let mut fields = Vec::new();
-        for (key, Placed { value, place }) in &claim.assertions {
-            fields.push((*key, fill(value, bindings).map_err(|error| error.at(place))?, place));
-        }
-        let field = |key: &str| fields.iter().find(|(own, ..)| *own == key);
-        let mut question = Self {
-            position: request.root(&puzzle).map_err(|error| error.at(place))?,
-            puzzle,
-            ..Self::default()
-        };
+        let text = |key| claim.read(key, bindings, |text| Ok(text.to_owned()));
+        let request =
+            Request { position: text("position")?, moves: text("moves")?, ..Request::default() };
+        let position = request.root(&puzzle).map_err(|error| error.at(place))?;
+        let mut question = Self { position, puzzle, ..Self::default() };
         let kind = question.puzzle.kind()?.clone();
-        let known: &[&str] = match kind {
-            Kind::Secret(_) => &OF_SECRETS,
-            Kind::Path(_) => &OF_PATHS,
-            Kind::Matrix(_) => &OF_MATRICES,
+        let known = match kind {
+            Kind::Secret(_) => OF_SECRETS,
+            Kind::Path(_) => OF_PATHS,
+            Kind::Matrix(_) => OF_MATRICES,
         };
+        let keys = claim
+            .texts
+            .iter()
+            .map(|(key, _)| *key)
+            .filter(|key| !["position", "moves"].contains(key));
         // The others are read in the light of these two.
         let (early, late): (Vec<_>, Vec<_>) =
-            fields.iter().partition(|(key, ..)| ["secret", "player"].contains(key));
-        for (key, text, place) in early.into_iter().chain(late) {
-            let read = match known.contains(key) {
-                true => question.set(&kind, key, text, folder),
-                false => Err(Error::input(format_args!(
-                    "a claim about this puzzle takes {}",
-                    known.join(", ")
-                ))),
-            };
-            read.map_err(|error| error.at(place))?;
+            keys.clone().partition(|key| ["secret", "player"].contains(key));
+        for key in early.into_iter().chain(late) {
+            claim.read(key, bindings, |text| {
+                let is_known = known.split(", ").any(|own| own == key);
+                bail_if!(!is_known, "a claim about this puzzle takes {known}");
+                question.set(&kind, key, text, folder)
+            })?;
         }
-        let needs = [
-            ("replies", "secret"),
-            ("player", "strategy"),
-            ("guarantee", "strategy"),
-            ("exploitability", "strategy"),
-        ];
-        for (key, needed) in needs {
-            if let (Some((.., place)), None) = (field(key), field(needed)) {
-                return Err(Error::input(format_args!("this needs a {needed}")).at(place));
-            }
+        if claim.text("secret").is_none() {
+            claim.refuse("replies", "this needs a secret")?;
         }
-        let of_the_best =
-            ["solutions", "reachable", "best_moves", "winning_moves", "best_move_count", "secret"];
-        if let (Some((.., place)), Some(_)) =
-            (of_the_best.into_iter().find_map(field), field("strategy"))
-        {
-            return Err(Error::input(
-                "this does not go with a strategy; give it a claim of its own",
-            )
-            .at(place));
+        if claim.text("strategy").is_none() {
+            claim.refuse("player guarantee exploitability", "this needs a strategy")?;
+        } else {
+            let keys = "solutions reachable best_moves winning_moves best_move_count secret";
+            claim.refuse(keys, "this does not go with a strategy; give it a claim of its own")?;
         }
-        if fields.iter().all(|(key, ..)| *key == "secret") {
+        if keys.eq(["secret"]) {
             return Err(Error::input("it claims nothing; give the replies").at(place));
         }
         match (&kind, question.situation(&kind)) {
@@ -144,9 +105,7 @@ impl PuzzleCase {
     }
 
     fn situation(&self, kind: &Kind) -> Result<Situation> {
-        let Kind::Secret(rules) = kind else {
-            return Err(Error::input("this puzzle has no secret"));
-        };
+        let Kind::Secret(rules) = kind else { bail!("this puzzle has no secret") };
         Situation::read(&**rules, &self.position, self.secret.as_deref())
     }
 
@@ -154,24 +113,20 @@ impl PuzzleCase {
         let fraction = || parse_fraction(text).map(Some);
         let words = || text.split_whitespace().filter(|word| !word.eq_ignore_ascii_case("none"));
         match (key, kind) {
-            ("steps", _)
-                if ["impossible", "none"].iter().any(|word| word.eq_ignore_ascii_case(text)) =>
-            {
+            ("steps", _) if ["impossible", "none"].contains(&&*text.to_lowercase()) => {
                 self.steps = Some(None)
             }
             ("steps", _) => {
-                self.steps = Some(
-                    number(text)
-                        .map_err(|_| Error::input("expected a whole number, or impossible"))?,
-                )
+                let refusal = Error::input("expected a whole number, or impossible");
+                self.steps = Some(number(text).or(Err(refusal))?);
             }
             ("within", _) => self.within = number(text)?,
             ("total", _) => self.total = number(text)?,
             ("solutions", _) => self.solutions = number(text)?,
             ("reachable", Kind::Path(rules)) if rules.lemma().is_some() => {
-                return Err(Error::input(
-                    "this puzzle lists only the moves that can matter, so its positions are not counted",
-                ));
+                bail!(
+                    "this puzzle lists only the moves that can matter, so its positions are not counted"
+                );
             }
             ("reachable", _) => self.reachable = number(text)?,
             ("best_move_count", _) => self.best_move_count = number(text)?,
@@ -184,11 +139,8 @@ impl PuzzleCase {
                 self.secret = Some(rules.secret_text(rules.parse_secret(text)?))
             }
             ("replies", Kind::Secret(rules)) => {
-                self.replies = Some(
-                    words()
-                        .map(|word| Situation::parse_reply(&**rules, word))
-                        .collect::<Result<_>>()?,
-                );
+                let replies = words().map(|word| Situation::parse_reply(&**rules, word));
+                self.replies = Some(replies.collect::<Result<_>>()?);
             }
             ("value", _) => self.value = fraction()?,
             ("guarantee", _) => self.guarantee = fraction()?,
@@ -199,21 +151,16 @@ impl PuzzleCase {
                 self.is_second = seat.ok_or_else(|| unknown_name("value", text, seats))? == 1;
             }
             (_, Kind::Matrix(matrix)) => {
-                self.strategy = Some(Strategy::Mix(
-                    matrix.parse_mix(Player::BOTH[usize::from(self.is_second)], text)?,
-                ));
+                let player = Player::BOTH[usize::from(self.is_second)];
+                self.strategy = Some(Strategy::Mix(matrix.parse_mix(player, text)?));
             }
             (_, Kind::Secret(_)) if text.eq_ignore_ascii_case("knuth") => {
                 self.strategy = Some(Strategy::Knuth)
             }
             _ => {
-                read_strategy(
-                    &self.puzzle,
-                    &self.position,
-                    &folder.join(text),
-                    &Limits::default(),
-                )?;
-                self.strategy = Some(Strategy::File(folder.join(text)));
+                let file = folder.join(text);
+                read_strategy(&self.puzzle, &self.position, &file, &Limits::default())?;
+                self.strategy = Some(Strategy::File(file));
             }
         }
         Ok(())

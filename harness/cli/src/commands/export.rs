@@ -2,8 +2,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 use parlour_api::rules::Result;
+use parlour_api::tools;
 use parlour_api::tools::text::counted;
-use parlour_api::tools::{self};
 use serde_json::json;
 
 use crate::context::Context;

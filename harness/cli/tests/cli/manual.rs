@@ -60,13 +60,8 @@ impl Desk {
         }
         let done = Run::from(child.wait_with_output().unwrap());
         let was_stopped = is_slow && matches!(done.code, Some(130) | None);
-        assert!(
-            done.code == Some(0) || was_stopped,
-            "{line}\n{:?}: {}{}",
-            done.code,
-            done.stdout,
-            done.stderr
-        );
+        let Run { code, stdout, stderr } = &done;
+        assert!(*code == Some(0) || was_stopped, "{line}\n{code:?}: {stdout}{stderr}");
         done.stdout
     }
 

@@ -310,15 +310,9 @@ fn the_tester_passes_our_engines_and_names_the_faults_of_others() {
         arena.run(&[&flags[..], &["--timeout", timeout, "--"], command].concat())
     };
     for protocol in ["ugi", "gtp"] {
-        let run =
-            test(protocol, &[PARLOUR, "engine", "random", "--game", "hex", "--protocol", protocol])
-                .exits(0);
-        assert!(
-            run.json_lines().len() > 8
-                && run.json_lines().iter().all(|line| line["grade"] == "passed"),
-            "{}",
-            run.stdout
-        );
+        let served = [PARLOUR, "engine", "random", "--game", "hex", "--protocol", protocol];
+        let lines = test(protocol, &served).exits(0).json_lines();
+        assert!(lines.len() > 8 && lines.iter().all(|line| line["grade"] == "passed"), "{lines:?}");
     }
     for (protocol, command, code, cause) in [
         ("ugi", ["sh", MOCK_UGI, "none"], 0, "did not give `response`"),
@@ -327,7 +321,6 @@ fn the_tester_passes_our_engines_and_names_the_faults_of_others() {
         ("gtp", ["sh", MOCK_GTP, "resign"], 0, "accepted `play white A1`"),
         ("gtp", ["sh", MOCK_GTP, "e5"], 1, "played `e5`"),
     ] {
-        let run = test(protocol, &command).exits(code);
-        run.prints(cause);
+        test(protocol, &command).exits(code).prints(cause);
     }
 }

@@ -20,6 +20,7 @@ fn options_pass_through_and_only_shards_with_games_are_submitted() {
         .exits(0)
         .json();
     assert_eq!((&first["shards"], first["submitted"].to_string()), (&16.into(), "[1,2]".into()));
+    assert!(folder.read("results/t/slurm/shard.sh").contains("--rounds 9"));
 
     // Task 2 and the merge are still in the queue, and job 9 is somebody else's.
     let again = submit(&folder, &[]).exits(0).stdout;
@@ -28,7 +29,6 @@ fn options_pass_through_and_only_shards_with_games_are_submitted() {
         "{again}"
     );
     assert!(folder.read("asked").contains("--clusters=big"));
-    assert!(folder.read("results/t/slurm/shard.sh").contains("--rounds 9"));
     let wanted = [
         "-p long --array=1-2 --cpus-per-task=3 ",
         "-p long --dependency=afterany:1 ",

@@ -1,13 +1,12 @@
 //! Runs that go well, and runs that are cut short.
 
 use std::fs;
-use std::process::{Command, Stdio};
 
 use parlour::rules::Rng;
 use rustix::process::Signal;
 
 use crate::arena::{Arena, PARLOUR, RANDOM, mock, wait_until};
-use crate::support::run;
+use crate::support::{Run, run};
 
 const THREE: &str = "engine = [{ spec = 'random' }, { spec = 'uct:iterations=30' }, { spec = 'mcts:iterations=30' }]";
 
@@ -15,12 +14,7 @@ const THREE: &str = "engine = [{ spec = 'random' }, { spec = 'uct:iterations=30'
 fn a_match_leaves_every_output() {
     let arena = Arena::new(&[]);
     let run = arena.run("match Nim:heaps=2-3 perfect random --rounds 3").exits(0);
-    assert!(
-        run.stdout.contains("perfect") && run.stderr.is_empty(),
-        "{}{}",
-        run.stdout,
-        run.stderr
-    );
+    assert_eq!(run.prints("perfect").stderr, "");
     let out = "results/Nim-heaps-2-3_perfect_random";
     for name in [
         "journal.jsonl",
@@ -142,17 +136,8 @@ fn a_full_disk_stops_the_run_and_it_resumes() {
     let (whole, cramped) = (Arena::new(&parts), Arena::new(&parts));
     whole.play(2).exits(0);
     let script = "ulimit -f 40; exec \"$0\" tournament t.toml --out out";
-    let output = Command::new("sh")
-        .args(["-c", script, PARLOUR])
-        .current_dir(cramped.path(""))
-        .output()
-        .unwrap();
-    let message = String::from_utf8(output.stderr).unwrap();
-    assert_eq!(output.status.code(), Some(2), "{message}");
-    assert!(
-        message.contains("journal.jsonl: File too large") && message.contains("resume"),
-        "{message}"
-    );
+    let output = cramped.program("sh").args(["-c", script, PARLOUR]).output();
+    Run::from(output.unwrap()).refuses(&["journal.jsonl: File too large", "resume"]);
     assert!((1..400).contains(&cramped.records().len()));
     cramped.play(2).exits(0);
     assert_eq!(cramped.games(), whole.games());
@@ -191,12 +176,7 @@ fn a_closed_pipe_is_a_quiet_exit() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
     let mut command = arena.command();
-    let output = command
-        .args(["tournament", "t.toml"])
-        .stdout(writer)
-        .stderr(Stdio::piped())
-        .output()
-        .unwrap();
+    let output = command.args(["tournament", "t.toml"]).stdout(writer).output().unwrap();
     assert_eq!((output.status.code(), output.stderr.len()), (Some(0), 0));
     assert!(arena.path("results/t/games.csv").exists());
 }

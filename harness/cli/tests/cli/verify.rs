@@ -2,7 +2,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, Run};
+use crate::support::{Folder, Run, run};
 
 /// Verifies one claim with these lines, beside a strategy file `s.csv`.
 fn verify_with(lines: &str, strategy: &str, options: &[&str]) -> Run {
@@ -23,12 +23,8 @@ fn verify(lines: &str) -> Run {
 }
 
 fn moves_of(verdict: &Value) -> Vec<&str> {
-    verdict["counterexample"]["line"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|ply| ply["move"].as_str().unwrap())
-        .collect()
+    let line = verdict["counterexample"]["line"].as_array().unwrap();
+    line.iter().map(|ply| ply["move"].as_str().unwrap()).collect()
 }
 
 #[test]
@@ -78,16 +74,10 @@ fn each_kind_of_claim_is_proved_when_true_and_refuted_when_false() {
         ),
     ];
     for (lines, truth, falsehood) in cases {
-        assert_eq!(
-            verify(&format!("{lines}{truth}")).exits(0).json()["verdict"],
-            "proved",
-            "{lines}"
-        );
-        assert_eq!(
-            verify(&format!("{lines}{falsehood}")).exits(1).json()["verdict"],
-            "refuted",
-            "{lines}"
-        );
+        for (value, code, verdict) in [(truth, 0, "proved"), (falsehood, 1, "refuted")] {
+            let found = verify(&format!("{lines}{value}")).exits(code).json();
+            assert_eq!(found["verdict"], verdict, "{lines}");
+        }
     }
 }
 
@@ -135,23 +125,16 @@ fn a_range_is_refuted_at_its_first_false_case() {
 #[test]
 fn a_strategy_is_shown_the_shortest_line_that_beats_it() {
     let replay = |game: &str, rows: &str| {
-        verify_with(
-            &format!("game = '{game}'; strategy = 's.csv'"),
-            &format!("position,move\n{rows}"),
-            &["--json"],
-        )
+        let claim = format!("game = '{game}'; strategy = 's.csv'");
+        verify_with(&claim, &format!("position,move\n{rows}"), &["--json"])
     };
     replay("nim:heaps=1-2", "1-2,2:1\n0-1,2:1\n1-0,1:1").exits(0);
     let silent = replay("nim:heaps=1-2", "1-2,2:1\n0-1,2:1").exits(1).json();
-    assert_eq!(
-        (moves_of(&silent), &silent["finding"]),
-        (vec!["2:1", "2:1"], &json!("the strategy has no move for 1-0, after 2 plies"))
-    );
+    assert_eq!(moves_of(&silent), ["2:1", "2:1"]);
+    assert_eq!(silent["finding"], "the strategy has no move for 1-0, after 2 plies");
     let beaten = replay("nim:heaps=1-3", "1-3,1:1\n0-2,2:2\n0-1,2:1").exits(1).json();
-    assert_eq!(
-        (moves_of(&beaten), &beaten["finding"]),
-        (vec!["1:1", "2:3"], &json!("the strategy loses in 2 plies"))
-    );
+    assert_eq!(moves_of(&beaten), ["1:1", "2:3"]);
+    assert_eq!(beaten["finding"], "the strategy loses in 2 plies");
     replay("nim:heaps=1-2", "1-2,2:1\n1-2,1:1").refuses(&["s.csv: line 3", "line 2 gives"]);
     replay("nim:heaps=1-2", "1-2,2:5").refuses(&["s.csv: line 2", "only 2"]);
 }
@@ -161,13 +144,7 @@ fn an_engine_can_be_the_strategy() {
     verify("game = 'daisy:petals=9'; winner = 'second'; strategy = 'perfect'").exits(0);
     verify("game = 'sprouts:spots=3'; strategy = 'perfect'; symmetry = true").exits(0);
     let beaten = verify("game = 'sprouts:spots=3'; strategy = 'random'").exits(1).json();
-    let replayed = crate::support::run(&[
-        "solve",
-        "sprouts",
-        "--moves",
-        &moves_of(&beaten).join(" "),
-        "--json",
-    ]);
+    let replayed = run(&["solve", "sprouts", "--json", "--moves", &moves_of(&beaten).join(" ")]);
     assert_eq!(replayed.exits(0).json()["plies"], 0);
     verify("game = 'nim'; strategy = 'perfct'").refuses(&["did you mean `perfect`"]);
     verify("game = 'hex:size=3'; strategy = 'uct:iterations=1'").exits(1);

@@ -8,7 +8,7 @@ use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 use parlour_catalog::TableOptions;
 use parlour_rules::{
-    AnyGame, AnyOracle, Error, Evaluation, Limits, Player, Position, Result, Value, sort_by,
+    AnyGame, AnyOracle, Evaluation, Limits, Player, Position, Result, Value, bail, sort_by,
 };
 
 const MOST_POSITIONS: usize = 6_000;
@@ -74,9 +74,9 @@ impl PositionGraph {
                 Ok(texts) if texts.len() <= MOST_MOVES_OF_A_POSITION => texts,
                 _ if way.is_some() => continue,
                 _ => {
-                    return Err(Error::input(format_args!(
+                    bail!(
                         "an explorer shows at most {MOST_MOVES_OF_A_POSITION} moves of a position"
-                    )));
+                    );
                 }
             };
             moves += texts.len();

@@ -10,7 +10,7 @@ use std::path::Path;
 use foldhash::HashMap;
 use parlour_files::read_text;
 use parlour_rules::text::quoted;
-use parlour_rules::{Error, Result};
+use parlour_rules::{Result, bail_if};
 use parlour_stats::{Pool, Prior};
 use serde::Serialize;
 pub use sheet::Columns;
@@ -93,11 +93,7 @@ impl Reading {
         for (names, limit, what) in
             [(&self.engines, Pool::ENGINE_LIMIT, "engines"), (&self.games, GAME_LIMIT, "games")]
         {
-            if names.listed.len() > limit {
-                return Err(Error::input(format_args!(
-                    "at most {limit} different {what} can be rated"
-                )));
-            }
+            bail_if!(names.listed.len() > limit, "at most {limit} different {what} can be rated");
         }
         let Row { forfeit, round, moves: line, .. } = *row;
         self.meetings.add(&Played { game, seats, result, forfeit, round, line });
@@ -106,9 +102,7 @@ impl Reading {
 
     fn finish(self, prior: Prior) -> Result<Ratings> {
         let meetings = self.meetings.finish();
-        if meetings.is_empty() {
-            return Err(Error::input("there is no finished game between two engines"));
-        }
+        bail_if!(meetings.is_empty(), "there is no finished game between two engines");
         let mut standings =
             Standings::new(&meetings, &self.engines.all(), &self.games.all(), prior)?;
         for (count, which) in [

@@ -9,7 +9,7 @@ use std::fmt::{self, Display};
 use std::str::FromStr;
 
 pub use pairing::Pairing;
-use parlour_rules::{Error, Result};
+use parlour_rules::{Error, Result, bail};
 use serde::Serialize;
 
 use crate::Estimate;
@@ -47,10 +47,10 @@ impl Pool {
     pub fn new(engines: usize, games: usize, mut pairings: Vec<Pairing>) -> Result<Self> {
         if engines > Self::ENGINE_LIMIT {
             let limit = Self::ENGINE_LIMIT;
-            return Err(Error::input(format_args!("at most {limit} engines can be rated")));
+            bail!("at most {limit} engines can be rated");
         }
         if pairings.iter().any(|p| p.game >= games || p.engine.max(p.opponent) >= engines) {
-            return Err(Error::input("a pairing names an engine or a game outside the pool"));
+            bail!("a pairing names an engine or a game outside the pool");
         }
         pairings.retain(|pairing| pairing.results() != [0; 3]);
         Ok(Self { engines, games, pairings })

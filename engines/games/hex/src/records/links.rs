@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use parlour_catalog::records::Record;
 use parlour_rules::text::quoted;
-use parlour_rules::{Error, Player, Result};
+use parlour_rules::{Error, Player, Result, bail};
 
 use super::transcript::{Swap, Transcript};
 
@@ -118,17 +118,17 @@ fn play(text: &str, transcript: &mut Transcript) -> Result<()> {
     let colour = if text.ends_with('b') { Player::First } else { Player::Second };
     match text {
         _ if transcript.record.outcome.is_some() => {
-            return Err(Error::input("the game is already over"));
+            bail!("the game is already over");
         }
         ":s" | "swap" => transcript.swap(Swap::Pieces)?,
         ":S" => transcript.swap(Swap::Sides)?,
         ":p" => transcript.set_turn(!transcript.turn),
         ":rb" | ":rw" => transcript.give_up(colour, "resign"),
         ":fb" | ":fw" => transcript.give_up(colour, "forfeit"),
-        ":" => return Err(Error::input("expected :s, :S, :p, :rb, :rw, :fb or :fw")),
+        ":" => bail!("expected :s, :S, :p, :rb, :rw, :fb or :fw"),
         // Some write a swap so, but they differ on whether the stone is mirrored.
         _ if transcript.record.moves.eq_ignore_ascii_case(text) => {
-            return Err(Error::input("the cell is taken; for a swap, write :s in its place"));
+            bail!("the cell is taken; for a swap, write :s in its place");
         }
         _ => transcript.place(transcript.turn, transcript.grid.parse_cell(text)?)?,
     }

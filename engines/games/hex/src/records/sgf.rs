@@ -3,7 +3,7 @@
 use parlour_catalog::records::Record;
 use parlour_games_common::grid::Grid;
 use parlour_rules::text::quoted;
-use parlour_rules::{Error, Outcome, Player, Result};
+use parlour_rules::{Error, Outcome, Player, Result, bail, bail_if};
 
 use super::syntax::{MainLine, Node};
 use super::transcript::{Swap, Transcript};
@@ -64,10 +64,10 @@ fn board<'a>(property: &impl Fn(&str) -> Option<&'a str>) -> Result<Transcript> 
         Some("11") => {}
         Some(other) => {
             let found = quoted(&format!("GM[{other}]"));
-            return Err(Error::input(format_args!("{found} is not Hex, which is GM[11]")));
+            bail!("{found} is not Hex, which is GM[11]");
         }
         None if property("KM").is_some() => {
-            return Err(Error::input("with a komi and no GM[11], this is a game of Go"));
+            bail!("with a komi and no GM[11], this is a game of Go");
         }
         None => {}
     }
@@ -105,9 +105,7 @@ fn move_of(node: &Node) -> Option<(Player, &str)> {
 fn apply(node: &Node, later: &[Node], dialect: Dialect, transcript: &mut Transcript) -> Result<()> {
     let (moves, others): (Vec<_>, Vec<_>) =
         node.properties.iter().partition(|(name, _)| name == "B" || name == "W");
-    if moves.len() > 1 {
-        return Err(Error::input("a node has two moves; a `;` is missing between them"));
-    }
+    bail_if!(moves.len() > 1, "a node has two moves; a `;` is missing between them");
     let shown = |name: &str, value: &str| quoted(&format!("{name}[{value}]"));
     // A turn that stands beside a move is that move's own.
     for (name, value) in others.iter().filter(|(name, _)| name != "PL" || moves.is_empty()) {
@@ -134,7 +132,7 @@ fn set_up(name: &str, value: &str, transcript: &mut Transcript) -> Result<()> {
             transcript.set_turn(match &*value.to_lowercase() {
                 "b" | "black" | "1" => BLACK,
                 "w" | "white" | "2" => WHITE,
-                _ => return Err(Error::input("expected B or W")),
+                _ => bail!("expected B or W"),
             });
             return Ok(());
         }

@@ -1,7 +1,7 @@
 //! The syntax of SGF, as far as it takes to find the main line of each game.
 
 use parlour_rules::text::quoted;
-use parlour_rules::{Error, Result};
+use parlour_rules::{Error, Result, bail};
 
 /// Some programs do not escape these.
 const NAMES: [&str; 3] = ["PB", "PW", "EV"];
@@ -73,7 +73,7 @@ impl<'a> MainLines<'a> {
                     }
                     continue;
                 }
-                None => return Err(Error::input("the record is cut short: a `)` is missing")),
+                None => bail!("the record is cut short: a `)` is missing"),
             }
             self.advance(1);
             if depth == 0 {
@@ -85,7 +85,7 @@ impl<'a> MainLines<'a> {
     fn name(&mut self) -> Result<String> {
         let Some((name, length)) = property_name(self.rest) else {
             let found = quoted(self.rest.lines().next().unwrap_or_default());
-            return Err(Error::input(format_args!("expected a property such as B[a1] at {found}")));
+            bail!("expected a property such as B[a1] at {found}");
         };
         self.advance(length);
         Ok(name)

@@ -5,7 +5,7 @@
 use parlour_catalog::records::{Record, Reflection};
 use parlour_games_common::grid::Grid;
 use parlour_rules::text::quoted;
-use parlour_rules::{Error, Outcome, Player, Result};
+use parlour_rules::{Outcome, Player, Result, bail, bail_if};
 
 use crate::board::{LONGEST_SIDE, transposed};
 use crate::game::SWAPPED;
@@ -66,9 +66,7 @@ impl Transcript {
     }
 
     pub(super) fn place(&mut self, colour: Player, cell: usize) -> Result<()> {
-        if self.stones[cell].is_some() {
-            return Err(Error::input("the cell is taken"));
-        }
+        bail_if!(self.stones[cell].is_some(), "the cell is taken");
         if colour != self.turn && !self.is_edited && self.record.warnings.is_empty() {
             let warning = format!("move {} is out of turn; it is read as written", self.plies + 1);
             self.record.warnings.push(warning);
@@ -82,15 +80,13 @@ impl Transcript {
     pub(super) fn swap(&mut self, kind: Swap) -> Result<()> {
         let taken: Vec<_> = (0..self.grid.cells()).filter(|&c| self.stones[c].is_some()).collect();
         let (&[cell], None) = (&taken[..], self.swap) else {
-            return Err(Error::input("only the second move can be a swap"));
+            bail!("only the second move can be a swap")
         };
         if self.stones[cell] != Some(Player::First) {
-            return Err(Error::input("only Black's first stone can be swapped"));
+            bail!("only Black's first stone can be swapped");
         }
         if kind == Swap::Pieces && !self.grid.is_square() {
-            return Err(Error::input(
-                "an oblong board has no mirror image, so only sides can swap",
-            ));
+            bail!("an oblong board has no mirror image, so only sides can swap");
         }
         self.set_turn(Player::Second);
         self.push("swap");

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use parlour_catalog::records::Record;
 use parlour_games_common::grid::Grid;
-use parlour_rules::{Error, Player, Result, Spec};
+use parlour_rules::{Player, Result, Spec, bail};
 
 use crate::board::LONGEST_SIDE;
 use crate::game::SWAPPED;
@@ -65,7 +65,7 @@ fn write_setup(record: &Record, grid: Grid, text: &mut String) -> Result<Player>
     let position = match &record.setups[..] {
         [] => return Ok(Player::First),
         [(0, position)] if !position.contains(SWAPPED) => position.trim(),
-        _ => return Err(Error::input("stones or a turn can be set up only before the first move")),
+        _ => bail!("stones or a turn can be set up only before the first move"),
     };
     let mut stones = [String::from("AB"), String::from("AW")];
     let turn = grid.parse_position(position, |cell, colour| {

@@ -13,7 +13,7 @@ use parlour_games_common::grid::{
 };
 use parlour_rules::drawing::{Drawing, Mark, Tone};
 use parlour_rules::{
-    Error, Game, Key, Outcome, Player, Rank, Ranked, Result, Rng, Symmetric, Value,
+    Error, Game, Key, Outcome, Player, Rank, Ranked, Result, Rng, Symmetric, Value, bail,
 };
 
 const LONGEST_SIDE: usize = 7;
@@ -119,9 +119,7 @@ impl Game for Boxes {
         let (points, finished) =
             (parse_counts(points.unwrap_or("0-0"), "boxes")?, self.0.lacking(0, open).count());
         if usize::from(points[0]) + usize::from(points[1]) > finished {
-            return Err(Error::input(format_args!(
-                "the score is more than the {finished} boxes that are finished"
-            )));
+            bail!("the score is more than the {finished} boxes that are finished");
         }
         Ok(State { open, points, turn: parse_side(side)? })
     }

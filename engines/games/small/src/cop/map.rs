@@ -9,7 +9,7 @@ use parlour_games_common::dot_grid;
 use parlour_games_common::grid::Grid;
 use parlour_rules::drawing::Point;
 use parlour_rules::text::quoted;
-use parlour_rules::{Error, Result};
+use parlour_rules::{Error, Result, bail, bail_if};
 use unicode_normalization::UnicodeNormalization;
 
 const MOST_PLACES: usize = 255;
@@ -32,9 +32,7 @@ pub(super) struct Map {
 impl Map {
     /// With a `shortcut`, one street cuts off the top left corner and makes that block a triangle.
     pub(super) fn of_grid(grid: Grid, shortcut: bool) -> Result<Self> {
-        if grid.columns.min(grid.rows) < 2 {
-            return Err(Error::input("a map has at least two streets each way"));
-        }
+        bail_if!(grid.columns.min(grid.rows) < 2, "a map has at least two streets each way");
         let mut lines = dot_grid::lines(grid);
         if shortcut {
             lines.retain(|&(from, _)| from != 0);
@@ -80,9 +78,7 @@ impl Map {
         if self.neighbours[usize::from(one)].contains(&other) {
             return Ok(());
         }
-        if self.streets.len() == MOST_STREETS {
-            return Err(Error::input(format_args!("a map has at most {MOST_STREETS} streets")));
-        }
+        bail_if!(self.streets.len() == MOST_STREETS, "a map has at most {MOST_STREETS} streets");
         self.streets.push([one, other]);
         self.neighbours[usize::from(one)].push(other);
         self.neighbours[usize::from(other)].extend((one != other).then_some(one));
@@ -97,14 +93,12 @@ impl Map {
         if name.chars().count() > LONGEST_NAME
             || !name.chars().all(|sign| sign.is_alphanumeric() || "_.".contains(sign))
         {
-            return Err(Error::input(format_args!(
+            bail!(
                 "{} is no name: use up to {LONGEST_NAME} letters, digits, _ and .",
                 quoted(&name)
-            )));
+            );
         }
-        if self.names.len() == MOST_PLACES {
-            return Err(Error::input(format_args!("a map has at most {MOST_PLACES} places")));
-        }
+        bail_if!(self.names.len() == MOST_PLACES, "a map has at most {MOST_PLACES} places");
         self.names.push(name);
         self.neighbours.push(Vec::new());
         Ok(self.names.len() as u8 - 1)

@@ -11,7 +11,9 @@ use parlour_games_common::dot_grid::graph_marks;
 use parlour_games_common::grid::{Grid, letter, parse_side, split_suffix};
 use parlour_games_common::heaps::parse_number;
 use parlour_rules::drawing::Drawing;
-use parlour_rules::{Cell, CellShape, Error, Game, Key, Outcome, Params, Player, Result};
+use parlour_rules::{
+    Cell, CellShape, Error, Game, Key, Outcome, Params, Player, Result, bail, bail_if,
+};
 
 const LONGEST_SIDE: usize = 15;
 const COP: Player = Player::First;
@@ -55,7 +57,7 @@ struct State {
 impl CopAndRobber {
     fn new(params: &Params) -> Result<Self> {
         let given = match (params.path("graph"), params.is_set("edges")) {
-            (Some(_), true) => return Err(Error::input("give graph or edges, not both")),
+            (Some(_), true) => bail!("give graph or edges, not both"),
             (Some(path), false) => Some(Map::of_file(&path)?),
             (None, inline) => inline.then(|| params.parsed("edges", Map::of_edges)).transpose()?,
         };
@@ -63,7 +65,7 @@ impl CopAndRobber {
             .iter()
             .any(|key| params.parsed(key.name, |text| Ok(Some(text) != key.default)) == Ok(true));
         if given.is_some() && has_grid_keys {
-            return Err(Error::input("size and shortcut are for the grid, not for a graph"));
+            bail!("size and shortcut are for the grid, not for a graph");
         }
         // The spec holds the streets themselves, so that records and proofs need no other file.
         let (keys, mut places, map) = match given {
@@ -84,9 +86,7 @@ impl CopAndRobber {
         }
         let ([cop, robber], limit) =
             (places.map(|place| map.name(place)), params.number("limit", 1..=1000)?);
-        if cop == robber {
-            return Err(Error::input(format_args!("the cop and the robber both start at {cop}")));
-        }
+        bail_if!(cop == robber, "the cop and the robber both start at {cop}");
         let spec = format!("cop:{keys},limit={limit},cop={cop},robber={robber}");
         let start = State { places, turn: COP, moves_left: limit };
         Ok(Self { spec, map, start, distances: OnceLock::new() })

@@ -11,7 +11,9 @@ use parlour_games_common::bit_sets::{byte_sum, byte_with, members, rough_choose}
 use parlour_games_common::grid::{letter, parse_counts, parse_side, split_suffix};
 use parlour_games_common::heaps::parse_number;
 use parlour_rules::drawing::Drawing;
-use parlour_rules::{Error, Game, Key, LOOPING_PLAYOUT_PLIES, Outcome, Player, Result, Rng, Value};
+use parlour_rules::{
+    Error, Game, Key, LOOPING_PLAYOUT_PLIES, Outcome, Player, Result, Rng, Value, bail,
+};
 use sowing::{MOST_PITS, Row, Sowings, seeds_in};
 
 /// So that all the seeds of a board fit in one byte.
@@ -181,7 +183,7 @@ impl Game for Mancala {
         };
         let Some(pit) = (0..self.pits).find(is_named) else {
             let [first, last] = [0, self.pits - 1].map(|pit| pit_name(state.turn, pit));
-            return Err(Error::input(format_args!("expected a pit from {first} to {last}")));
+            bail!("expected a pit from {first} to {last}");
         };
         match [state.own, self.playable(state)].map(|row| seeds_in(row, pit)) {
             [0, _] => Err(Error::input("the pit is empty")),
@@ -208,10 +210,7 @@ impl Game for Mancala {
         let stores = parse_counts(stores.unwrap_or("0-0"), "captured seeds")?;
         let seeds = rows[0].1 + rows[1].1 + u64::from(stores[0]) + u64::from(stores[1]);
         if seeds > self.total as u64 {
-            return Err(Error::input(format_args!(
-                "it has {seeds} seeds, but the game has {}",
-                self.total
-            )));
+            bail!("it has {seeds} seeds, but the game has {}", self.total);
         }
         let [own, other] = [turn, !turn].map(Player::index);
         let stores = [stores[own], stores[other]];

@@ -7,7 +7,7 @@ use parlour_games_common::dot_grid;
 use parlour_games_common::drop_and_slide::{Naming, Pieces};
 use parlour_games_common::grid::{letter, parse_counts, split_suffix};
 use parlour_rules::drawing::{Mark, Tone};
-use parlour_rules::{Cell, CellShape, Error, Result};
+use parlour_rules::{Cell, CellShape, Error, Result, bail, bail_if};
 
 use super::board::Set;
 use super::moves::{Move, Phase};
@@ -62,11 +62,7 @@ impl Morris {
     fn read_pieces(&self, text: &str) -> Result<Pieces> {
         let (board, end) = (&self.board, text.find(':').unwrap_or(text.len()));
         let (found, points) = (text[..end].chars().count(), board.cells.len());
-        if found != points {
-            return Err(Error::input(format_args!(
-                "it has {found} points, but the board has {points}"
-            )));
-        }
+        bail_if!(found != points, "it has {found} points, but the board has {points}");
         let mut marks = text.chars();
         let square = (0..board.grid.cells())
             .map(|cell| board.point_at(cell).and_then(|_| marks.next()).unwrap_or('.'));
@@ -98,10 +94,10 @@ impl Morris {
         let hands = hands.map_or(unstated, |hands| hands.map(usize::from));
         if !is_possible(hands) {
             let ([x, o], [x_hand, o_hand], mover) = (counts, hands, letter(mover));
-            return Err(Error::input(format_args!(
+            bail!(
                 "x cannot have {x} men on the board and {x_hand} in hand, and o {o} and {o_hand}, \
                  with {mover} to move"
-            )));
+            );
         }
         let counts = [movers, waiters].map(|men| men.count_ones() as u8);
         let dropped = (2 * self.men - hands[0] - hands[1]) as u8;

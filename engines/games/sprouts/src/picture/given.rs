@@ -4,7 +4,7 @@
 //! walk leaves one spot must lead to the stub by which it reaches the next. That ties the stubs
 //! into cycles, and each cycle becomes a tree of dead spots.
 
-use parlour_rules::{Error, Result};
+use parlour_rules::{Error, Result, bail_if};
 
 use super::map::{Dart, Face, Gap, Map, OUTSIDE, twin};
 use super::sketch::{Role, Sketch};
@@ -21,9 +21,7 @@ pub(super) fn sketch(layout: &Layout) -> Result<Sketch> {
     let mut tries = MOST_TRIES;
     for land in &lands {
         let regions = neighbours_first(&survey, land);
-        if !mirror_until_flat(&survey, &regions, 0, &mut mirrored, &mut tries) {
-            return Err(no_drawing());
-        }
+        bail_if!(!mirror_until_flat(&survey, &regions, 0, &mut mirrored, &mut tries), no_drawing());
     }
 
     let mut builder = Builder::new(layout, &survey);

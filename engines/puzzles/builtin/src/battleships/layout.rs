@@ -1,6 +1,6 @@
 //! Where ships may lie.
 
-use parlour_rules::{Error, Result, Rng};
+use parlour_rules::{Error, Result, Rng, bail, bail_if};
 
 use super::{Battleships, Berth, Cells, Sea, Ship, sort_longest_first};
 use crate::lists::joined;
@@ -14,9 +14,7 @@ const SHUFFLES: usize = 8;
 
 impl Battleships {
     pub(super) fn new(size: usize, salvo: usize, mut lengths: Vec<usize>) -> Result<Self> {
-        if lengths.len() > MOST_SHIPS {
-            return Err(Error::input(format_args!("a fleet has at most {MOST_SHIPS} ships")));
-        }
+        bail_if!(lengths.len() > MOST_SHIPS, "a fleet has at most {MOST_SHIPS} ships");
         sort_longest_first(&mut lengths);
         let mut game = Self { size, salvo, lengths, berths: Vec::new(), spare: Vec::new() };
         game.berths = (0..=game.lengths[0]).map(|length| game.find_berths(length)).collect();
@@ -92,16 +90,14 @@ impl Battleships {
             let berth = self.berths.iter().flatten().find(|berth| berth.ship == *ship).ok_or_else(|| {
                 fault("must be straight, of a length in the fleet, and have at most one cell side on the border")
             })?;
-            if berth.hull.meets(taken) {
-                return Err(fault("touches another"));
-            }
+            bail_if!(berth.hull.meets(taken), fault("touches another"));
             taken = taken | berth.halo;
             lengths.push(berth.length);
         }
         sort_longest_first(&mut lengths);
         if lengths != self.lengths {
             let lengths = joined(&self.lengths, "-");
-            return Err(Error::input(format_args!("the ships' lengths must be {lengths}")));
+            bail!("the ships' lengths must be {lengths}");
         }
         Ok(())
     }

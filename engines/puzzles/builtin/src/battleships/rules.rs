@@ -3,7 +3,7 @@
 use parlour_puzzle_rules::{HiddenGame, Puzzle, PuzzleEntry};
 use parlour_rules::drawing::Mark;
 use parlour_rules::text::quoted;
-use parlour_rules::{Error, Key, Outcome, Player, Result, Rng, Status};
+use parlour_rules::{Error, Key, Outcome, Player, Result, Rng, Status, bail};
 
 use super::{Battleships, Cells, Order, Salvo, Sea, Ship, sort_longest_first};
 use crate::lists::{joined, numbers};
@@ -119,9 +119,7 @@ impl HiddenGame for Battleships {
         if shots.len() != due
             || (shots.iter().copied().collect::<Cells>() - sea.shot()).count() != due
         {
-            return Err(Error::input(format_args!(
-                "a salvo is at {due} different cells that were not shot at before"
-            )));
+            bail!("a salvo is at {due} different cells that were not shot at before");
         }
         Ok(Order::Fire(shots))
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use parlour_puzzle_rules::HiddenGame;
-use parlour_rules::{Error, Outcome, Player, Result, Rng, Status};
+use parlour_rules::{Outcome, Player, Result, Rng, Status, bail};
 
 use super::{Codes, Row, row_of};
 
@@ -126,7 +126,7 @@ impl HiddenGame for CodeDuel {
         }
         let row = self.codes.parse_row(text.strip_prefix(HIDE).unwrap_or(text))?;
         if self.codes.is_word_list && self.codes.kept.binary_search(&row).is_err() {
-            return Err(Error::input("the secret must be one of the words"));
+            bail!("the secret must be one of the words");
         }
         Ok(Code(row))
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use parlour_puzzle_rules::{Kind, Puzzle, PuzzleEntry, Settings};
-use parlour_rules::{Error, Key, Result};
+use parlour_rules::{Key, Result, bail};
 
 use super::{CodeDuel, Codes, LONGEST, words};
 
@@ -26,7 +26,7 @@ pub(crate) fn mastermind() -> PuzzleEntry {
             Some(symbols) if symbols.len() == settings.number("colours", 1..=26)? as usize => {
                 symbols
             }
-            Some(_) => return Err(Error::input("there must be as many symbols as colours")),
+            Some(_) => bail!("there must be as many symbols as colours"),
             None => match settings.number("colours", 1..=26)? as usize {
                 colours @ ..=9 => ('1'..='9').take(colours).collect(),
                 colours => ('A'..='Z').take(colours).collect(),
@@ -76,7 +76,7 @@ fn parse_symbols(text: &str) -> Result<Vec<char>> {
         symbol.is_alphanumeric() && !symbols[..place].contains(symbol)
     };
     if !(1..=26).contains(&symbols.len()) || !symbols.iter().enumerate().all(is_fit) {
-        return Err(Error::input("expected 1 to 26 different letters or digits"));
+        bail!("expected 1 to 26 different letters or digits");
     }
     Ok(symbols)
 }

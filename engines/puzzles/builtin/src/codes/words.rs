@@ -2,7 +2,7 @@
 
 use parlour_files::content_lines;
 use parlour_rules::text::quoted;
-use parlour_rules::{Error, Result};
+use parlour_rules::{Result, bail};
 
 use super::{LONGEST, MOST_SYMBOLS, Row, row_of, standard};
 use crate::lists::sorted_set;
@@ -34,21 +34,19 @@ pub(super) fn read(text: &str, wanted: Option<usize>) -> Result<WordList> {
         words.retain(|(_, word)| is_fit(word));
     }
     if let Some((number, word)) = words.iter().find(|(_, word)| !is_fit(word)) {
-        return Err(Error::input(format_args!(
+        bail!(
             "line {number}: {} is not a word of {length} letters, as the last one is; give length=N to pass over such words",
             quoted(word)
-        )));
+        );
     }
     if words.is_empty() {
         let which = wanted.map(|length| format!(" of {length} letters")).unwrap_or_default();
-        return Err(Error::input(format_args!("the file has no word{which}")));
+        bail!("the file has no word{which}");
     }
     let letters = words.iter().flat_map(|(_, word)| word.chars());
     let symbols = sorted_set(letters.chain('A'..='Z').collect());
     if length > LONGEST || symbols.len() > MOST_SYMBOLS {
-        return Err(Error::input(format_args!(
-            "words have at most {LONGEST} letters, from an alphabet of at most {MOST_SYMBOLS}"
-        )));
+        bail!("words have at most {LONGEST} letters, from an alphabet of at most {MOST_SYMBOLS}");
     }
     let number = |letter| symbols.partition_point(|&own| own < letter) as u8;
     let rows = words.iter().map(|(_, word)| row_of(word.chars().map(number))).collect();

@@ -6,7 +6,7 @@ use num_traits::ToPrimitive;
 use parlour_files::{Document, Field, Table};
 use parlour_puzzle_rules::{Fraction, Puzzle, PuzzleEntry, parse_fraction};
 use parlour_rules::text::quoted;
-use parlour_rules::{Error, Key, Result, unknown_name};
+use parlour_rules::{Error, Key, Result, bail, bail_if, unknown_name};
 
 use super::company::{Ban, Company, Group, Rule, Traveller};
 use super::{Crossing, Direct};
@@ -111,9 +111,7 @@ fn read(name: &str, text: &str, changes: &Changes) -> Result<Crossing> {
 /// Refuses what makes no sense, or cannot be searched.
 fn check(crossing: &Crossing, top: &Table<'_>) -> Result<()> {
     let company = &crossing.company;
-    if company.travellers.is_empty() {
-        return Err(Error::input("there is no [[traveller]]"));
-    }
+    bail_if!(company.travellers.is_empty(), "there is no [[traveller]]");
     let everyone = Group::MAX >> (MOST_TRAVELLERS - company.travellers.len());
     let mut loads = 0_u64;
     let most = if crossing.pulley.is_some() { MOST_LOADS.isqrt() } else { MOST_LOADS };
@@ -161,15 +159,11 @@ impl Reader {
     ) -> Result<Group> {
         let company = &mut self.company;
         let places = company.travellers.len()..company.travellers.len() + count;
-        if places.end > MOST_TRAVELLERS {
-            return Err(Error::input(format_args!("the limit is {MOST_TRAVELLERS} travellers")));
-        }
+        bail_if!(places.end > MOST_TRAVELLERS, "the limit is {MOST_TRAVELLERS} travellers");
         let group = places.clone().fold(0, |group, place| group | 1 << place);
         if self.names.insert(traveller.name.to_lowercase(), group).is_some() {
             let name = quoted(&traveller.name);
-            return Err(Error::input(format_args!(
-                "the name {name} is taken; for several alike, give a count"
-            )));
+            bail!("the name {name} is taken; for several alike, give a count");
         }
         company.rowers |= if rows { group } else { 0 };
         company.entitled |= if traveller.entitled.is_some() { group } else { 0 };

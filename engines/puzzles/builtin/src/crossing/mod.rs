@@ -9,7 +9,7 @@ mod file;
 use company::{Company, Group, members};
 pub(crate) use file::entry;
 use parlour_puzzle_rules::{PathPuzzle, Step, Visit};
-use parlour_rules::{Error, Result, sort_by};
+use parlour_rules::{Error, Result, bail, bail_if, sort_by};
 
 use crate::lists::{in_words, joined};
 
@@ -185,9 +185,7 @@ impl PathPuzzle for Crossing {
         let (groups, boat) = text.split_once(':').unwrap_or((text, "near"));
         let travellers = &self.company.travellers;
         let mut state = vec![None; travellers.len()];
-        if groups.split('|').count() != usize::from(self.far) + 1 {
-            return Err(malformed());
-        }
+        bail_if!(groups.split('|').count() != usize::from(self.far) + 1, malformed());
         for (place, group) in (0..).zip(groups.split('|')) {
             for name in group.split('+').filter(|name| !name.is_empty()) {
                 let is_it = |&own: &usize| {
@@ -201,7 +199,7 @@ impl PathPuzzle for Crossing {
         state.push((0..=last).find(|&place| self.place_name(place).eq_ignore_ascii_case(boat)));
         let state: Vec<_> = state.into_iter().collect::<Option<_>>().ok_or_else(malformed)?;
         if !(0..=self.far).all(|place| self.company.is_legal(self.at(&state, place), false)) {
-            return Err(Error::input("a group breaks a rule"));
+            bail!("a group breaks a rule");
         }
         Ok(state)
     }

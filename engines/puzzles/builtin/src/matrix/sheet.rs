@@ -3,7 +3,7 @@
 use parlour_files::{same_title, split_line};
 use parlour_puzzle_rules::{Fraction, Matrix, parse_fraction};
 use parlour_rules::text::quoted;
-use parlour_rules::{Error, Result};
+use parlour_rules::{Error, Result, bail, bail_if};
 
 const MOST_MOVES: usize = 1000;
 const LONGEST_CELL: usize = 200;
@@ -27,9 +27,7 @@ pub(super) fn read(text: &str) -> Result<Matrix> {
     let header = is_header.then(|| lines.remove(0));
     let has_names = has_corner || lines.iter().all(|line| is_name(&line.cells[0]));
     let width = lines.first().map_or(0, |line| line.cells.len()).saturating_sub(has_names.into());
-    if lines.len().max(width) > MOST_MOVES {
-        return Err(Error::input(format_args!("a player has at most {MOST_MOVES} moves")));
-    }
+    bail_if!(lines.len().max(width) > MOST_MOVES, "a player has at most {MOST_MOVES} moves");
     let counts_up =
         |line: &Line| (1..).zip(&line.cells[1..]).all(|(n, cell)| *cell == format!("{n}"));
     if header.is_none()
@@ -38,11 +36,11 @@ pub(super) fn read(text: &str) -> Result<Matrix> {
         && lines.len() == width + 1
         && counts_up(&lines[0])
     {
-        return Err(Error::input(format_args!(
+        bail!(
             "line {}: these may be payoffs or the names of the columns; if names, leave the corner \
              empty, and if payoffs, add a line of names above",
             lines[0].number
-        )));
+        );
     }
     let read_line = |line: &Line| {
         let cells = &line.cells[usize::from(has_names)..];
@@ -69,9 +67,7 @@ pub(super) fn read(text: &str) -> Result<Matrix> {
         Some(Line { cells, .. }) if cells.len() == width && !has_corner => cells,
         Some(Line { cells, .. }) if cells.len() == width + 1 && has_names => cells[1..].into(),
         Some(Line { number, .. }) => {
-            return Err(Error::input(format_args!(
-                "line {number}: expected a name for each of {width} columns"
-            )));
+            bail!("line {number}: expected a name for each of {width} columns");
         }
     };
     let names: [Vec<String>; 2] = [rows, columns];
@@ -94,9 +90,7 @@ fn looks_numeric(cell: &str) -> bool {
 
 /// A comma within a cell may mark decimals.
 fn read_payoff(cell: &str) -> Result<Fraction> {
-    if cell.len() > LONGEST_CELL {
-        return Err(Error::input(format_args!("a payoff has at most {LONGEST_CELL} characters")));
-    }
+    bail_if!(cell.len() > LONGEST_CELL, "a payoff has at most {LONGEST_CELL} characters");
     match cell.split_once(',') {
         Some((whole, rest)) if rest.len() == 3 && !matches!(whole, "0" | "-0") => {
             Err(Error::input(format_args!(
@@ -120,9 +114,7 @@ fn lines(text: &str) -> Result<Vec<Line>> {
         .zip(text.lines())
         .filter(|(_, line)| is_content(line))
         .partition(|(_, line)| line.trim_start_matches([' ', '"']).starts_with('#'));
-    if content.len() > 2 * MOST_MOVES {
-        return Err(Error::input(format_args!("a player has at most {MOST_MOVES} moves")));
-    }
+    bail_if!(content.len() > 2 * MOST_MOVES, "a player has at most {MOST_MOVES} moves");
     let last = content.last().map_or("", |(_, line)| line.trim_matches(' '));
     let read = |&(number, line): &(usize, &str)| {
         let mut cells = split_line(line, last);
@@ -135,9 +127,9 @@ fn lines(text: &str) -> Result<Vec<Line>> {
             && !payoffs.is_empty()
             && payoffs.iter().all(|cell| read_payoff(cell).is_ok())
         {
-            return Err(Error::input(format_args!(
+            bail!(
                 "line {number}: this may be a row or a comment; rename the row, or put a space after the #"
-            )));
+            );
         }
     }
     let mut lines = content.iter().map(read).collect::<Vec<_>>();

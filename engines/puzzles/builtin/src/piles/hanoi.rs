@@ -1,7 +1,7 @@
 //! The Tower of Hanoi. A state is the place of each disc, the smallest first.
 
 use parlour_puzzle_rules::{PathPuzzle, Puzzle, PuzzleEntry, Step, Visit};
-use parlour_rules::{Error, Key, Result};
+use parlour_rules::{Key, Result, bail_if};
 
 use crate::lists::{joined, numbers};
 
@@ -60,12 +60,7 @@ impl PathPuzzle for Hanoi {
 
     fn parse_position(&self, text: &str) -> Result<Vec<u8>> {
         let places = numbers(text, 1..=self.places.into())?;
-        if places.len() != self.discs {
-            return Err(Error::input(format_args!(
-                "expected the place of each of {} discs",
-                self.discs
-            )));
-        }
+        bail_if!(places.len() != self.discs, "expected the place of each of {} discs", self.discs);
         Ok(places.into_iter().map(|place| place as u8 - 1).collect())
     }
 

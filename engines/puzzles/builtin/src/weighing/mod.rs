@@ -13,7 +13,7 @@ use parlour_puzzle_rules::{
 };
 use parlour_puzzle_solve::search_tree;
 use parlour_rules::text::quoted;
-use parlour_rules::{Error, Key, Limits, Result, sort_by};
+use parlour_rules::{Error, Key, Limits, Result, bail, bail_if, sort_by};
 
 const MOST_STONES: u32 = 100_000;
 /// The replies, which say how the left pan stands.
@@ -102,9 +102,7 @@ impl Weighing {
             let (first, last) = part.split_once("..").unwrap_or((part, part));
             let (first, last) = (stone(first)?, stone(last)?);
             pan.extend(first.min(last)..=first.max(last));
-            if pan.len() > count as usize {
-                return Err(Error::input("a stone is named twice"));
-            }
+            bail_if!(pan.len() > count as usize, "a stone is named twice");
         }
         Ok(pan)
     }
@@ -166,7 +164,7 @@ impl SecretPuzzle for Weighing {
             .ok_or_else(|| Error::input("write a weighing as 1+2v3+4 or 1..4v5..8"))?;
         let (left, right) = (self.parse_pan(left)?, self.parse_pan(right)?);
         if left.is_empty() || left.len() != right.len() {
-            return Err(Error::input("the pans must hold equally many stones, and at least one"));
+            bail!("the pans must hold equally many stones, and at least one");
         }
         let mut all = [&left[..], &right].concat();
         all.sort_unstable();
