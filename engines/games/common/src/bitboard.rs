@@ -1,7 +1,8 @@
 //! Sets of cells as bits, row by row.
 
-use std::array::from_fn;
 use std::ops::{BitAnd, BitOr, Not};
+
+use crate::arrays::from_fn;
 
 /// Up to 128 cells a limb. Boards to 11x11 fit in one, so hot loops are compiled for both widths.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -2,6 +2,7 @@
 
 #![expect(missing_docs, reason = "only the games use this crate, and most names say it all")]
 
+pub mod arrays;
 pub mod bit_sets;
 pub mod bitboard;
 pub mod dot_grid;

@@ -4,6 +4,7 @@ use num_traits::PrimInt;
 use parlour_rules::Rng;
 use smallvec::SmallVec;
 
+use crate::arrays::from_fn;
 use crate::bit_sets::members;
 use crate::grid::{Grid, SYMMETRIES};
 
@@ -19,9 +20,8 @@ impl<T: PrimInt> SetMaps<T> {
                 let (rest, member) =
                     (table[byte & (byte - 1)], first + byte.trailing_zeros() as usize);
                 if member < end {
-                    table[byte] = std::array::from_fn(|symmetry| {
-                        rest[symmetry] | T::one() << map(symmetry, member)
-                    });
+                    table[byte] =
+                        from_fn(|symmetry| rest[symmetry] | T::one() << map(symmetry, member));
                 }
             }
             table
@@ -45,7 +45,7 @@ impl<T: PrimInt> SetMaps<T> {
     #[inline]
     pub fn images(&self, set: T) -> [T; SYMMETRIES] {
         self.parts(set).fold([T::zero(); SYMMETRIES], |images, part| {
-            std::array::from_fn(|symmetry| images[symmetry] | part[symmetry])
+            from_fn(|symmetry| images[symmetry] | part[symmetry])
         })
     }
 
@@ -129,7 +129,7 @@ pub struct BoardClasses {
 
 impl BoardClasses {
     pub fn new(grid: Grid) -> Self {
-        let images_of = |cell| std::array::from_fn(|symmetry| grid.image(symmetry, cell) as u16);
+        let images_of = |cell| from_fn(|symmetry| grid.image(symmetry, cell) as u16);
         let images: Vec<[u16; SYMMETRIES]> = (0..grid.cells()).map(images_of).collect();
         let mut rng = Rng::seeded(0);
         let own: Vec<[u32; 3]> = images.iter().map(|_| [0; 3].map(|_| rng.bits() as u32)).collect();
@@ -145,7 +145,7 @@ impl BoardClasses {
         let sums =
             contents.iter().fold([0; SYMMETRIES], |sums: [u32; SYMMETRIES], &(cell, kind)| {
                 let tags = &self.tags[usize::from(cell)][usize::from(kind)];
-                std::array::from_fn(|symmetry| sums[symmetry] ^ tags[symmetry])
+                from_fn(|symmetry| sums[symmetry] ^ tags[symmetry])
             });
         let symmetry = (0..SYMMETRIES).min_by_key(|&symmetry| sums[symmetry]).unwrap_or(0);
         let first = key.len();

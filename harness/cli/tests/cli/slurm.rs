@@ -16,11 +16,11 @@ fn options_pass_through_and_only_shards_with_games_are_submitted() {
     folder.add_program("sbatch", "echo \"$@\" >>calls; echo Welcome; echo \"$(wc -l <calls);big\"");
     folder
         .add_program("squeue", "echo \"$@\" >asked; printf 'CLUSTER: big\\n1 2\\n2 N/A\\n9 1\\n'");
-    let first = submit(&folder, &["--json", "--threads", "3", "--rounds", "9", "--", "-p", "long"])
+    let first = submit(&folder, &["--json", "--threads", "3", "--rounds", "2", "--", "-p", "long"])
         .exits(0)
         .json();
     assert_eq!((&first["shards"], first["submitted"].to_string()), (&16.into(), "[1,2]".into()));
-    assert!(folder.read("results/t/slurm/shard.sh").contains("--rounds 9"));
+    assert!(folder.read("results/t/slurm/shard.sh").contains("--rounds 2"));
 
     // Task 2 and the merge are still in the queue, and job 9 is somebody else's.
     let again = submit(&folder, &[]).exits(0).stdout;

@@ -1,8 +1,8 @@
 //! Sets of cells in as few words as the board needs.
 
-use std::array::from_fn;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Sub, SubAssign};
 
+use parlour_games_common::arrays::from_fn;
 use parlour_games_common::bitboard::{Bits, Cells};
 
 /// One word holds 8x8, two 11x11, three 13x13 and six 19x19.

@@ -1,4 +1,4 @@
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use parlour_games_common::bitboard::Cells;
 use parlour_games_common::grid::Grid;
@@ -26,7 +26,7 @@ fn after(mut stones: [Cells; 2], colour: Player, cell: usize) -> [Cells; 2] {
 
 impl BruteForce {
     pub(crate) fn new(grid: Grid) -> Self {
-        Self { board: Board::new(grid), known: HashMap::new() }
+        Self { board: Board::new(grid), known: HashMap::default() }
     }
 
     pub(crate) fn winner(&mut self, stones: [Cells; 2], mover: Player) -> Player {

@@ -3,7 +3,7 @@
 //! A pattern's weight is a sum of learned terms, each for a part of it, so that rare patterns
 //! borrow from common ones. The sums are tabulated once.
 
-use std::array::from_fn;
+use parlour_games_common::arrays::from_fn;
 
 /// Six cells, each empty, own or opposing, as digits 0, 1 and 2 in base 3.
 pub(super) const RINGS: usize = 729;

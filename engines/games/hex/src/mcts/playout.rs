@@ -4,8 +4,7 @@
 //! pattern accepts. Rejection needs no running total of weights, so a move costs little more than
 //! adding the stone to twelve patterns.
 
-use std::array::from_fn;
-
+use parlour_games_common::arrays::from_fn;
 use parlour_games_common::bitboard::Cells;
 use parlour_games_common::grid::Grid;
 use parlour_rules::{Player, Rng};

@@ -3,6 +3,7 @@
 //! It is a network with one hidden layer. Every feature of a cell's surroundings, such as a stone within
 //! three steps, has a learned row of weights. The rows are summed, and after a ReLU weighed into a logit.
 
+use parlour_games_common::arrays::from_fn;
 use parlour_rules::Player;
 
 use super::frame::{place_of, seen_by};
@@ -155,7 +156,7 @@ impl PriorNetwork {
 
 #[inline]
 pub(super) fn add(sum: &mut Row, row: &Row) {
-    *sum = std::array::from_fn(|unit| sum[unit] + row[unit]);
+    *sum = from_fn(|unit| sum[unit] + row[unit]);
 }
 
 #[inline]
@@ -164,7 +165,7 @@ fn logit(sum: &Row, weights: &Row) -> f32 {
     let mut totals = [0.0; 4];
     for (sum, weights) in sum.as_chunks::<4>().0.iter().zip(weights.as_chunks::<4>().0) {
         let positive = sum.map(|sum| if sum > 0.0 { sum } else { 0.0 });
-        totals = std::array::from_fn(|lane| totals[lane] + positive[lane] * weights[lane]);
+        totals = from_fn(|lane| totals[lane] + positive[lane] * weights[lane]);
     }
     totals.iter().sum()
 }

@@ -1,10 +1,10 @@
 //! The search tree: positions, their moves' scores, and what is proved.
 
-use std::array::from_fn;
 use std::ops::Range;
 
 use super::frame::PLACES;
 use super::settings::Settings;
+use parlour_games_common::arrays::from_fn;
 
 /// Moves are stored in blocks of this many, so that scoring them compiles to vector code.
 const LANES: usize = 8;

@@ -1,5 +1,6 @@
 //! One side's stones as a row of bits for each line of the board, in all four directions.
 
+use parlour_games_common::arrays::from_fn;
 use parlour_games_common::bit_sets::members;
 use parlour_games_common::bitboard::Cells;
 use parlour_games_common::grid::Grid;
@@ -39,7 +40,7 @@ impl Lines {
     #[inline]
     fn add(&mut self, x: usize, y: usize) -> [u32; 4] {
         let places = places(x, y);
-        std::array::from_fn(|way| {
+        from_fn(|way| {
             let (line, bit) = places[way];
             self.0[way][line] |= 1 << bit;
             self.0[way][line]

@@ -1,6 +1,7 @@
 //! The rings of the board. A set of points has a byte for each ring, from the outermost, and a bit for
 //! each point of a ring, clockwise from the middle of its top.
 
+use parlour_games_common::arrays::from_fn;
 use parlour_games_common::bit_sets::members;
 use parlour_games_common::drop_and_slide::Naming;
 use parlour_games_common::grid::{Grid, SYMMETRIES};
@@ -106,7 +107,7 @@ impl Board {
     #[inline]
     pub(super) fn images(&self, set: Set) -> [Set; ALL_SYMMETRIES] {
         let halves = [self.maps.images(set), self.maps.images(self.inside_out(set))];
-        std::array::from_fn(|symmetry| halves[symmetry / SYMMETRIES][symmetry % SYMMETRIES])
+        from_fn(|symmetry| halves[symmetry / SYMMETRIES][symmetry % SYMMETRIES])
     }
 
     /// The pairs of points that a line joins.
