@@ -1,4 +1,4 @@
-"""Look positions up in a Parlour binary table, using only what docs/formats.md says."""
+"""Look positions up in a Parlour table or certificate, using only what docs/formats.md says."""
 
 import argparse
 import itertools
@@ -6,6 +6,7 @@ import json
 import math
 import struct
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -13,21 +14,28 @@ SIGNATURE = b"PARLOUR\x1a"
 BLOCK_INDICES = 1 << 16
 
 
+class Refusal(Exception):
+    """Why a file or a position cannot be read."""
+
+
 class Table:
     def __init__(self, path: Path) -> None:
         self.file = path.open("rb")
-        if self.file.read(12) != SIGNATURE + struct.pack("<I", 1):
-            raise SystemExit(f"{path}: not a Parlour file of version 1")
+        if self.file.read(12) not in (SIGNATURE + struct.pack("<I", number) for number in (1, 2)):
+            raise Refusal("not a Parlour table or certificate of version 1 or 2")
         self.file.seek(-20, 2)
-        length, crc32 = struct.unpack("<QI", self.file.read(12))
+        length, crc32, signature = struct.unpack("<QI8s", self.file.read(20))
+        if signature != SIGNATURE or length + 32 > self.file.tell():
+            raise Refusal("it is cut short")
         self.file.seek(-20 - length, 2)
         directory = json.loads(self.verified(length, crc32))
+        self.header: dict[str, Any] = directory["header"]
         self.blocks: list[dict[str, Any]] = directory["blocks"]
 
     def verified(self, length: int, crc32: int) -> bytes:
         data = self.file.read(length)
         if zlib.crc32(data) != crc32:
-            raise SystemExit(f"{self.file.name}: damaged")
+            raise Refusal("it is damaged")
         return data
 
     def content(self, number: int) -> bytes:
@@ -35,20 +43,32 @@ class Table:
         block = self.blocks[number]
         return zlib.decompress(self.verified(block["bytes"], block["crc32"]))
 
-    def score(self, position: str) -> str | None:
-        """Such as w13. A table of facts lists only one position of each class."""
-        if self.blocks[0]["kind"] == "ranked":
-            return self.score_by_rank(*teeko_rank(position))
-        for number in range(len(self.blocks)):
-            for line in self.content(number).decode().splitlines():
-                if line.startswith(f"{position} ="):
-                    return line.split("=")[1]
-        return None
+    def facts(self) -> Iterator[str]:
+        yield from self.header["claims"]
+        for number, block in enumerate(self.blocks):
+            if block["kind"] == "facts":
+                yield from self.content(number).decode().splitlines()
+
+    def value(self, position: str) -> str:
+        """Such as w13; or the parts of a fact, such as >=w13 or @2."""
+        for fact in self.facts():
+            own, _, parts = fact.partition(" ")
+            if own == position and parts:
+                return parts.removeprefix("=")
+        if any(block["kind"] == "ranked" for block in self.blocks):
+            if not self.header["game"].startswith("teeko:"):
+                raise Refusal(f"{position}: of a game stored by rank, this reads only Teeko")
+            if score := self.score_by_rank(*teeko_rank(position)):
+                return score
+        raise Refusal(
+            f"{position} is not listed as written; the file may hold an equivalent position, "
+            "which `parlour solve --table` finds in a table"
+        )
 
     def score_by_rank(self, slice_number: int, index: int) -> str | None:
         offset = index % BLOCK_INDICES
         for number, block in enumerate(self.blocks):
-            if (block["slice"], block["first"]) == (slice_number, index - offset):
+            if (block.get("slice"), block.get("first")) == (slice_number, index - offset):
                 content = self.content(number)
                 width = content[0]
                 code = int.from_bytes(content[1 + offset * width :][:width], "little")
@@ -69,8 +89,12 @@ def images(cells: list[int]) -> list[int]:
 
 
 def teeko_rank(position: str) -> tuple[int, int]:
-    board, side = position.split(":")
+    board, _, side = position.partition(":")
     placed = 25 - board.count(".")
+    counts = (board.count("x"), board.count("o"))
+    is_legal = placed <= 8 and counts == ((placed + 1) // 2, placed // 2)
+    if len(board) != 25 or side not in ("x", "o") or not is_legal:
+        raise Refusal(f"{position} is not a position of Teeko")
     if placed < 8:
         side = "xo"[placed % 2]
     movers = [cell for cell, mark in enumerate(board) if mark == side]
@@ -86,9 +110,12 @@ def main() -> None:
     parser.add_argument("table", type=Path)
     parser.add_argument("positions", nargs="+")
     arguments = parser.parse_args()
-    table = Table(arguments.table)
-    for position in arguments.positions:
-        print(position, table.score(position) or "not listed")
+    try:
+        table = Table(arguments.table)
+        for position in arguments.positions:
+            print(position, table.value(position))
+    except (Refusal, OSError) as cause:
+        raise SystemExit(f"{arguments.table}: {cause}") from None
 
 
 if __name__ == "__main__":

@@ -94,6 +94,7 @@ impl BoundGame {
     /// # Errors
     /// If the file is damaged, is not a table, or is for other rules.
     pub fn stored_oracle(&self, path: &Path) -> Result<AnyOracle> {
+        parlour_files::record_input(path);
         let table = Box::new(StoredTable::open(path, self.any())?);
         Ok((self.0.solvers().make_oracle)(self.any(), table))
     }

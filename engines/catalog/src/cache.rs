@@ -3,6 +3,7 @@
 //! An entry appears by an atomic rename, so processes may share the folder without a lock: the worst
 //! case is that two of them solve the same game.
 
+use parlour_files::remove_abandoned_drafts;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
@@ -41,12 +42,13 @@ impl Caching {
         let started = Instant::now();
         let oracle = self.solver.solve(root, None, limits)?;
         if started.elapsed() >= WORTH_KEEPING || path.exists() {
-            // A cache that cannot be written costs only time.
-            let _ = oracle.evaluate(root).and_then(|truth| {
+            path.parent().inspect(|folder| remove_abandoned_drafts(folder));
+            let written = oracle.evaluate(root).and_then(|truth| {
                 let claim = Fact::about(root.text()).with_evaluation(truth);
                 let header = Header::new(Purpose::Table, self.game.spec(), vec![claim]);
                 write_bucketed_table(path, header, &|visit| oracle.for_each_solved(visit))
             });
+            limits.note_cache_write(&written);
         }
         Ok(oracle)
     }

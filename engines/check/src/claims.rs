@@ -20,14 +20,17 @@ pub enum LineEnd {
     Open,
 }
 
+/// Returns whether a claim rests on the nimbers of parts.
 pub(crate) fn check<R: Rules>(
     rules: &R,
     store: &FactStore<R>,
     theory: Option<&HeapTheory>,
     header: &Header,
     limits: &Limits,
-) -> Result<()> {
+) -> Result<bool> {
     let root = header.claims.first().ok_or_else(|| Error::failed("it claims nothing"))?;
+    let has_other_claim = header.every_move || header.period.is_some() || !header.line.is_empty();
+    require(!root.is_empty() || has_other_claim, || "it claims nothing about its position".into())?;
     let is_self_contained = header.purpose == Purpose::Certificate || theory.is_none();
     require(is_self_contained, || "only a certificate may rest on heap theory".into())?;
     require(
@@ -39,16 +42,35 @@ pub(crate) fn check<R: Rules>(
     require(header.purpose != Purpose::Strategy || is_decisive, || {
         "a strategy claims a win".into()
     })?;
+    let mut uses_nimbers = false;
     for claim in &header.claims {
         limits.check()?;
-        let follows = follows(rules, store, theory, claim)?;
-        require(follows, || {
-            format!("the claim {} does not follow from the facts", quoted(&claim.to_string()))
+        if !follows(rules, store, theory, claim, false)? {
+            // A nimber shows that a win exists, but names no move.
+            let by_nimbers =
+                header.purpose != Purpose::Strategy && follows(rules, store, theory, claim, true)?;
+            require(by_nimbers, || {
+                format!("the claim {} does not follow from the facts", quoted(&claim.to_string()))
+            })?;
+            uses_nimbers = true;
+        }
+    }
+    if header.all_sizes {
+        let theory =
+            theory.ok_or_else(|| Error::failed("a claim for all sizes needs heap theory"))?;
+        theory.check_all_sizes(&Fact {
+            position: rules.text(&parse(rules, &root.position)?),
+            ..root.clone()
         })?;
     }
-    if !header.every_move {
-        return Ok(());
+    if header.every_move {
+        check_every_move(rules, header)?;
     }
+    Ok(uses_nimbers)
+}
+
+fn check_every_move<R: Rules>(rules: &R, header: &Header) -> Result<()> {
+    let root = &header.claims[0];
     let valued = header.claims[1..].iter().filter(|claim| claim.value().is_some());
     let valued = valued.map(|claim| Ok(rules.key(&parse(rules, &claim.position)?)));
     let valued = valued.collect::<Result<foldhash::HashSet<_>>>()?;
@@ -64,20 +86,22 @@ fn follows<R: Rules>(
     store: &FactStore<R>,
     theory: Option<&HeapTheory>,
     claim: &Fact,
+    by_nimbers: bool,
 ) -> Result<bool> {
     let state = parse(rules, &claim.position)?;
     let by_theory =
         theory.map(|theory| theory.fact(&rules.text(&state))).transpose()?.unwrap_or_default();
-    let nimber = store.nimbers.of(rules, &state).or(by_theory.nimber);
+    let nimber =
+        by_theory.nimber.or_else(|| by_nimbers.then(|| store.nimbers.of(rules, &state))?);
     let bounds = store.bounds(rules, &state).unwrap_or(Bounds::UNFINISHED);
     let mut bounds = bounds.meet(Bounds::of(&by_theory));
-    let by_nimbers = match nimber {
+    let score = match nimber {
         Some(0) => Some(Score::LOSS),
         Some(_) => Some(Score::WIN),
-        None if bounds.implies(Bounds::of(claim)) => None,
+        None if !by_nimbers || bounds.implies(Bounds::of(claim)) => None,
         None => store.nimbers.differs(rules, &state, 0)?.then_some(Score::WIN),
     };
-    if let Some(score) = by_nimbers {
+    if let Some(score) = score {
         bounds = bounds.meet(Bounds::of(&Fact::default().with_score(score)));
     }
     // A misere Grundy value is no nimber.

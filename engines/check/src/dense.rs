@@ -3,16 +3,14 @@
 //! The ranking only says where to look. Each child must have the class of the position at its rank, so
 //! a wrong ranking can make a true table fail, but cannot make a false one pass.
 
+use crate::successors::Successors;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use parlour_files::binary::{
     BLOCK_INDICES, BlockCache, BlockKind, Fact, FileReader, Purpose, RankedBlock, RankedIndex,
 };
-use parlour_rules::{
-    AnyGame, AnyRanking, Error, Evaluation, Gain, Limits, Rank, RankedMove, Result, Standing,
-    bail_if,
-};
+use parlour_rules::{AnyGame, AnyRanking, Error, Evaluation, Gain, Limits, Rank, Result, bail_if};
 
 use crate::faults::{first_fault, no_position, no_ranking, require, row_left_out};
 use crate::margins::in_words;
@@ -98,28 +96,19 @@ impl HeldSlices<'_> {
 
     /// Returns how many positions the block has.
     fn check_block(&self, slice: usize, block: usize, limits: &Limits) -> Result<u64> {
-        let (mut reader, mut moves, mut positions) = (self.ranking.careful_reader(), Vec::new(), 0);
-        limits.check()?;
+        let (mut successors, mut positions) = (Successors::new(self.ranking), 0);
         let first = block as u64 * BLOCK_INDICES;
         for index in first..first + self.slices[slice][block].indices() as u64 {
             let rank = Rank { slice, index };
-            let truth = match reader.moves(rank, &mut moves)? {
-                Standing::Unused => None,
-                Standing::Settled(gain) => Some(gain),
-                Standing::Open => self.best_of(&moves)?,
-            };
+            if index % 1024 == 0 {
+                limits.check()?;
+            }
+            let listed = |child| self.get(child).ok_or_else(|| self.fault(child, None));
+            let truth = successors.gain(rank, listed)?;
             bail_if!(truth != self.get(rank), self.fault(rank, truth));
             positions += u64::from(truth.is_some());
         }
         Ok(positions)
-    }
-
-    #[inline]
-    fn best_of(&self, moves: &[RankedMove]) -> Result<Option<Gain>> {
-        moves.iter().try_fold(None, |best, &RankedMove { rank, transition }| {
-            let gain = self.get(rank).ok_or_else(|| self.fault(rank, None))?;
-            Ok(best.max(Some(gain.before(transition))))
-        })
     }
 
     #[cold]

@@ -125,9 +125,15 @@ impl<R: Rules> FactStore<R> {
             * (per_key + 8)
     }
 
-    pub(crate) fn lemmas(&self, rules: &R) -> impl Iterator<Item = &'static str> {
+    /// With `uses_nimbers`, a claim rests on them even if no fact does.
+    pub(crate) fn lemmas(
+        &self,
+        rules: &R,
+        uses_nimbers: bool,
+    ) -> impl Iterator<Item = &'static str> {
+        let nimbers = (uses_nimbers || self.nimbers.len() > 0).then(|| rules.nimber_lemma());
         let sums = (!self.lengths.is_empty()).then_some("the lengths of independent parts add up");
-        (self.nimbers.len() > 0).then(|| rules.nimber_lemma()).into_iter().chain(sums)
+        [nimbers, sums, nimbers.or(sums).and(rules.splitting_lemma())].into_iter().flatten()
     }
 
     #[inline]

@@ -15,6 +15,7 @@ mod nimbers;
 mod rules;
 mod source;
 mod steps;
+mod successors;
 
 pub use claims::LineEnd;
 use fact_store::{Entry, FactStore};
@@ -44,10 +45,9 @@ pub struct Checked {
 ///
 /// # Errors
 /// `Failed` with the first fault, if the proof does not hold or the file is damaged; `Undecided` if
-/// the limits run out.
+/// the limits run out. The message does not name the file.
 pub fn check(file: &FileReader, game: &AnyGame, limits: &Limits) -> Result<Checked> {
     check_source(&Source::File(file), file.header(), game, limits)
-        .map_err(|error| error.at(file.path().display()))
 }
 
 /// Checks facts that come from anywhere else, such as a table in text.
@@ -101,15 +101,16 @@ impl Task for Check<'_> {
             })
         })?;
 
-        let mut lemmas = rules.lemmas();
-        lemmas.extend(store.lemmas(rules));
-
-        let (mut checked, proved) = self.check_other_blocks(facts, lemmas)?;
+        let (mut checked, proved) = self.check_other_blocks(facts, rules.lemmas())?;
         for fact in &proved {
             store.enter(Entry::of(rules, fact)?);
         }
         checked.lemmas.extend(store.has_gains().then_some(margins::LEMMA));
-        claims::check(rules, &store, checked.heap_theory.as_ref(), header, limits)?;
+        let uses_nimbers =
+            claims::check(rules, &store, checked.heap_theory.as_ref(), header, limits)?;
+        for lemma in store.lemmas(rules, uses_nimbers) {
+            checked.lemmas.extend((!checked.lemmas.contains(&lemma)).then_some(lemma));
+        }
         checked.line_end = claims::check_line(rules, header)?;
         Ok(checked)
     }
@@ -124,8 +125,9 @@ impl Check<'_> {
         mut lemmas: Vec<&'static str>,
     ) -> Result<(Checked, Vec<Fact>)> {
         let Self { source, header, game, limits } = *self;
-        let heap_theory =
-            header.heap_theory.then(|| HeapTheory::check(header, source.grundy_values()?, limits));
+        let heap_theory = header
+            .heap_theory
+            .then(|| HeapTheory::check(game, header, source.grundy_values()?, limits));
         let heap_theory = heap_theory.transpose()?;
         if let Some(theory) = &heap_theory {
             facts += theory.values_checked();
@@ -135,7 +137,7 @@ impl Check<'_> {
         }
         let mut proved = Vec::new();
         if let Source::File(file) = source {
-            let derived = hex_proof::check(file, limits)?;
+            let derived = hex_proof::check(file, game, limits)?;
             facts += derived.steps;
             lemmas.retain(|lemma| !derived.lemmas.contains(lemma));
             lemmas.extend(derived.lemmas);

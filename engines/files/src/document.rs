@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use parlour_rules::text::{printable, quoted};
-use parlour_rules::{Error, Result, bail_if, unknown_name};
+use parlour_rules::{Error, Result, bail_if, sort_by_key, unknown_name};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -111,9 +111,13 @@ impl<'a> Field<'a> {
 
     /// Text that is fit for a name or for one line to an engine.
     pub fn line(self) -> Result<String> {
-        let text = self.scalar()?;
-        match text.trim() {
-            "" => Err(self.error("this must not be empty")),
+        let line = self.line_or_empty()?;
+        if line.is_empty() { Err(self.error("this must not be empty")) } else { Ok(line) }
+    }
+
+    /// The same, or nothing.
+    pub fn line_or_empty(self) -> Result<String> {
+        match self.scalar()?.trim() {
             line if line.contains(char::is_control) => {
                 Err(self.error(format_args!("{} holds a control character", quoted(line))))
             }
@@ -165,6 +169,12 @@ impl<'a> Field<'a> {
         Ok(table.iter().map(|(key, value)| Self { key: key.get_ref(), value, ..self }).collect())
     }
 
+    /// The same, in the order of the file.
+    pub fn entries_as_written(self) -> Result<Vec<Self>> {
+        let mut entries = self.entries()?;
+        sort_by_key(&mut entries, |field| field.value.span().start);
+        Ok(entries)
+    }
     /// A table that may hold only `keys`.
     pub fn table(self, keys: &[&[&'static str]]) -> Result<Table<'a>> {
         let keys = keys.concat();
@@ -173,7 +183,8 @@ impl<'a> Field<'a> {
             let Some(key) = keys.iter().find(|key| same_word(key, field.key)) else {
                 let table_key = if self.document.file.is_none() { self.key } else { "" };
                 let place = self.document.place(field.value.span().start, table_key);
-                return Err(unknown_name("key", field.key, keys).at(place));
+                let error = unknown_name("key", field.key, keys);
+                return Err(if place.is_empty() { error } else { error.at(place) });
             };
             bail_if!(table.get(key).is_some(), field.error("the key is given twice"));
             table.0.push(Self { key, ..field });

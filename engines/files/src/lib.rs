@@ -2,15 +2,22 @@
 
 pub mod binary;
 mod document;
+mod drafts;
 mod escaping;
+mod inputs;
+mod outputs;
 mod reading;
 mod sheet;
 mod writing;
 
 pub use document::{Document, Field, Placed, Table, integer, whole_number};
+pub use drafts::remove_abandoned_drafts;
 pub use escaping::{dot_text, markdown_code, markdown_text, spreadsheet_safe};
+pub use inputs::{Inputs, describe_input, record_input};
+pub use outputs::{check_not_input, check_output, check_output_folder};
 pub use reading::{
-    content_lines, has_extension, line_text, read_line, read_text, read_text_declaring,
+    content_lines, decode, has_extension, join_numbered_lines, read_line, read_text,
+    read_text_declaring, read_text_within,
 };
 pub use sheet::{Row, Sheet, plain, same_title, split_line};
-pub use writing::{is_same_file, write_atomically, write_json, write_text};
+pub use writing::{write_atomically, write_durably, write_if_accepted, write_json, write_text};

@@ -1,14 +1,44 @@
 //! What the machine has to offer.
 
-/// The machine's memory, or its container's if that is less.
+use rustix::process::{Resource, getrlimit};
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+
+/// The memory that this process may have: the machine's, unless its cgroup, its `ulimit` or its Slurm job
+/// allows less.
 pub fn memory() -> u64 {
     const WHEN_UNKNOWN: u64 = 4 << 30;
-    let Ok(mut system) = sysinfo::System::new() else {
-        return WHEN_UNKNOWN;
-    };
+    let ulimits = [Resource::As, Resource::Data].map(|resource| getrlimit(resource).current);
+    let granted = granted_by_slurm(|name| std::env::var(name).ok()?.parse().ok());
+    ulimits
+        .into_iter()
+        .chain([granted])
+        .flatten()
+        .fold(installed().unwrap_or(WHEN_UNKNOWN), u64::min)
+}
+
+fn installed() -> Option<u64> {
+    let (mut system, own) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
     system.refresh_memory();
-    match system.total_memory() {
-        0 => WHEN_UNKNOWN,
-        total => system.cgroup_limits().map_or(total, |group| group.total_memory.min(total)),
-    }
+    let nothing = ProcessRefreshKind::nothing().without_tasks();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[own]), false, nothing);
+    let own_group = system.process(own).and_then(|process| process.cgroup_limits());
+    let groups =
+        own_group.into_iter().chain(system.cgroup_limits()).map(|group| group.total_memory);
+    Some(groups.fold(system.total_memory(), u64::min)).filter(|&bytes| bytes > 0)
+}
+
+/// Not every cluster enforces a job's memory by a cgroup. The variables count MiB, and 0 means all.
+fn granted_by_slurm(variable: impl Fn(&str) -> Option<u64>) -> Option<u64> {
+    let by_cpu = || variable("SLURM_MEM_PER_CPU")?.checked_mul(variable("SLURM_CPUS_ON_NODE")?);
+    variable("SLURM_MEM_PER_NODE").or_else(by_cpu).filter(|&mib| mib > 0)?.checked_mul(1 << 20)
+}
+
+#[test]
+fn a_slurm_job_has_memory_by_the_node_or_by_the_cpu() {
+    let granted = |set: &[(&str, u64)]| {
+        granted_by_slurm(|name| set.iter().find(|(own, _)| *own == name).map(|(_, value)| *value))
+    };
+    assert_eq!(granted(&[("SLURM_MEM_PER_NODE", 2048)]), Some(2 << 30));
+    assert_eq!(granted(&[("SLURM_MEM_PER_CPU", 512), ("SLURM_CPUS_ON_NODE", 4)]), Some(2 << 30));
+    assert_eq!([granted(&[("SLURM_MEM_PER_NODE", 0)]), granted(&[])], [None; 2]);
 }

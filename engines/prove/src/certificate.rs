@@ -1,16 +1,14 @@
 //! From a question about a position to a checked certificate.
 
-use std::path::Path;
-
-use parlour_check::{Checked, HeapGame, Rules, Task, check, has_own_rules, with_rules};
-use parlour_files::binary::{BlockKind, Fact, FileReader, FileWriter, Header, Purpose};
+use parlour_check::{Checked, HeapGame, Rules, Task, has_own_rules, with_rules};
+use parlour_files::binary::{BlockKind, Fact, FileWriter, Header, Purpose};
 use parlour_rules::{
     AnyGame, AnyOracle, Error, Knowledge, Limits, Position, Result, Score, Value, bail_if,
 };
 use parlour_solve::GrundySequence;
 
 use crate::prover::{Prover, check_size};
-use crate::{bounds, lengths, nimbers, table};
+use crate::{Certifier, bounds, lengths, nimbers, table};
 
 /// Nim with more classes than this is left to Bouton's theorem.
 const MOST_SEARCHED_NIM: f64 = 2_000.0;
@@ -20,8 +18,8 @@ const MOST_BYTES_FOR_A_DRAW: u64 = 16 << 20;
 const MOST_BYTES_FOR_A_WIN: u64 = 1 << 30;
 /// A claim is held several times over, as text and as a position.
 const BYTES_PER_CLAIM_BYTE: f64 = 10.0;
+const BYTES_PER_MOVE: usize = 100;
 const MOST_BYTES_FOR_CLAIMS: u64 = 2 << 30;
-const GRUNDY_BLOCK_VALUES: usize = 1 << 17;
 
 /// What a certificate is to settle about a position.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -41,98 +39,126 @@ pub struct Question {
     pub lengths: bool,
 }
 
-/// Answers `question`, writes the certificate to `path`, and has the checker read it back. `oracles`
-/// is asked for whichever are needed. The claims of the result are the answer: the first is about
-/// `root`, and the others about its children, in the order of its moves.
-///
-/// # Errors
-/// `Undecided` if the limits run out; `Failed` if the checker refuses the proof, and no file stays.
-pub fn certify(
-    game: &AnyGame,
-    root: &Position,
-    question: Question,
-    oracles: &dyn Fn(Knowledge) -> Result<AnyOracle>,
-    path: &Path,
-    limits: &Limits,
-) -> Result<Checked> {
-    let theory = HeapGame::of(&game.spec()).filter(|theory| match theory {
-        HeapGame::Nim { .. } => {
-            root.class_count_estimate().is_some_and(|classes| classes > MOST_SEARCHED_NIM)
-        }
-        _ => !question.distance,
-    });
-    let has_sequence = theory.as_ref().is_some_and(|theory| theory.code().is_some());
-    let knowledge = match (question.distance, has_sequence) {
-        _ if question.margin => Knowledge::Margin,
-        (true, _) => Knowledge::Distance,
-        (_, true) => Knowledge::Nimber,
-        _ => Knowledge::Value,
-    };
-    let needs_values =
-        question.value || question.distance || question.margin || question.every_move;
-    let values = needs_values.then(|| oracles(knowledge)).transpose()?;
-    let nimbers = question.nimber.then(|| oracles(Knowledge::Nimber)).transpose()?;
+impl Certifier<'_> {
+    /// Answers `question`, writes the certificate, and has the checker read it back. `oracles`
+    /// is asked for whichever are needed. The claims of the result are the answer: the first is about
+    /// `root`, and the others about its children, in the order of its moves.
+    ///
+    /// # Errors
+    /// `Undecided` if the limits run out; `Failed` if the checker refuses the proof.
+    pub fn certify(
+        &mut self,
+        root: &Position,
+        question: Question,
+        oracles: &dyn Fn(Knowledge) -> Result<AnyOracle>,
+    ) -> Result<Checked> {
+        let (game, limits) = (self.game, self.limits);
+        let theory = HeapGame::of(game).filter(|theory| match theory {
+            HeapGame::Nim { .. } => {
+                root.class_count_estimate().is_some_and(|classes| classes > MOST_SEARCHED_NIM)
+            }
+            _ => !question.distance,
+        });
+        let has_sequence = theory.as_ref().is_some_and(|theory| theory.code().is_some());
+        let knowledge = match (question.distance, has_sequence) {
+            _ if question.margin => Knowledge::Margin,
+            (true, _) => Knowledge::Distance,
+            (_, true) => Knowledge::Nimber,
+            _ => Knowledge::Value,
+        };
+        let needs_values =
+            question.value || question.distance || question.margin || question.every_move;
+        let values = needs_values.then(|| oracles(knowledge)).transpose()?;
+        let nimbers = question.nimber.then(|| oracles(Knowledge::Nimber)).transpose()?;
 
-    let mut claims = vec![Fact::about(root.text())];
-    if let Some(oracle) = &values {
-        claims[0] = claim_about(root, oracle, question.distance, has_sequence)?;
-        let children = question.every_move.then(|| children_within(root, limits));
-        for child in children.transpose()?.unwrap_or_default() {
-            limits.check()?;
-            claims.push(claim_about(&child, oracle, false, has_sequence)?);
+        let mut claims = vec![Fact::about(root.text())];
+        if let Some(oracle) = &values {
+            claims[0] = claim_about(root, oracle, question.distance, has_sequence)?;
+            let children = question.every_move.then(|| children_within(root, limits));
+            for child in children.transpose()?.unwrap_or_default() {
+                limits.check()?;
+                claims.push(claim_about(&child, oracle, false, has_sequence)?);
+            }
         }
-    }
-    if let Some(oracle) = &nimbers {
-        claims[0].nimber = oracle.evaluate(root)?.nimber;
+        if let Some(oracle) = &nimbers {
+            claims[0].nimber = oracle.evaluate(root)?.nimber;
+        }
+
+        let [values, nimbers] =
+            [&values, &nimbers].map(|oracle| oracle.as_ref().filter(|_| theory.is_none()));
+        let lengths = question.lengths.then_some(root);
+        let mut header = Header::new(Purpose::Certificate, game.spec(), claims);
+        (header.every_move, header.heap_theory) = (question.every_move, theory.is_some());
+        self.unchecked = Some(header.clone());
+        let only_values = values.filter(|_| nimbers.is_none() && lengths.is_none());
+        if let Some(oracle) = only_values {
+            let claimed = header.claims.iter().map(|claim| game.parse_position(&claim.position));
+            if let Some(blocks) =
+                oracle.derivation(&claimed.collect::<Result<Vec<_>>>()?, limits)?
+            {
+                return self.check_file(|path| {
+                    FileWriter::create(path, header, |writer| {
+                        blocks
+                            .into_iter()
+                            .try_for_each(|block| writer.add(BlockKind::Connections, block))
+                    })
+                });
+            }
+        }
+
+        let by_table = |header, oracle| {
+            self.check_file(|path| {
+                table::write_all(header, game, oracle, root, path, limits).map(drop)
+            })
+        };
+        // A margin is proved by the exact gain of all that can follow.
+        if let Some(oracle) = values.filter(|_| header.claims[0].margin.is_some()) {
+            let mixed = || Error::input("the lengths of a game need a claim apart from its margin");
+            return by_table(header, only_values.map(|_| oracle).ok_or_else(mixed)?);
+        }
+        let is_drawn = header.claims.iter().any(|claim| claim.value() == Some(Value::Draw));
+        let table = only_values
+            .and_then(|oracle| Some((oracle, table_cost(game, root, oracle, is_drawn)?)));
+        let gathering = &limits
+            .clone()
+            .with_memory(limits.memory().min(table.map_or(u64::MAX, |(_, most)| most)));
+        let claims = &mut header.claims;
+        let collect = CollectFacts { game, values, nimbers, lengths, claims, limits: gathering };
+        let facts = match (with_rules(game, true, collect), table) {
+            (Err(error), Some((oracle, _)))
+                if error.lacks_memory() && gathering.memory() < limits.memory() =>
+            {
+                return by_table(header, oracle);
+            }
+            (facts, _) => facts?,
+        };
+        let sequence = match &theory {
+            Some(theory) => sequence_to(
+                theory,
+                theory.heaps(&root.text())?.into_iter().max().unwrap_or(0),
+                limits,
+            )?,
+            None => None,
+        };
+        self.check_facts(header, facts, sequence.as_ref())
     }
 
-    let [values, nimbers] =
-        [&values, &nimbers].map(|oracle| oracle.as_ref().filter(|_| theory.is_none()));
-    let lengths = question.lengths.then_some(root);
-    let mut header = Header::new(Purpose::Certificate, game.spec(), claims);
-    (header.every_move, header.heap_theory) = (question.every_move, theory.is_some());
-    let only_values = values.filter(|_| nimbers.is_none() && lengths.is_none());
-    if let Some(oracle) = only_values {
-        let claimed = header.claims.iter().map(|claim| game.parse_position(&claim.position));
-        if let Some(blocks) = oracle.derivation(&claimed.collect::<Result<Vec<_>>>()?, limits)? {
-            FileWriter::create(path, header, |writer| {
-                blocks.into_iter().try_for_each(|block| writer.add(BlockKind::Connections, block))
-            })?;
-            return read_back(game, path, limits);
-        }
+    /// Proves the period of a heap game's Grundy values, and with it the nimbers of all its starts. A
+    /// `claim` about one heap or ring is proved of that and of every larger one.
+    ///
+    /// # Errors
+    /// `Input` if the game has no such values; otherwise as [`certify`](Self::certify).
+    pub fn certify_period(&mut self, claim: Option<Fact>) -> Result<Checked> {
+        let no_sequence =
+            || Error::input("only octal games and Daisy, in normal play, have periods");
+        let theory = HeapGame::of(self.game).ok_or_else(no_sequence)?;
+        let sequence = sequence_to(&theory, u64::MAX, self.limits)?.ok_or_else(no_sequence)?;
+        let all_sizes = claim.is_some();
+        let claim = claim.unwrap_or_else(|| Fact::about(self.game.start().text()));
+        let mut header = Header::new(Purpose::Certificate, self.game.spec(), vec![claim]);
+        (header.heap_theory, header.all_sizes) = (true, all_sizes);
+        self.check_facts(header, Vec::new(), Some(&sequence))
     }
-
-    let by_table = |header, oracle| {
-        table::write_all(header, game, oracle, root, path, limits)?;
-        read_back(game, path, limits)
-    };
-    // A margin is proved by the exact gain of all that can follow.
-    if let Some(oracle) = values.filter(|_| header.claims[0].margin.is_some()) {
-        let mixed = || Error::input("the lengths of a game need a claim apart from its margin");
-        return by_table(header, only_values.map(|_| oracle).ok_or_else(mixed)?);
-    }
-    let is_drawn = header.claims.iter().any(|claim| claim.value() == Some(Value::Draw));
-    let table =
-        only_values.and_then(|oracle| Some((oracle, table_cost(game, root, oracle, is_drawn)?)));
-    let gathering =
-        &limits.clone().with_memory(limits.memory().min(table.map_or(u64::MAX, |(_, most)| most)));
-    let claims = &mut header.claims;
-    let collect = CollectFacts { game, values, nimbers, lengths, claims, limits: gathering };
-    let facts = match (with_rules(game, true, collect), table) {
-        (Err(error), Some((oracle, _)))
-            if error.lacks_memory() && gathering.memory() < limits.memory() =>
-        {
-            return by_table(header, oracle);
-        }
-        (facts, _) => facts?,
-    };
-    let sequence = match &theory {
-        Some(theory) => {
-            sequence_to(theory, theory.heaps(&root.text())?.into_iter().max().unwrap_or(0), limits)?
-        }
-        None => None,
-    };
-    write_and_check(game, header, facts, sequence.as_ref(), path, limits)
 }
 
 /// The size of a proof past which the ranked table of `root` is cheaper, if `oracle` has that table.
@@ -150,22 +176,9 @@ fn table_cost(game: &AnyGame, root: &Position, oracle: &AnyOracle, is_drawn: boo
     })
 }
 
-/// Proves the period of a heap game's Grundy values, and with it the nimbers of all its starts.
-///
-/// # Errors
-/// `Input` if the game has no such values; otherwise as [`certify`].
-pub fn certify_period(game: &AnyGame, path: &Path, limits: &Limits) -> Result<Checked> {
-    let no_sequence = || Error::input("only octal games and Daisy, in normal play, have periods");
-    let theory = HeapGame::of(&game.spec()).ok_or_else(no_sequence)?;
-    let sequence = sequence_to(&theory, u64::MAX, limits)?.ok_or_else(no_sequence)?;
-    let mut header =
-        Header::new(Purpose::Certificate, game.spec(), vec![Fact::about(game.start().text())]);
-    header.heap_theory = true;
-    write_and_check(game, header, Vec::new(), Some(&sequence), path, limits)
-}
-
 /// The children, if a claim about each fits both the limits and a file's directory.
 fn children_within(root: &Position, limits: &Limits) -> Result<Vec<Position>> {
+    root.check_room_for_moves(BYTES_PER_MOVE, limits)?;
     let moves = root.moves()?.len();
     let bytes = moves as f64 * (root.text().len() + 40) as f64 * BYTES_PER_CLAIM_BYTE;
     let limits = limits.clone().with_memory(limits.memory().min(MOST_BYTES_FOR_CLAIMS));
@@ -242,40 +255,4 @@ fn check_lengths_are_in_reach(game: &AnyGame, root: &Position, limits: &Limits) 
     let parts = root.summands().unwrap_or_else(|| vec![root.clone()]);
     let classes = parts.iter().filter_map(Position::class_count_estimate).fold(0.0, f64::max);
     check_size(classes as usize, limits)
-}
-
-pub(crate) fn write_and_check(
-    game: &AnyGame,
-    mut header: Header,
-    mut facts: Vec<Fact>,
-    sequence: Option<&GrundySequence>,
-    path: &Path,
-    limits: &Limits,
-) -> Result<Checked> {
-    let mut values = sequence.map_or(&[][..], GrundySequence::values);
-    if let Some(sequence) = sequence
-        && let Some(period) = sequence.period()
-    {
-        header.period = Some((period.start, period.length));
-        values = &values[..sequence.values_needed_for(period)];
-    }
-    // Sorted lines share their beginnings, and so compress well.
-    facts.sort_unstable_by(|a, b| a.position.cmp(&b.position));
-    facts.dedup();
-    FileWriter::create(path, header, |writer| {
-        writer.add_facts(facts)?;
-        let bytes = |values: &[u16]| values.iter().flat_map(|value| value.to_le_bytes()).collect();
-        values
-            .chunks(GRUNDY_BLOCK_VALUES)
-            .try_for_each(|values| writer.add(BlockKind::Grundy, bytes(values)))
-    })?;
-    read_back(game, path, limits)
-}
-
-fn read_back(game: &AnyGame, path: &Path, limits: &Limits) -> Result<Checked> {
-    let checked = FileReader::open(path).and_then(|file| check(&file, game, limits));
-    if checked.is_err() && path.is_file() {
-        let _ = std::fs::remove_file(path);
-    }
-    checked
 }

@@ -5,12 +5,14 @@
 
 mod bounds;
 mod certificate;
+mod certifier;
 mod lengths;
 mod nimbers;
 mod prover;
 mod strategy;
 mod table;
 
-pub use certificate::{Question, certify, certify_period};
-pub use strategy::{Failure, Replay, Step, Strategy, replay_strategy};
+pub use certificate::Question;
+pub use certifier::Certifier;
+pub use strategy::{Failure, Replay, Step, Strategy};
 pub use table::write_table;

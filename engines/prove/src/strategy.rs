@@ -1,12 +1,10 @@
 //! Playing one strategy against every reply.
 
-use std::path::Path;
-
 use parlour_check::Checked;
 use parlour_files::binary::{Fact, Header, Purpose};
 use parlour_rules::{AnyGame, Error, KeyIndex, Limits, Player, Position, Result, Score, Value};
 
-use crate::certificate::write_and_check;
+use crate::Certifier;
 use crate::prover::check_size;
 
 /// A move for a position, which depends on nothing else.
@@ -67,47 +65,55 @@ struct Tree<'a> {
     nodes: Vec<Node>,
 }
 
-/// Finds out whether `strategy` wins for `strategist` from `root`, and certifies the answer at `path`.
-/// With `symmetry`, one position stands for all that are equivalent to it.
-///
-/// # Errors
-/// If the strategy's move is illegal; otherwise as [`certify`](crate::certify).
-pub fn replay_strategy(
-    game: &AnyGame,
-    root: &Position,
-    (strategy, strategist): (&mut dyn Strategy, Player),
-    symmetry: bool,
-    path: &Path,
-    limits: &Limits,
-) -> Result<Replay> {
-    let mut tree =
-        Tree { game, strategy, strategist, symmetry, seen: KeyIndex::default(), nodes: Vec::new() };
-    tree.add(root, root.turn(), None);
-    let mut header = Header::new(Purpose::Certificate, game.spec(), vec![Fact::about(root.text())]);
-    header.symmetry = symmetry;
-    let (facts, failure) = match tree.grow(limits)?.map_or_else(|| tree.distances(), Err) {
-        Ok(distances) => {
-            let facts = tree.facts(&distances);
-            header.purpose = Purpose::Strategy;
-            header.claims[0] = tree.fact(0, distances[0]);
-            (facts, None)
-        }
-        Err((failure, path)) => {
-            let steps = tree.steps(root, &path)?;
-            let last = steps.last().map_or(root, |step| &step.after);
-            let by_lead =
-                last.lead().map(|lead| Value::of_lead(lead).outcome(last.turn()).winner());
-            if failure == Failure::Endless && by_lead == Some(Some(strategist)) {
-                return Err(Error::undecided(
-                    "the strategy lets play repeat while it leads; only one that ends the game can be certified",
-                ));
+impl Certifier<'_> {
+    /// Finds out whether `strategy` wins for `strategist` from `root`, and certifies the answer.
+    /// With `symmetry`, one position stands for all that are equivalent to it.
+    ///
+    /// # Errors
+    /// If the strategy's move is illegal; otherwise as [`certify`](Self::certify).
+    pub fn replay_strategy(
+        &mut self,
+        root: &Position,
+        (strategy, strategist): (&mut dyn Strategy, Player),
+        symmetry: bool,
+    ) -> Result<Replay> {
+        let (game, limits) = (self.game, self.limits);
+        let mut tree = Tree {
+            game,
+            strategy,
+            strategist,
+            symmetry,
+            seen: KeyIndex::default(),
+            nodes: Vec::new(),
+        };
+        tree.add(root, root.turn(), None);
+        let mut header =
+            Header::new(Purpose::Certificate, game.spec(), vec![Fact::about(root.text())]);
+        header.symmetry = symmetry;
+        let (facts, failure) = match tree.grow(limits)?.map_or_else(|| tree.distances(), Err) {
+            Ok(distances) => {
+                let facts = tree.facts(&distances);
+                header.purpose = Purpose::Strategy;
+                header.claims[0] = tree.fact(0, distances[0]);
+                (facts, None)
             }
-            let later = steps.iter().map(|step| step.after.text());
-            header.line = [root.text()].into_iter().chain(later).collect();
-            (Vec::new(), Some((failure, steps)))
-        }
-    };
-    Ok(Replay { checked: write_and_check(game, header, facts, None, path, limits)?, failure })
+            Err((failure, path)) => {
+                let steps = tree.steps(root, &path)?;
+                let last = steps.last().map_or(root, |step| &step.after);
+                let by_lead =
+                    last.lead().map(|lead| Value::of_lead(lead).outcome(last.turn()).winner());
+                if failure == Failure::Endless && by_lead == Some(Some(strategist)) {
+                    return Err(Error::undecided(
+                        "the strategy lets play repeat while it leads; only one that ends the game can be certified",
+                    ));
+                }
+                let later = steps.iter().map(|step| step.after.text());
+                header.line = [root.text()].into_iter().chain(later).collect();
+                (Vec::new(), Some((failure, steps)))
+            }
+        };
+        Ok(Replay { checked: self.check_facts(header, facts, None)?, failure })
+    }
 }
 
 /// A failure, and which child is taken at each ply on the way to it.

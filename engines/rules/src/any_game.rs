@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use crate::ranking::ErasedRanking;
-use crate::text::quoted;
+use crate::text::{quoted, split_move_number};
 use crate::{AnyRanking, Game, Position, Ranked, Result};
 
 /// Any [`Game`]. Clones share it.
@@ -45,6 +45,19 @@ impl AnyGame {
         self.0.erased_merges_moves()
     }
 
+    /// See [`Game::is_built_in`].
+    #[doc(hidden)]
+    pub fn is_built_in(&self) -> bool {
+        self.0.erased_is_built_in()
+    }
+
+    /// The moves of a `line` that a person wrote, without their numbers and with spaces between them.
+    #[doc(hidden)]
+    pub fn moves_in(&self, line: &str) -> String {
+        let words = line.split_whitespace().map(|word| split_move_number(word).1);
+        let line = Vec::from_iter(words.filter(|word| !word.is_empty())).join(" ");
+        self.0.erased_respell_line(&line).unwrap_or(line)
+    }
     /// Whether play can return to an earlier position.
     pub fn can_repeat(&self) -> bool {
         self.0.erased_can_repeat()
@@ -74,6 +87,8 @@ trait ErasedGame: Any + Send + Sync {
     fn erased_spec(&self) -> String;
     fn erased_merges_moves(&self) -> bool;
     fn erased_can_repeat(&self) -> bool;
+    fn erased_is_built_in(&self) -> bool;
+    fn erased_respell_line(&self, line: &str) -> Option<String>;
     fn erased_start(self: Arc<Self>) -> Position;
     fn erased_parse(self: Arc<Self>, text: &str) -> Result<Position>;
 }
@@ -91,6 +106,13 @@ impl<G: Game> ErasedGame for G {
         self.can_repeat()
     }
 
+    fn erased_is_built_in(&self) -> bool {
+        self.is_built_in()
+    }
+
+    fn erased_respell_line(&self, line: &str) -> Option<String> {
+        self.respell_line(line)
+    }
     fn erased_start(self: Arc<Self>) -> Position {
         let state = self.start();
         Position::new(self, state)

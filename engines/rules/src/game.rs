@@ -160,6 +160,17 @@ pub trait Game: Send + Sync + 'static {
         None
     }
 
+    /// Whether this is Parlour's own game of its name, whose rules or theory the checker may know.
+    #[doc(hidden)]
+    fn is_built_in(&self) -> bool {
+        false
+    }
+
+    /// The moves of `line` with spaces between them, if its players have another way to write a game.
+    #[doc(hidden)]
+    fn respell_line(&self, _line: &str) -> Option<String> {
+        None
+    }
     /// [`turn`](Self::turn) and [`outcome`](Self::outcome) in one.
     #[inline]
     fn status(&self, state: &Self::State) -> Status {

@@ -46,7 +46,9 @@ pub use move_lists::{MOVE_LIST_LIMIT, first_of_each_key, list_moves, list_or_sam
 pub use oracle::{Knowledge, NimberProof, Oracle, SolvedVisitor, Solver, evaluate_move, mex};
 pub use outcome::{Outcome, Player, Status, Value};
 pub use position::Position;
-pub use ranking::{AnyRanking, RankReader, RankedMove, Standing, slices_from};
+pub use ranking::{
+    AnyRanking, RankCursor, RankReader, RankedMove, Standing, StateView, slices_from,
+};
 pub use rng::Rng;
 pub use score::Score;
 pub use sorting::{sort_by, sort_by_key};

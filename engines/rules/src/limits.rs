@@ -34,8 +34,8 @@ impl Stop {
     }
 }
 
-/// The time and memory that a solve may use. The default is no time limit, half the machine's
-/// memory, and no cache.
+/// The time and memory that a solve may use. The default is no time limit, half the memory that
+/// the process may have, and no cache.
 #[derive(Clone, Default)]
 pub struct Limits {
     deadline: Option<Instant>,
@@ -44,9 +44,11 @@ pub struct Limits {
     stop: Stop,
     max_table_bytes: Option<u64>,
     observer: Option<Arc<Observer>>,
+    cache_warning: Option<Arc<CacheWarning>>,
 }
 
 type Observer = dyn Fn(Workload) + Send + Sync;
+type CacheWarning = dyn Fn(&Error) + Send + Sync;
 
 impl std::fmt::Debug for Limits {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -112,6 +114,23 @@ impl Limits {
         self.observer.iter().for_each(|observer| observer(workload));
     }
 
+    /// Tells `warn` whenever the cache cannot be written.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn with_cache_warning(mut self, warn: impl Fn(&Error) + Send + Sync + 'static) -> Self {
+        self.cache_warning = Some(Arc::new(warn));
+        self
+    }
+
+    /// Takes the result of a write to the cache. A failure costs only time, so the work goes on.
+    #[doc(hidden)]
+    pub fn note_cache_write<T>(&self, written: &Result<T>) {
+        if let (Err(error), Some(warn)) = (written, &self.cache_warning)
+            && error.kind() == ErrorKind::Io
+        {
+            warn(error);
+        }
+    }
     /// Lets slow solves keep their tables in `folder` or, with `None`, nowhere.
     #[must_use]
     pub fn with_cache(mut self, folder: Option<PathBuf>) -> Self {

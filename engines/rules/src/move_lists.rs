@@ -56,24 +56,28 @@ pub fn list_or_sample_moves<G: Game>(
 /// If `depth` is over 1,000, a move list is too long, or the limits run out.
 pub fn perft<G: Game>(game: &G, state: &G::State, depth: u32, limits: &Limits) -> Result<u64> {
     bail_if!(depth > PERFT_DEPTH_LIMIT, "the depth is at most {PERFT_DEPTH_LIMIT}");
-    count_paths(game, state, &mut vec![Vec::new(); depth as usize], limits)
+    count_paths(game, state, &mut vec![Vec::new(); depth as usize], 0, limits)
 }
 
 fn count_paths<G: Game>(
     game: &G,
     state: &G::State,
     lists: &mut [Vec<G::Move>],
+    bytes_above: usize,
     limits: &Limits,
 ) -> Result<u64> {
     let Some((moves, deeper)) = lists.split_first_mut() else {
         return Ok(1);
     };
+    limits.check()?;
     list_moves(game, state, moves)?;
     if deeper.is_empty() {
         return Ok(moves.len() as u64);
     }
-    limits.check()?;
-    moves.iter().map(|chosen| count_paths(game, &game.child(state, chosen), deeper, limits)).sum()
+    let bytes = bytes_above + size_of_val(&moves[..]);
+    limits.check_memory(2.0 * bytes as f64, "the lists of moves need")?;
+    let below = |chosen| count_paths(game, &game.child(state, chosen), deeper, bytes, limits);
+    moves.iter().map(below).sum()
 }
 
 /// The places of `keys` in rising order of key, with only the first of equal keys. Searches sort their

@@ -7,8 +7,8 @@ use std::time::Duration;
 use crate::drawing::Drawing;
 use crate::text::quoted;
 use crate::{
-    Cell, Error, Evaluation, Game, Outcome, Player, Result, Rng, Status, Transition, Value,
-    bail_if, list_moves,
+    Cell, Error, Evaluation, Game, Limits, MOVE_LIST_LIMIT, Outcome, Player, Result, Rng, Status,
+    Transition, Value, bail_if, list_moves,
 };
 
 type ChildVisitor<'a> = dyn FnMut(&Position, &dyn Fn(&mut String)) -> Result<()> + 'a;
@@ -159,6 +159,14 @@ impl Position {
         self.0.class_count_estimate()
     }
 
+    /// Passes if so many bytes for each listed move fit the `limits`, which is known without a list.
+    #[doc(hidden)]
+    pub fn check_room_for_moves(&self, bytes_each: usize, limits: &Limits) -> Result<()> {
+        // A longer list is refused for its length.
+        let count = self.0.move_count_bound().filter(|&count| count <= MOVE_LIST_LIMIT as u128);
+        let count = count.unwrap_or(0);
+        limits.check_memory(count as f64 * bytes_each as f64, format_args!("{count} moves need"))
+    }
     /// See [`Game::cells`].
     pub fn cells(&self) -> Vec<Cell> {
         self.0.cells()
@@ -225,6 +233,7 @@ trait ErasedPosition: Any + Send + Sync {
     fn for_each_child(&self, visit: &mut ChildVisitor<'_>) -> Result<()>;
     fn summands(&self) -> Option<Vec<Position>>;
     fn class_count_estimate(&self) -> Option<f64>;
+    fn move_count_bound(&self) -> Option<u128>;
     fn cells(&self) -> Vec<Cell>;
     fn draw(&self, line: &str) -> Result<Drawing>;
     fn drawing_time(&self, plies: usize) -> Option<Duration>;
@@ -312,6 +321,10 @@ impl<G: Game> ErasedPosition for Typed<G> {
 
     fn class_count_estimate(&self) -> Option<f64> {
         self.game.class_count_estimate(&self.state)
+    }
+
+    fn move_count_bound(&self) -> Option<u128> {
+        self.game.move_count_bound(&self.state).filter(|_| self.outcome().is_none())
     }
 
     fn cells(&self) -> Vec<Cell> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{Error, Evaluation, Gain, Position, Rank, Ranked, Result, Transition};
+use crate::{Evaluation, Gain, Outcome, Player, Position, Rank, Ranked, Result, Transition};
 
 /// An index of a table costs about this fraction of a class that is found by exploring.
 const INDICES_PER_EXPLORED_CLASS: f64 = 64.0;
@@ -32,13 +32,37 @@ pub trait RankReader {
     /// Replaces `moves` with those of the state at `rank`.
     ///
     /// # Errors
-    /// Only from a [careful](AnyRanking::careful_reader) reader.
+    /// If the game goes on, but has no move.
     fn moves(&mut self, rank: Rank, moves: &mut Vec<RankedMove>) -> Result<Standing>;
 
     /// Replaces `parents` with the moves that lead to `rank` from within its slice.
     fn parents(&mut self, rank: Rank, parents: &mut Vec<RankedMove>);
 }
 
+/// What the rules say of one state.
+#[derive(Clone, Copy, Debug)]
+pub struct StateView {
+    /// See [`Game::turn`](crate::Game::turn).
+    pub turn: Player,
+    /// See [`Game::lead`](crate::Game::lead).
+    pub lead: Option<i32>,
+}
+
+/// The bare calls of a [`Ranked`] game on one state at a time. It holds no logic, so that the checker
+/// can find successors without a [`RankReader`]. Ranks must be within the lengths of their slices.
+pub trait RankCursor {
+    /// Goes to the state at `rank`, unless that is unused, and gives its outcome too.
+    fn go_to(&mut self, rank: Rank) -> Option<(StateView, Option<Outcome>)>;
+
+    /// Lists the moves of that state, and returns their number.
+    fn list_moves(&mut self) -> usize;
+
+    /// The state after one of the listed moves, and its rank. Appends its levelled class to `class`.
+    fn child(&self, number: usize, class: &mut Vec<u8>) -> (StateView, Rank);
+
+    /// Appends the class of the state at `rank`, and says whether there is one.
+    fn class_at(&self, rank: Rank, class: &mut Vec<u8>) -> bool;
+}
 /// The numbering of a [`Ranked`] game whose type is erased.
 pub trait AnyRanking: Send + Sync {
     /// See [`Ranked::slice_lengths`].
@@ -59,11 +83,11 @@ pub trait AnyRanking: Send + Sync {
     /// See [`Ranked::expand`]. It is empty if the rank is unused.
     fn positions_at(&self, rank: Rank) -> Vec<Position>;
 
-    /// A reader that trusts the ranking.
+    /// For a solver, which trusts the ranking.
     fn reader(&self) -> Box<dyn RankReader + '_>;
 
-    /// A reader that fails unless each child has the class of the state at its rank.
-    fn careful_reader(&self) -> Box<dyn RankReader + '_>;
+    /// For the checker.
+    fn cursor(&self) -> Box<dyn RankCursor + '_>;
 
     /// The slices of a table for `root`, lowest first. `None` if so little can follow `root` that
     /// exploring it is less work.
@@ -97,11 +121,6 @@ impl<G: Ranked> ErasedRanking<G> {
     pub(crate) fn new(game: Arc<G>) -> Self {
         Self { lengths: game.slice_lengths(), game }
     }
-
-    fn new_reader(&self, is_careful: bool) -> Box<dyn RankReader + '_> {
-        let (moves, states, classes) = Default::default();
-        Box::new(Reader { ranking: self, is_careful, moves, states, classes })
-    }
 }
 
 impl<G: Ranked> AnyRanking for ErasedRanking<G> {
@@ -128,47 +147,58 @@ impl<G: Ranked> AnyRanking for ErasedRanking<G> {
     }
 
     fn reader(&self) -> Box<dyn RankReader + '_> {
-        self.new_reader(false)
+        Box::new(Reader { game: &*self.game, moves: Vec::new(), states: Vec::new() })
     }
 
-    fn careful_reader(&self) -> Box<dyn RankReader + '_> {
-        self.new_reader(true)
+    fn cursor(&self) -> Box<dyn RankCursor + '_> {
+        Box::new(Cursor { game: &*self.game, state: self.game.start(), moves: Vec::new() })
+    }
+}
+
+struct Cursor<'a, G: Ranked> {
+    game: &'a G,
+    state: G::State,
+    moves: Vec<G::Move>,
+}
+
+impl<G: Ranked> Cursor<'_, G> {
+    fn view(&self, state: &G::State) -> StateView {
+        StateView { turn: self.game.turn(state), lead: self.game.lead(state) }
+    }
+}
+
+impl<G: Ranked> RankCursor for Cursor<'_, G> {
+    fn go_to(&mut self, rank: Rank) -> Option<(StateView, Option<Outcome>)> {
+        self.state = self.game.unrank(rank)?;
+        Some((self.view(&self.state), self.game.outcome(&self.state)))
+    }
+
+    fn list_moves(&mut self) -> usize {
+        self.moves.clear();
+        self.game.moves(&self.state, &mut self.moves);
+        self.moves.len()
+    }
+
+    fn child(&self, number: usize, class: &mut Vec<u8>) -> (StateView, Rank) {
+        let child = self.game.child(&self.state, &self.moves[number]);
+        self.game.write_class(&self.game.levelled(&child), class);
+        (self.view(&child), self.game.rank(&child))
+    }
+
+    fn class_at(&self, rank: Rank, class: &mut Vec<u8>) -> bool {
+        self.game.unrank(rank).map(|state| self.game.write_class(&state, class)).is_some()
     }
 }
 
 struct Reader<'a, G: Ranked> {
-    ranking: &'a ErasedRanking<G>,
-    is_careful: bool,
+    game: &'a G,
     moves: Vec<G::Move>,
     states: Vec<G::State>,
-    classes: [Vec<u8>; 2],
-}
-
-impl<G: Ranked> Reader<'_, G> {
-    fn vouch_for(&mut self, state: &G::State, ranked: &[RankedMove]) -> Result<()> {
-        let ErasedRanking { game, lengths } = self.ranking;
-        for (listed, &RankedMove { rank, .. }) in self.moves.iter().zip(ranked) {
-            let child = game.levelled(&game.child(state, listed));
-            let exists = lengths.get(rank.slice).is_some_and(|&length| rank.index < length);
-            let is_true = exists.then(|| game.unrank(rank)).flatten().is_some_and(|twin| {
-                for (class, state) in self.classes.iter_mut().zip([&child, &twin]) {
-                    class.clear();
-                    game.write_class(state, class);
-                }
-                self.classes[0] == self.classes[1]
-            });
-            if !is_true {
-                let child = game.position_text(&child);
-                return Err(Error::failed(format_args!("the game's ranking misplaces {child}")));
-            }
-        }
-        Ok(())
-    }
 }
 
 impl<G: Ranked> RankReader for Reader<'_, G> {
     fn moves(&mut self, rank: Rank, moves: &mut Vec<RankedMove>) -> Result<Standing> {
-        let game = &*self.ranking.game;
+        let game = self.game;
         moves.clear();
         let Some(state) = game.unrank(rank) else { return Ok(Standing::Unused) };
         if let Some(gain) = Evaluation::of_finished(game, &state).and_then(Evaluation::gain) {
@@ -181,14 +211,12 @@ impl<G: Ranked> RankReader for Reader<'_, G> {
             let transition = Transition::between(game, &state, &child);
             RankedMove { rank: game.rank(&child), transition }
         }));
-        if self.is_careful {
-            self.vouch_for(&state, moves)?;
-        }
+
         Ok(Standing::Open)
     }
 
     fn parents(&mut self, rank: Rank, parents: &mut Vec<RankedMove>) {
-        let game = &*self.ranking.game;
+        let game = self.game;
         parents.clear();
         let Some(state) = game.unrank(rank) else { return };
         self.states.clear();

@@ -19,17 +19,31 @@ pub struct Key {
     pub default: Option<&'static str>,
     /// One line for `parlour list`.
     pub help: &'static str,
+    /// Whether it only sets up the start; see [`for_the_start`](Self::for_the_start).
+    #[doc(hidden)]
+    pub is_for_the_start: bool,
 }
 
 impl Key {
     /// A key with a default.
     pub const fn new(name: &'static str, default: &'static str, help: &'static str) -> Self {
-        Self { name, default: Some(default), help }
+        Self { name, default: Some(default), help, is_for_the_start: false }
     }
 
     /// A key that may stay unset.
     pub const fn optional(name: &'static str, help: &'static str) -> Self {
-        Self { name, default: None, help }
+        Self { name, default: None, help, is_for_the_start: false }
+    }
+
+    /// Marks a key that only sets up the start, so that a claim cannot range over it beside a position.
+    ///
+    /// ```
+    /// # use parlour_rules::Key;
+    /// assert_eq!(Key::new("heaps", "3-4-5", "sizes of the heaps").for_the_start().name, "heaps");
+    /// ```
+    #[must_use]
+    pub const fn for_the_start(self) -> Self {
+        Self { is_for_the_start: true, ..self }
     }
 }
 
@@ -67,6 +81,11 @@ impl Spec {
         setting.map(|(_, value)| value.as_str())
     }
 
+    /// Each key that it gives, with its value.
+    #[doc(hidden)]
+    pub fn settings(&self) -> &[(String, String)] {
+        &self.settings
+    }
     /// The same spec with `key` set to `value`.
     #[must_use]
     pub fn with(mut self, key: &str, value: impl Display) -> Self {

@@ -26,6 +26,16 @@ pub fn counted(count: impl Into<u128>, [one, several]: [&str; 2]) -> String {
     format!("{count} {}", if count == 1 { one } else { several })
 }
 
+/// The number of a word such as `12.` or `3...`, and the move that follows it, as in `1.a1`.
+#[doc(hidden)]
+pub fn split_move_number(word: &str) -> (Option<u64>, &str) {
+    let (digits, rest) = word.split_once('.').unwrap_or_default();
+    let rest = rest.trim_start_matches('.');
+    let is_number = digits.bytes().all(|byte| byte.is_ascii_digit())
+        && rest.chars().next().is_none_or(char::is_alphabetic);
+    digits.parse().ok().filter(|_| is_number).map_or((None, word), |number| (Some(number), rest))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

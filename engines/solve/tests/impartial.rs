@@ -124,7 +124,9 @@ fn a_proof_holds_all_that_it_rests_on() {
 fn work_with_store(folder: &Path, row: u8) -> u64 {
     let mut work = 0;
     on_threads(1, || {
-        let mut search = NimberSearch::<Slow>::with_store(MEMORY, Some(folder));
+        let mut search = NimberSearch::<Slow>::with_store(
+            &Limits::default().with_memory(MEMORY).with_cache(Some(folder.into())),
+        );
         assert_eq!(search.nimber(&[row], &Limits::default()), Ok(row % 3));
         work = search.work();
     });

@@ -4,9 +4,9 @@ use std::fmt::{self, Display};
 use std::path::PathBuf;
 
 use parlour_catalog::{BoundGame, Subject, check_text_table};
-use parlour_check::LineEnd;
-use parlour_claims::describe;
-use parlour_files::binary::{FileReader, Purpose};
+
+use parlour_claims::describe_checked;
+use parlour_files::binary::FileReader;
 use parlour_files::has_extension;
 use parlour_puzzle_check::{Certificate, read_strategy};
 use parlour_puzzle_rules::{Files, Puzzle};
@@ -144,7 +144,7 @@ impl CheckRequest {
             file => {
                 let file = file?;
                 let game = wanted.map_or_else(|| named(&file.header().game), Ok)?;
-                parlour_check::check(&file, game.any(), limits)?
+                parlour_check::check(&file, game.any(), limits).map_err(|error| self.here(error))?
             }
         };
         let (header, root) = (&checked.header, &checked.header.claims[0]);
@@ -158,8 +158,9 @@ impl CheckRequest {
         let numbers = json!({
             "purpose": header.purpose, "value": root.value().map(|value| value.name()),
             "plies": root.exact().and_then(Score::plies), "nimber": root.nimber, "margin": root.margin,
+            "all_sizes": header.all_sizes,
         });
-        let (file, statement) = (self.file.to_string_lossy().into(), statement(&checked));
+        let (file, statement) = (self.file.to_string_lossy().into(), describe_checked(&checked));
         let (game, position) = (header.game.clone(), root.position.clone());
         let (facts, lemmas) = (checked.facts, checked.lemmas);
         Ok(Checked { file, accepted: true, game, position, statement, numbers, facts, lemmas })
@@ -174,7 +175,7 @@ impl CheckRequest {
                 let proof = read_strategy(&puzzle, &position, &self.file, limits)?;
                 (puzzle.clone(), Certificate::new(&puzzle, position, vec![proof]))
             }
-            None => self.read_certificate(parlour)?,
+            None => self.read_certificate(parlour, limits)?,
         };
         let checked = parlour_puzzle_check::check(&puzzle, &certificate, limits)
             .map_err(|error| self.here(error))?;
@@ -188,18 +189,24 @@ impl CheckRequest {
         let mut parts =
             Vec::from_iter(secret.map(|secret| format!("the secret {secret} gives these replies")));
         parts.extend(checked.findings.iter().map(|one| one.statement.clone()));
-        let statement =
-            if parts.is_empty() { "it claims nothing".into() } else { parts.join("; ") };
+        if checked.facts == 0 && checked.findings.is_empty() {
+            return Err(self.here(Error::failed("it claims nothing about its position")));
+        }
+        let statement = parts.join("; ");
         let first = checked.findings.first().cloned().unwrap_or_default();
         let value = first.value.map(|value| value.to_string());
-        let numbers = json!({ "steps": first.steps, "total": first.total, "value": value });
+        let numbers = json!({ "steps": first.steps, "total": first.total, "value": value, "exact": first.is_least });
         let (file, facts, lemmas) =
             (self.file.to_string_lossy().into(), checked.facts, checked.lemmas);
         Ok(Checked { file, accepted: true, game, position, statement, numbers, facts, lemmas })
     }
 
-    fn read_certificate(&self, parlour: &Parlour) -> Result<(Puzzle, Certificate)> {
-        let (certificate, catalog) = (Certificate::read(&self.file)?, &parlour.catalog);
+    fn read_certificate(
+        &self,
+        parlour: &Parlour,
+        limits: &Limits,
+    ) -> Result<(Puzzle, Certificate)> {
+        let (certificate, catalog) = (Certificate::read(&self.file, limits)?, &parlour.catalog);
         let puzzle = catalog.puzzle(&certificate.game, &Files::Held(certificate.files.clone()));
         let puzzle = puzzle.map_err(|error| {
             let is_known = catalog.is_puzzle(&certificate.game);
@@ -217,35 +224,4 @@ impl CheckRequest {
         }
         Ok((puzzle, certificate))
     }
-}
-
-fn statement(checked: &parlour_check::Checked) -> String {
-    let (header, root) = (&checked.header, &checked.header.claims[0]);
-    let mut parts = vec![describe(root, None)];
-    let is_bound =
-        root.exact().is_none() && root.lower.or(root.upper).and_then(Score::plies) > Some(0);
-    match header.purpose {
-        Purpose::Table => {
-            let measure = if root.margin.is_some() { "margin" } else { "distance" };
-            parts.push(format!("every position of the table has its true value and {measure}"))
-        }
-        Purpose::Strategy => parts.push("by the strategy in the file, whatever the replies".into()),
-        _ => parts.extend(is_bound.then(|| {
-            "that is a bound: that nothing is faster was at most searched, not checked".into()
-        })),
-    }
-    parts.extend(header.every_move.then(|| "the value after every move".into()));
-    parts.extend(header.period.map(|(start, length)| {
-        format!("the Grundy values have period {length} from heap {start}")
-    }));
-    parts.extend(checked.line_end.map(|end| {
-        let end = match end {
-            LineEnd::Over(value) => format!("ends in a {value} for the side that began it"),
-            LineEnd::Repeats => "repeats a position".into(),
-            _ => "does not end the game".into(),
-        };
-        format!("a line of {} legal moves, which {end}", header.line.len() - 1)
-    }));
-    parts.retain(|part| !part.is_empty());
-    if parts.is_empty() { "it claims nothing about its position".into() } else { parts.join("; ") }
 }

@@ -1,8 +1,10 @@
 //! What every job has: the catalog, the limits, the threads, the cache and a way to tell its progress.
 
+use parlour_files::Inputs;
+use parlour_rules::text::printable;
 use std::fmt::Display;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 use std::time::Duration;
 
 use parlour_catalog::Catalog;
@@ -86,8 +88,8 @@ pub enum Event<'a> {
     Warning(&'a str),
 }
 
-/// Does Parlour's jobs. The default has the [`builtin`] games, a thread a core, half the machine's
-/// memory, no time limit and no cache.
+/// Does Parlour's jobs. The default has the [`builtin`] games, a thread a core, half the memory that
+/// the process may have, no time limit and no cache.
 ///
 /// A job prints nothing, installs no signal handler and never exits the process. It runs on threads of
 /// its own, so rayon's global pool stays yours and several jobs can run at once.
@@ -257,6 +259,14 @@ impl Parlour {
             }
             tell(Event::Positions { done, total: positions });
         });
+        let (tell, warned) = (progress.clone(), Once::new());
+        let limits = limits.with_cache_warning(move |error| {
+            warned.call_once(|| {
+                tell(Event::Warning(&format!(
+                    "the cache cannot be written, so this work is not saved: {error}"
+                )))
+            });
+        });
         Self { progress, limits, ..self }
     }
 
@@ -272,12 +282,16 @@ impl Parlour {
         self.time_limit.into_iter().fold(self.limits.clone(), Limits::with_time)
     }
 
-    /// Runs `job` in a pool of its own, in which all its parallel work then stays.
+    /// Runs `job` in a pool of its own, in which all its parallel work then stays. It can replace no file
+    /// that it has read there.
     pub(crate) fn on_own_threads<T: Send>(
         &self,
         job: impl FnOnce() -> Result<T> + Send,
     ) -> Result<T> {
+        let progress = self.progress.clone();
+        let inputs = Inputs::new(move |note| progress(Event::Note(&printable(note))));
         let pool = rayon::ThreadPoolBuilder::new()
+            .start_handler(move |_| inputs.attach_thread())
             .num_threads(self.threads.unwrap_or(0))
             .stack_size(STACK_BYTES)
             .build();

@@ -1,5 +1,6 @@
 //! The records that an argument names: a tournament's games, or whatever a `RecordReader` reads.
 
+use parlour_files::record_input;
 use std::path::Path;
 
 use parlour_arena::journal::{FILE_NAME, GameRecord, Journal, Reason};
@@ -26,6 +27,7 @@ pub(crate) fn read(
 ) -> Result<()> {
     let path = folder.join(source);
     let Some(run) = run_folder(&path) else { return reader.read(source, folder, plain, visit) };
+    record_input(&path);
     let (journal, mut number) = (Journal::open(run)?, 0_u64);
     journal.visit(|_, game| {
         number += 1;

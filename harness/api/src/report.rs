@@ -1,5 +1,6 @@
 //! The outputs of a run, and ratings of other tools' results.
 
+use parlour_files::check_output_folder;
 use std::path::{Path, PathBuf};
 
 use parlour_arena::journal::GameSetup;
@@ -83,13 +84,13 @@ impl ReportRequest {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct RateRequest {
-    /// A CSV file with a row for each game.
+    /// A CSV file with a row for each game, or a PGN file.
     pub file: PathBuf,
     /// The column of the engine that moved first.
     pub first: String,
     /// The column of the other engine.
     pub second: String,
-    /// The column of the result: 1-0, 0-1, 1/2-1/2, or the first mover's points.
+    /// The column of the result: 1-0, 0-1, 1/2-1/2, the first mover's points, or the winner.
     pub result: String,
     /// As [`ReportRequest::prior`].
     pub prior: Option<f64>,
@@ -130,7 +131,12 @@ impl Parlour {
     pub fn report(&self, request: &ReportRequest) -> Result<Summary> {
         let ReportRequest { folder, shards, prior } = request;
         let options = self.rating_options(*prior)?;
+        if folder.is_file() {
+            let cause = "this is a file, and a report is made from a run's folder; `rate` reads a file of results";
+            return Err(Error::input(cause).at(folder.display()));
+        }
         self.on_own_threads(|| {
+            check_run_folder(folder)?;
             let merged = (!shards.is_empty())
                 .then(|| parlour_arena::merge(shards, folder, &options.stop))
                 .transpose()?;
@@ -143,7 +149,7 @@ impl Parlour {
         })
     }
 
-    /// Rates the results in a CSV file from any tool.
+    /// Rates the results in a CSV or PGN file from any tool.
     ///
     /// ```
     /// # use parlour_api as parlour;
@@ -215,4 +221,10 @@ impl Parlour {
             )),
         }
     }
+}
+
+/// Passes if every output of a run could be written into `folder`.
+pub(crate) fn check_run_folder(folder: &Path) -> Result<()> {
+    let within = ["tables/*.csv", "plots/*.svg", "plots/*.png", "logs/*.log"];
+    check_output_folder(folder, &[parlour_report::FILES, &within].concat())
 }

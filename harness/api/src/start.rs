@@ -1,10 +1,11 @@
 //! What picks a position, or the games that lead to it.
 
+use parlour_report::pages::Origin;
 use std::path::Path;
 
 use parlour_catalog::records::{PlainLine, Record, RecordReader};
 use parlour_catalog::{BoundGame, Subject};
-use parlour_files::is_same_file;
+
 use parlour_puzzle_rules::Puzzle;
 use parlour_puzzle_solve::Request;
 use parlour_rules::text::quoted;
@@ -76,17 +77,27 @@ impl Start {
         Ok(Request { position, moves, ..Request::default() })
     }
 
-    /// Whether `path` is where the games come from.
-    pub(crate) fn names(&self, game: &str, path: &Path) -> bool {
-        self.texts().map(String::as_str).chain([game]).any(|text| is_same_file(text.as_ref(), path))
-    }
-
     /// The one position of a game or a puzzle that is picked.
     pub(crate) fn root(&self, parlour: &Parlour, game: &str) -> Result<Root> {
-        match parlour.catalog.is_puzzle(game).then(|| parlour.catalog.subject(game)).transpose()? {
-            Some(Subject::Puzzle(puzzle)) => Ok(Root::Puzzle(puzzle, self.request()?)),
-            _ => self.resolve(parlour, game).map(|(game, position)| Root::Game(game, position)),
+        self.root_and_origin(parlour, game).map(|(root, _)| root)
+    }
+
+    /// The same, and how play reaches it in a game.
+    pub(crate) fn root_and_origin(&self, parlour: &Parlour, game: &str) -> Result<(Root, Origin)> {
+        if let Some(Subject::Puzzle(puzzle)) =
+            parlour.catalog.is_puzzle(game).then(|| parlour.catalog.subject(game)).transpose()?
+        {
+            return Ok((Root::Puzzle(puzzle, self.request()?), Origin::default()));
         }
+        let selection = self.select(parlour, game, None)?;
+        let mut record = selection.one()?;
+        record.stop_at_cursor()?;
+        let (skipped, position) = record.setups.last().cloned().unzip();
+        let (bound, further) = (selection.reader.game(&record)?, selection.further_moves());
+        let moves = record.moves.split_whitespace().skip(skipped.unwrap_or(0));
+        let moves = bound.any().moves_in(&Vec::from_iter(moves.chain([further])).join(" "));
+        let (game, root) = selection.position(record)?;
+        Ok((Root::Game(game, root), Origin { position, moves }))
     }
 
     /// Whole games, of which there must be some.
@@ -130,7 +141,8 @@ impl Start {
         let bases = [&flags.position, &flags.record, &flags.argument];
         let has_base = positions.is_some() || bases.iter().any(|base| base.is_some());
         let moves = flags.moves.take_if(|text| {
-            let is_valid = || start.is_some_and(|game| game.start().play_line(text).is_ok());
+            let is_valid =
+                || start.is_some_and(|game| game.start().play_line(&game.moves_in(text)).is_ok());
             names_record(text, &|| has_base || is_valid())
         });
         let games =
@@ -168,7 +180,7 @@ impl Selection<'_> {
                 record.setups.push((0, text.clone()));
             }
             if let Some(moves) = &self.flags.moves {
-                (record.moves, record.place) = (moves.clone(), "--moves".into());
+                (record.moves, record.place) = (self.reader.moves_in(moves), "--moves".into());
             }
             return show(record);
         };
@@ -209,7 +221,9 @@ impl Selection<'_> {
     pub(crate) fn position(&self, record: Record) -> Result<(BoundGame, Position)> {
         let place = format!("{}: --moves", record.place);
         let (game, mut position) = self.reader.position(record)?;
-        position.play_line(self.further_moves()).map_err(|error| error.at(place))?;
+        position
+            .play_line(&game.any().moves_in(self.further_moves()))
+            .map_err(|error| error.at(place))?;
         Ok((game, position))
     }
 
@@ -219,7 +233,8 @@ impl Selection<'_> {
         if !self.further_moves().trim().is_empty() {
             record.stop_at_cursor()?;
             (record.outcome, record.reason) = (None, None);
-            for (made, text) in (record.plies()..).zip(self.further_moves().split_whitespace()) {
+            let further = game.any().moves_in(self.further_moves());
+            for (made, text) in (record.plies()..).zip(further.split_whitespace()) {
                 record.push(&record.spelling(made, text));
             }
         }
@@ -232,14 +247,6 @@ impl Selection<'_> {
 }
 
 impl Root {
-    /// Passes unless writing `out` would destroy a file that a puzzle was read from.
-    pub(crate) fn spare_inputs(&self, out: &Path) -> Result<()> {
-        let Self::Puzzle(puzzle, _) = self else { return Ok(()) };
-        let is_input = puzzle.files().keys().any(|name| is_same_file(name.as_ref(), out));
-        let cause = "the puzzle is read from this file; choose another";
-        if is_input { Err(Error::input(cause).at(out.display())) } else { Ok(()) }
-    }
-
     pub(crate) fn spec(&self) -> String {
         match self {
             Self::Game(game, _) => game.any().spec(),

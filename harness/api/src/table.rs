@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use bytesize::ByteSize;
 use parlour_catalog::{BoundGame, TableOptions, TableSize};
-use parlour_files::{has_extension, write_atomically};
+use parlour_files::{check_output, has_extension, write_atomically};
 use parlour_puzzle_rules::Puzzle;
 use parlour_puzzle_solve::{Request, outline, write_table};
 use parlour_report::drawing::Figure;
-use parlour_report::pages::{write_explorer, write_outline};
+use parlour_report::pages::{Origin, write_explorer, write_outline};
 use parlour_report::pictures;
 use parlour_rules::text::{counted, printable};
 use parlour_rules::{Error, Knowledge, Limits, Position, Result, bail, bail_if};
@@ -127,8 +127,8 @@ impl Parlour {
     /// file then stays.
     pub fn table(&self, request: &TableRequest) -> Result<WrittenTable> {
         self.on_own_threads(|| {
-            let root = request.start.root(self, &request.game)?;
-            root.spare_inputs(&request.out)?;
+            let (root, origin) = request.start.root_and_origin(self, &request.game)?;
+            check_output(&request.out)?;
             let (game, limits) = (root.spec(), &self.timed_limits());
             self.begin(format_args!("tabulating {}", printable(&game)));
             let (rows, remark) = match &root {
@@ -137,7 +137,9 @@ impl Parlour {
                     .draw(game, root, limits)?
                     .save_as(&request.out)
                     .map(|()| (None, None))?,
-                Root::Game(game, root) => (Some(request.of_game(self, game, root, limits)?), None),
+                Root::Game(game, root) => {
+                    (Some(request.of_game(self, game, (root, &origin), limits)?), None)
+                }
             };
             let exact = matches!(root, Root::Puzzle(..)).then_some(remark.is_none());
             Ok(WrittenTable {
@@ -166,9 +168,13 @@ impl TableRequest {
         &self,
         parlour: &Parlour,
         game: &BoundGame,
-        root: &Position,
+        (root, origin): (&Position, &Origin),
         limits: &Limits,
     ) -> Result<u64> {
+        bail_if!(
+            self.picture != Picture::Moves,
+            "--picture is for an --out that ends with .svg or .png"
+        );
         let Self { out, options, .. } = self;
         let is_page = has_extension(out, "html");
         if !is_page {
@@ -186,7 +192,7 @@ impl TableRequest {
         }?;
         if is_page {
             return write_atomically(out, |out| {
-                write_explorer(out, game.any(), root, &oracle, *options, limits)
+                write_explorer(out, game.any(), (root, origin), &oracle, *options, limits)
             });
         }
         let announce = |TableSize { rows, bytes, .. }| {
@@ -210,6 +216,10 @@ impl TableRequest {
             let unit = if options.symmetry { "classes of positions" } else { "positions" };
             return Ok(pictures::distance_histogram(&game.any().spec(), unit, &counts));
         }
+        bail_if!(
+            options.strategy || options.symmetry || options.depth.is_some_and(|depth| depth != 1),
+            "this picture shows every move of one position, so it takes no --strategy, --symmetry or --depth; write html or csv for those"
+        );
         let (count, most) = (root.moves()?.len(), MOST_PICTURED_MOVES);
         bail_if!(count > most, "a picture holds at most {most} moves, and there are {count}");
         let oracle = oracle(Knowledge::Value)?;

@@ -5,19 +5,17 @@ use std::path::{Path, PathBuf};
 
 use parlour_arena::journal::GameRecord;
 use parlour_arena::{Plan, RunOptions, Shard, Tournament};
-use parlour_files::is_same_file;
+
 use parlour_rules::text::quoted;
 use parlour_rules::{Error, ErrorKind, Player, Result, Value, bail};
 use serde::Serialize;
 
 use crate::host::CatalogHost;
+use crate::report::check_run_folder;
 use crate::{Event, Parlour, Summary};
 
 /// Later forfeits are only counted.
 const FORFEITS_SHOWN: u64 = 5;
-/// The folders within a run's, each with an extension of the files that are written there.
-const FOLDERS: [(&str, &str); 4] =
-    [("tables", "csv"), ("plots", "svg"), ("plots", "png"), ("logs", "log")];
 
 /// Which [`tournament`](Parlour::tournament) to play. The default is the built-in round robin on five games.
 ///
@@ -201,7 +199,7 @@ impl Parlour {
         let mut usual = Path::new("results").join(plan.folder_name());
         usual.extend(shard.map(Shard::folder_name));
         let (out, host) = (request.out.clone().unwrap_or(usual), self.host(plan.folder()));
-        spare_inputs(&plan, &out)?;
+        check_run_folder(&out)?;
         self.begin("preparing the games and engines");
         let tournament = Tournament::new(plan, &host, self.limits.stop()).map_err(|error| {
             match error.kind() {
@@ -210,7 +208,8 @@ impl Parlour {
                 _ => with_advice(error),
             }
         })?;
-        Ok((tournament, host, out))
+        // Only now have the openings and the files that specs name been read.
+        check_run_folder(&out).map(|()| (tournament, host, out))
     }
 }
 
@@ -221,25 +220,6 @@ fn with_advice(error: Error) -> Error {
         _ => return error,
     };
     Error::new(error.kind(), format_args!("{error}; {advice}"))
-}
-
-/// Passes if a run in `out` would write over none of the files that `plan` reads.
-fn spare_inputs(plan: &Plan, out: &Path) -> Result<()> {
-    let is = |name: &str, real: &Path| is_same_file(&out.join(name), real);
-    let is_output = |real: &Path| {
-        let is_in = |&(folder, extension): &(&str, &str)| {
-            real.extension().is_some_and(|own| own == extension)
-                && real.parent().is_some_and(|parent| is(folder, parent))
-        };
-        parlour_report::FILES.iter().any(|name| is(name, real)) || FOLDERS.iter().any(is_in)
-    };
-    match plan.input_files().find(|path| path.canonicalize().is_ok_and(|real| is_output(&real))) {
-        Some(path) => Err(Error::input(
-            "the results would replace this file; move it, or choose another folder with --out",
-        )
-        .at(path.display())),
-        None => Ok(()),
-    }
 }
 
 fn forfeit(record: &GameRecord) -> String {

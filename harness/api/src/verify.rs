@@ -48,7 +48,7 @@ pub use parlour_claims::Ply;
 #[doc(inline)]
 pub use parlour_claims::Verdict;
 use parlour_claims::{Settings, markdown, read_claims, verify};
-use parlour_files::{write_json, write_text};
+use parlour_files::{check_output_folder, write_json, write_text};
 use parlour_rules::Result;
 use parlour_rules::text::printable;
 
@@ -102,6 +102,10 @@ impl Parlour {
     pub fn verify(&self, request: &VerifyRequest) -> Result<Vec<Verdict>> {
         self.on_own_threads(|| {
             let (claims, mut verdicts) = (read_claims(&self.catalog, &request.paths)?, Vec::new());
+            check_output_folder(
+                &request.out,
+                &["summary.md", "verdicts.json", "certificates/*.cert"],
+            )?;
             for (number, claim) in (1..).zip(&claims) {
                 self.begin(format_args!(
                     "claim {number} of {}: {}",

@@ -1,7 +1,7 @@
 //! A seated player, built in or outside, as the referee sees it.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use parlour_rules::text::quoted;
 use parlour_rules::{AnyEngine, AnyGame, Clock, Error, Position, Reply, Rng, Spec, Stop, Turn};
@@ -58,14 +58,15 @@ pub(crate) trait Entrant: Send {
     /// Writes a move to `text`, and says how long that took.
     fn choose(&mut self, request: Request<'_>, text: &mut String) -> Attempt<(Reply, Duration)>;
 
-    /// Whether there is a way to tell it of `time`. This is known once a game has begun.
-    fn supports(&self, _time: TimeControl) -> bool {
-        true
-    }
-
-    /// The options that it is given but does not say it has. This is known once a game has begun.
-    fn undeclared_options(&self) -> &[String] {
-        &[]
+    /// How its settings may miss their aim at this game, each in words that follow its name. It is asked once
+    /// a game has begun, and before any is played.
+    fn doubts(
+        &mut self,
+        _game: &AnyGame,
+        _time: TimeControl,
+        _stop: &Stop,
+    ) -> Attempt<Vec<String>> {
+        Ok(Vec::new())
     }
 
     /// What was last said, for the record of a fault.
@@ -75,6 +76,11 @@ pub(crate) trait Entrant: Send {
 
     /// Tells it to leave, without waiting.
     fn quit(&mut self) {}
+
+    /// After [`quit`](Self::quit): whether it has left by the `deadline`.
+    fn leaves_by(&mut self, _deadline: Instant, _stop: &Stop) -> bool {
+        true
+    }
 }
 
 /// Whether a built-in engine's `spec` says how long to search. A count of nodes leaves that alone.

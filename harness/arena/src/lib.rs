@@ -4,6 +4,7 @@
 //! solvers, it becomes a [`Tournament`], whose play fills a [`journal`]. [`serve`] offers a built-in
 //! engine to other tools, and [`examine`] tries an outside one against its protocol.
 
+mod adjudicator;
 mod board;
 mod coarse_clock;
 mod entrant;

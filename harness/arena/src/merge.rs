@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use parlour_rules::text::{printable, quoted};
 use parlour_rules::{Error, Result, Stop};
 
-use crate::journal::{FILE_NAME, Fixture, Journal, JournalWriter, encode_game};
+use crate::journal::{EngineFiles, FILE_NAME, Fixture, Journal, JournalWriter, encode_game};
 use crate::run::{agree, difference};
 
 /// Lines are written once they have this many bytes.
@@ -94,8 +94,10 @@ pub fn merge(folders: &[PathBuf], out: &Path, stop: &Stop) -> Result<Merged> {
     check_whole(first, &all)?;
 
     let mut lock = held.map_or_else(|| JournalWriter::open(out), Ok)?;
-    if earlier.is_none_or(|earlier| earlier.setup != first.setup) {
-        lock.append_setup(&first.setup)?;
+    let mut files = EngineFiles::default();
+    shards.iter().chain(&earlier).for_each(|journal| files.add(&journal.files));
+    if earlier.is_none_or(|earlier| earlier.setup != first.setup || earlier.files != files) {
+        lock.append_setup(&first.setup, &files)?;
     }
     for shard in &shards {
         let mut lines = Vec::new();

@@ -132,7 +132,11 @@ fn read(
     game: &AnyGame,
     stop: &Stop,
 ) -> Result<Vec<String>> {
-    let text = if recorded.is_some() { String::new() } else { files::read_text(path)? };
+    let text = if recorded.is_some() {
+        String::new()
+    } else {
+        files::join_numbered_lines(&files::read_text(path)?)
+    };
     let plain = files::content_lines(&text)
         .map(|(number, line)| (format!("{} line {number}", path.display()), line.to_owned()));
     let parse = |game, line: &str| parse(game, line, plies);
@@ -156,7 +160,9 @@ fn read(
 
 fn parse(game: &AnyGame, text: &str, plies: Option<usize>) -> Result<String> {
     let (mut position, mut line) = (game.start(), String::new());
-    for (number, word) in (1..).zip(text.split_whitespace().take(plies.unwrap_or(usize::MAX))) {
+    for (number, word) in
+        (1..).zip(game.moves_in(text).split_whitespace().take(plies.unwrap_or(usize::MAX)))
+    {
         let place = |error: Error| error.at(format_args!("move {number} of {}", game.spec()));
         extend(&mut position, &mut line, word).map_err(place)?;
     }

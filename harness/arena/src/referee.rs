@@ -1,16 +1,16 @@
 //! One game: the referee alone judges moves, time and the result.
 
-use std::collections::HashMap;
+use crate::adjudicator::Adjudicator;
 use std::time::Duration;
 
 use parlour_rules::{
-    AnyOracle, Outcome, Player, Position, Reply, Result, Rng, Status, Stop, Value, if_decided,
+    AnyOracle, Outcome, Player, Position, Reply, Result, Rng, Status, Stop, if_decided,
 };
 
 use crate::Tournament;
 use crate::entrant::{Attempt, Entrant, Failure, Request};
-use crate::journal::{Fault, Fixture, GameRecord, GameSetup, Grading, Reason, TimeControl};
-use crate::openings::{extend, fingerprint};
+use crate::journal::{Fault, Fixture, GameRecord, Grading, Reason, TimeControl};
+use crate::openings::extend;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Referee<'a> {
@@ -108,9 +108,8 @@ impl Referee<'_> {
                 Status::Over(outcome) => return Ok((outcome, Reason::Rules)),
                 Status::ToMove(mover) => mover,
             };
-            if let Some(reason) = adjudicator.judge(&game.position, game.plies)? {
-                let lead = game.position.lead_if_stopped().unwrap_or(0);
-                return Ok((Value::of_lead(lead).outcome(game.asked), reason));
+            if let Some(ending) = adjudicator.judge(&game.position, game.plies)? {
+                return Ok(ending);
             }
             let seat = game.asked.index();
             let own = &game.clocks[seat];
@@ -169,42 +168,6 @@ impl Timekeeper {
         if let TimeControl::Clock { increment, .. } = self.control {
             self.credit = self.credit.saturating_sub(spent).saturating_add(increment);
         }
-    }
-}
-
-/// The endings that are the referee's and not the game's: draws, unless the game is won on points.
-struct Adjudicator<'a> {
-    rules: &'a GameSetup,
-    oracle: Option<&'a AnyOracle>,
-    seen: HashMap<[u8; 16], u32>,
-    /// Past the ply limit: how far off the end was, one move ago.
-    distance: u64,
-}
-
-impl<'a> Adjudicator<'a> {
-    fn new(rules: &'a GameSetup, oracle: Option<&'a AnyOracle>) -> Self {
-        Self { rules, oracle, seen: HashMap::new(), distance: u64::MAX }
-    }
-
-    #[inline]
-    fn judge(&mut self, position: &Position, plies: u32) -> Result<Option<Reason>> {
-        if self.rules.repetitions > 0 {
-            let count = self.seen.entry(fingerprint(position)).or_default();
-            *count += 1;
-            if *count >= self.rules.repetitions {
-                return Ok(Some(Reason::Repetition));
-            }
-        }
-        let over = plies >= self.rules.ply_limit && !self.win_is_nearer(position)?;
-        Ok(over.then_some(Reason::PlyLimit))
-    }
-
-    fn win_is_nearer(&mut self, position: &Position) -> Result<bool> {
-        let Some(oracle) = self.oracle.filter(|_| self.rules.finish_wins) else { return Ok(false) };
-        let truth =
-            if_decided(oracle.evaluate(position))?.filter(|truth| truth.value != Value::Draw);
-        let distance = truth.and_then(|truth| truth.plies).unwrap_or(u64::MAX);
-        Ok(distance < std::mem::replace(&mut self.distance, distance))
     }
 }
 

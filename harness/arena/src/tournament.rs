@@ -1,5 +1,6 @@
 //! A plan, bound to its games and engines.
 
+use crate::adjudicator::usual_rules;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -7,16 +8,16 @@ use parlour_rules::text::quoted;
 use parlour_rules::{AnyGame, AnyOracle, EngineFactory, Error, Result, Spec, Stop};
 
 use crate::board::Board;
-use crate::journal::{EngineSetup, Format, GameSetup, Protocol, Schedule, Setup, TimeControl};
+use crate::journal::{
+    EngineSetup, Format, GameSetup, Protocol, Schedule, Setup, TimeControl, named_files,
+};
 use crate::openings::Openings;
-use crate::plan::{EnginePlan, GamePlan, OpeningSource, PLY_CEILING};
+use crate::plan::{EnginePlan, GamePlan, OpeningSource};
 use crate::{Host, Plan, RecordedOpenings};
 
 const DEFAULT_ROUNDS: u64 = 10;
 const DEFAULT_SPRT_ROUNDS: u64 = 100_000;
-const DEFAULT_REPETITIONS: u32 = 3;
-/// The ply limit of a game that can go on for ever.
-const DEFAULT_PLY_LIMIT: u32 = 300;
+
 /// What the default watchdog allows beyond the longest time that any engine was given.
 const TIMEOUT_SLACK: Duration = Duration::from_secs(30);
 
@@ -91,6 +92,8 @@ impl Tournament {
         };
         let (engines, engine_places): (Vec<_>, _) =
             plan.engines.into_iter().map(|engine| (engine.setup, engine.place)).unzip();
+        let named = engines.iter().flat_map(|engine| named_files(engine, &plan.folder));
+        named.for_each(|(_, path)| parlour_files::record_input(&path));
         let longest = engines.iter().map(longest_think).max().unwrap_or_default();
         let uses_depth = engines.iter().any(|engine| with_depth(engine, host).is_some());
         let setup = Setup {
@@ -195,13 +198,11 @@ fn solve(host: &dyn Host, game: &AnyGame, place: &str) -> Result<AnyOracle> {
 }
 
 fn game_setup(entry: &GamePlan, game: &AnyGame, plan: &Plan, host: &dyn Host) -> Result<GameSetup> {
-    let mut setup = GameSetup::new(&entry.spec.value, &game.spec());
-    if game.can_repeat() {
-        setup.repetitions = entry.repetitions.unwrap_or(DEFAULT_REPETITIONS);
-        setup.ply_limit = entry.ply_limit.unwrap_or(DEFAULT_PLY_LIMIT);
-        setup.finish_wins = entry.ply_limit.is_none();
-    } else {
-        setup.ply_limit = entry.ply_limit.unwrap_or(PLY_CEILING);
+    let mut setup = usual_rules(&entry.spec.value, game);
+    setup.repetitions =
+        entry.repetitions.filter(|_| game.can_repeat()).unwrap_or(setup.repetitions);
+    if let Some(ply_limit) = entry.ply_limit {
+        (setup.ply_limit, setup.finish_wins) = (ply_limit, false);
     }
     for engine in &plan.engines {
         if !plays(engine, &setup.spec, plan, host)? {

@@ -39,15 +39,6 @@ pub(crate) fn of_plan(tournament: &Tournament) -> Vec<String> {
     warnings
 }
 
-/// For a program that has no command to take its time control.
-pub(crate) fn unsupported_time(engine: &EngineSetup) -> String {
-    format!(
-        "{} has no GTP command by which to be told of {}; see that its `init` or command sets its budget",
-        quoted(&engine.name),
-        engine.time
-    )
-}
-
 fn overstep(engine: &EngineSetup) -> Option<String> {
     let (TimeControl::MoveTime(allowed), own) = (engine.time, engine.own_time()?) else {
         return None;
@@ -71,9 +62,7 @@ fn idle_sweep(engine: &EngineSetup) -> Option<String> {
     })
 }
 
-/// The warning for `options` that an outside engine is given and does not list.
-pub(crate) fn undeclared(engine: &EngineSetup, options: &[String]) -> Option<String> {
-    let name = quoted(engine.sweep.as_ref().map_or(&engine.name, |sweep| &sweep.family));
-    let listed = Vec::from_iter(options.iter().map(|option| quoted(option))).join(", ");
-    (!options.is_empty()).then(|| format!("{name} lists no option {listed}, and may ignore it"))
+/// A warning about an outside engine. The members of a sweep share theirs.
+pub(crate) fn about(engine: &EngineSetup, words: &str) -> String {
+    format!("{} {words}", quoted(engine.sweep.as_ref().map_or(&engine.name, |sweep| &sweep.family)))
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use parlour_files::Placed;
 use parlour_rules::{Error, Result, Spec};
 
-use crate::range::Range;
+use crate::range::{Cases, Range};
 use crate::template::{Bindings, fill, mentions};
 
 /// One `[[claim]]` of a claims file.
@@ -18,7 +18,9 @@ pub struct Claim {
     pub(crate) expects_refuted: bool,
     pub(crate) range: Range,
     pub(crate) game: Placed<String>,
-    pub(crate) symmetry: bool,
+    pub(crate) symmetry: Option<Placed<bool>>,
+    /// What it says, in words.
+    pub(crate) statement: String,
     /// The position, the moves and every assertion, by key. They may hold placeholders.
     pub(crate) texts: Vec<(&'static str, Placed<String>)>,
 }
@@ -57,24 +59,28 @@ impl Claim {
         found.map_or(Ok(()), |text| Err(Error::input(message).at(&text.place)))
     }
 
-    /// The game of one case. A variable that no placeholder of the game, the position or the moves
-    /// uses is one of the game's keys.
-    pub(crate) fn spec(&self, bindings: &Bindings) -> Result<String> {
-        let mut spec: Spec = fill(&self.game.value, bindings)?.parse()?;
+    pub(crate) fn has_symmetry(&self) -> bool {
+        self.symmetry.as_ref().is_some_and(|symmetry| symmetry.value)
+    }
+
+    /// A variable that no placeholder of the game, the position or the moves uses is one of the game's keys.
+    pub(crate) fn sets_key(&self, variable: &str) -> bool {
         let texts = [Some(&self.game), self.text("position"), self.text("moves")];
-        for (variable, value) in bindings {
-            if !texts.iter().flatten().any(|text| mentions(&text.value, variable)) {
-                spec = spec.with(variable, value);
-            }
-        }
-        Ok(spec.to_string())
+        !texts.iter().flatten().any(|text| mentions(&text.value, variable))
+    }
+
+    /// The game of one case.
+    pub(crate) fn spec(&self, bindings: &Bindings) -> Result<String> {
+        let spec: Spec = fill(&self.game.value, bindings)?.parse()?;
+        let keys = bindings.iter().filter(|(variable, _)| self.sets_key(variable));
+        Ok(keys.fold(spec, |spec, (key, value)| spec.with(key, value)).to_string())
     }
 
     /// The variables of each case; for a range with no end, of the first.
     pub(crate) fn bindings(&self) -> Vec<Vec<(String, String)>> {
-        match &self.range {
-            Range::Finite(cases) => cases.clone(),
-            Range::Endless { key, first } => vec![vec![(key.clone(), first.to_string())]],
+        match &self.range.cases {
+            Cases::Finite(cases) => cases.clone(),
+            Cases::Endless { key, first } => vec![vec![(key.clone(), first.to_string())]],
         }
     }
 }

@@ -2,11 +2,10 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
-use std::path::Path;
 
 use parlour_check::{Checked, LineEnd, Rules, Task, with_rules};
 use parlour_files::binary::Fact;
-use parlour_prove::{Failure, Question, Strategy, certify, certify_period, replay_strategy};
+use parlour_prove::{Certifier, Failure, Question, Strategy};
 use parlour_rules::{AnyOracle, Error, Knowledge, Limits, Outcome, Position, Result, Value};
 
 use crate::counterexample::Counterexample;
@@ -14,7 +13,11 @@ use crate::game_case::GameCase;
 use crate::verdict::Decision;
 use crate::words;
 
-pub(crate) fn about_position(case: &GameCase, path: &Path, limits: &Limits) -> Result<Decision> {
+pub(crate) fn about_position(
+    case: &GameCase,
+    certifier: &mut Certifier<'_>,
+    limits: &Limits,
+) -> Result<Decision> {
     let (game, position) = (case.game.any(), &case.position);
     let mut question = Question::default();
     question.value = case.winner.is_some();
@@ -29,7 +32,7 @@ pub(crate) fn about_position(case: &GameCase, path: &Path, limits: &Limits) -> R
         first_oracle.borrow_mut().get_or_insert_with(|| oracle.clone());
         Ok(oracle)
     };
-    let checked = certify(game, position, question, &oracles, path, limits)?;
+    let checked = certifier.certify(position, question, &oracles)?;
 
     let root = &checked.header.claims[0];
     let mut text = words::describe(root, Some(position.turn()));
@@ -98,8 +101,8 @@ impl Task for Dispute<'_> {
     }
 }
 
-pub(crate) fn about_period(case: &GameCase, path: &Path, limits: &Limits) -> Result<Decision> {
-    let checked = certify_period(case.game.any(), path, limits)?;
+pub(crate) fn about_period(case: &GameCase, certifier: &mut Certifier<'_>) -> Result<Decision> {
+    let checked = certifier.certify_period(None)?;
     let (start, length) =
         checked.header.period.ok_or_else(|| Error::undecided("no period was found"))?;
     let holds = case.period.is_none_or(|period| period == length)
@@ -112,12 +115,11 @@ pub(crate) fn about_strategy(
     case: &GameCase,
     strategy: &mut dyn Strategy,
     symmetry: bool,
-    path: &Path,
-    limits: &Limits,
+    certifier: &mut Certifier<'_>,
 ) -> Result<Decision> {
     let (game, position) = (case.game.any(), &case.position);
     let strategist = case.winner.and_then(Outcome::winner).unwrap_or(position.turn());
-    let replay = replay_strategy(game, position, (strategy, strategist), symmetry, path, limits)?;
+    let replay = certifier.replay_strategy(position, (strategy, strategist), symmetry)?;
     let Checked { header, facts, lemmas, line_end, .. } = replay.checked;
     let Some((failure, steps)) = replay.failure else {
         let claim = words::describe(&header.claims[0], Some(position.turn()));

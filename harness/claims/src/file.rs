@@ -1,5 +1,8 @@
 //! Reading claims files.
 
+use crate::effects::Identity;
+use crate::statement::Topic;
+use parlour_puzzle_rules::Kind;
 use std::path::{Path, PathBuf};
 
 use parlour_catalog::Catalog;
@@ -32,14 +35,36 @@ pub fn read_claims(catalog: &Catalog, paths: &[PathBuf]) -> Result<Vec<Claim>> {
             return Err(Error::input("there is no [[claim]] here").at(path.display()));
         }
     }
-    for claim in &claims {
-        for bindings in claim.bindings() {
-            if let Case::Game(case) = claim.case(catalog, &bindings)? {
-                Source::of(catalog, claim, &case)?;
-            }
-        }
-    }
+    claims.iter_mut().try_for_each(|claim| examine(catalog, claim))?;
     Ok(claims)
+}
+
+/// Tries each case of `claim`, and gives it its statement.
+fn examine(catalog: &Catalog, claim: &mut Claim) -> Result<()> {
+    let (mut specs, mut identities, mut topic) = (Vec::new(), Vec::new(), Topic::Game);
+    for bindings in claim.bindings() {
+        let case = claim.case(catalog, &bindings)?;
+        let spec = match &case {
+            Case::Game(case) => Source::of(catalog, claim, case).map(|_| case.game.any().spec())?,
+            Case::Puzzle(case) => {
+                let is_matrix = matches!(case.puzzle.kind()?, Kind::Matrix(_));
+                topic = if is_matrix { Topic::Matrix } else { Topic::OtherPuzzle };
+                case.puzzle.spec().into()
+            }
+        };
+        let spec = spec.parse()?;
+        identities.push(Identity::of(catalog, &case, &spec));
+        specs.push(spec);
+    }
+    if let Some(symmetry) =
+        claim.symmetry.as_ref().filter(|_| topic != Topic::Game || claim.text("strategy").is_none())
+    {
+        return Err(Error::input("this has no effect, except on the strategy of a game")
+            .at(&symmetry.place));
+    }
+    claim.check_variables(catalog, &identities)?;
+    claim.statement = claim.in_words(&specs, topic);
+    Ok(())
 }
 
 fn read_path(path: &Path, depth: usize, claims: &mut Vec<Claim>) -> Result<()> {
@@ -101,6 +126,7 @@ fn read_claim(field: Field<'_>, path: &Path) -> Result<Claim> {
         let keys = assertion_keys.join(", ");
         return Err(field.error(format_args!("it claims nothing; give one of {keys}")));
     }
+    table.one_of(&["best_moves", "winning_moves"])?;
     let keys = assertion_keys.iter().chain(&["position", "moves"]);
     let expects =
         table.read("expect", |field| field.choice(&[("proved", false), ("refuted", true)]));
@@ -113,6 +139,7 @@ fn read_claim(field: Field<'_>, path: &Path) -> Result<Claim> {
         range: Range::read(table.get("for"))?,
         game,
         texts: keys.filter_map(|key| text(key).transpose()).collect::<Result<_>>()?,
-        symmetry: table.read("symmetry", Field::flag)?.unwrap_or(false),
+        symmetry: table.read("symmetry", |field| Ok(field.placed(field.flag()?)))?,
+        statement: String::new(),
     })
 }

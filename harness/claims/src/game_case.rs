@@ -7,7 +7,7 @@ use parlour_files::{Placed, whole_number};
 use parlour_rules::{Error, Outcome, Player, Position, Result, unknown_name};
 
 use crate::claim::{Claim, PUZZLE_KEYS};
-use crate::range::Range;
+use crate::range::Cases;
 use crate::template::{Bindings, mentions};
 
 /// A claim with its variables filled in.
@@ -71,7 +71,7 @@ impl Claim {
             }
         })?;
         let (game, mut position) = given.unwrap_or_else(|| (game.clone(), game.any().start()));
-        self.read("moves", bindings, |line| position.play_line(line))?;
+        self.read("moves", bindings, |line| position.play_line(&game.any().moves_in(line)))?;
         let number = |key| self.read(key, bindings, |text| whole_number(text, 0..=u64::MAX));
         let strategy = self.read("strategy", bindings, |text| Ok(text.to_owned()))?;
         let winner = self.read("winner", bindings, parse_winner)?;
@@ -100,7 +100,7 @@ impl Claim {
     /// Refuses what cannot be asked of this game, or not together.
     fn check_fit(&self, case: &GameCase) -> Result<()> {
         let game = case.game.any();
-        let sequence = HeapGame::of(&game.spec()).filter(|theory| theory.code().is_some());
+        let sequence = HeapGame::of(game).filter(|theory| theory.code().is_some());
         let (points, has_lengths) = (game.has_points(), case.shortest.or(case.longest).is_some());
         let details = "plies margin winning_moves shortest longest";
         let rules = [
@@ -128,6 +128,11 @@ impl Claim {
                 "a period needs a claim of its own",
             ),
             (
+                case.period.or(case.preperiod).is_some(),
+                "position moves",
+                "this has no effect on a period",
+            ),
+            (
                 case.strategy.is_some(),
                 &format!("{details} nimber"),
                 "a strategy can be claimed only to win; give this a claim of its own",
@@ -142,7 +147,7 @@ impl Claim {
             self.refuse(keys, message)?;
         }
 
-        let Range::Endless { key, .. } = &self.range else { return Ok(()) };
+        let Cases::Endless { key, .. } = &self.range.cases else { return Ok(()) };
         let message = "over a range with no end, a claim gives only the start's winner or nimber";
         self.refuse(&format!("{details} period preperiod position moves strategy"), message)?;
         let texts = [self.text("winner"), self.text("nimber"), Some(&self.game)];

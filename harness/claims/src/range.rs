@@ -7,7 +7,14 @@ const MOST_INSTANCES: usize = 10_000;
 /// Leaves room to add a period.
 const LARGEST_NUMBER: u64 = 10_u64.pow(19);
 
-pub(crate) enum Range {
+pub(crate) struct Range {
+    pub(crate) cases: Cases,
+    pub(crate) place: String,
+    /// Each variable with its values as they were written.
+    written: Vec<String>,
+}
+
+pub(crate) enum Cases {
     /// Every combination of the variables' values; one empty combination if there is no `for`.
     Finite(Vec<Vec<(String, String)>>),
     /// One key, from a number on.
@@ -17,8 +24,31 @@ pub(crate) enum Range {
 impl Range {
     pub(crate) fn read(field: Option<Field<'_>>) -> Result<Self> {
         let variables = field.map(Field::entries).transpose()?.unwrap_or_default();
+        let written = |variable: &Field<'_>| {
+            let values =
+                variable.list().into_iter().map(Field::line).collect::<Result<Vec<_>>>()?;
+            Ok(format!("{} in {}", variable.key.trim().to_lowercase(), values.join(", ")))
+        };
+        Ok(Self {
+            cases: Cases::read(&variables)?,
+            place: field.map(Field::place).unwrap_or_default(),
+            written: variables.iter().map(written).collect::<Result<_>>()?,
+        })
+    }
+
+    pub(crate) fn in_words(&self) -> Option<String> {
+        match &self.cases {
+            Cases::Endless { key, first } => Some(format!("for all {key} in {first}..")),
+            _ => (!self.written.is_empty())
+                .then(|| format!("for {}", self.written.join(" and for "))),
+        }
+    }
+}
+
+impl Cases {
+    fn read(variables: &[Field<'_>]) -> Result<Self> {
         let mut instances = vec![Vec::new()];
-        for &variable in &variables {
+        for &variable in variables {
             let key = variable.key.trim().to_lowercase();
             let mut values = Vec::new();
             for item in variable.list() {

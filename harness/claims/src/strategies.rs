@@ -34,7 +34,9 @@ impl Source {
             None if !value.contains('.') && !file.exists() => {
                 Err(unknown_name("engine", value, engines()).at("there is no such file"))
             }
-            None => StrategyFile::read(&file, case.game.any(), claim.symmetry).map(Self::Table),
+            None => {
+                StrategyFile::read(&file, case.game.any(), claim.has_symmetry()).map(Self::Table)
+            }
         };
         source.map(Some).map_err(|error| error.at(place))
     }

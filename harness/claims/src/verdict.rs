@@ -42,8 +42,10 @@ pub(crate) struct Decision {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Verdict {
-    /// The claim's name.
+    /// The claim's name, which is only a label.
     pub name: String,
+    /// What was really claimed, generated from the claim's keys.
+    pub statement: String,
     /// Who made the claim.
     pub source: Option<String>,
     /// The game, as the claim gives it.
@@ -55,6 +57,8 @@ pub struct Verdict {
     pub expect: Conclusion,
     /// What is true, or why that is not known.
     pub finding: String,
+    /// Of an undecided claim, what the solver said, if the checker did not finish. It is not proved.
+    pub unchecked: Option<String>,
     /// The files of the certificates, one a case.
     pub certificates: Vec<String>,
     /// How many facts the checker went through.
@@ -69,6 +73,8 @@ impl Verdict {
     pub(crate) fn undecided(claim: &Claim) -> Self {
         Self {
             name: claim.name.clone(),
+            statement: claim.statement.clone(),
+            unchecked: None,
             source: claim.source.clone(),
             game: claim.game.value.clone(),
             conclusion: Conclusion::Undecided,
@@ -86,6 +92,11 @@ impl Verdict {
         self.conclusion != Conclusion::Undecided && self.conclusion != self.expect
     }
 
+    /// [`unchecked`](Self::unchecked), in words that say what it is.
+    #[doc(hidden)]
+    pub fn unchecked_label(&self) -> Option<String> {
+        self.unchecked.as_ref().map(|said| format!("unchecked, the solver said: {said}"))
+    }
     /// The outcome, with a remark if the file expects a refutation.
     #[doc(hidden)]
     pub fn label(&self) -> String {
@@ -101,7 +112,7 @@ impl Verdict {
 pub fn markdown(verdicts: &[Verdict]) -> String {
     let mut lemmas = Vec::new();
     let mut page = String::from(
-        "| Claim | Source | Game | Verdict | Finding | Facts checked | Rests on |\n|---|---|---|---|---|--:|---|\n",
+        "| Claim | Source | Statement | Verdict | Finding | Facts checked | Rests on |\n|---|---|---|---|---|--:|---|\n",
     );
     for verdict in verdicts {
         let mut number_of = |lemma: &&'static str| {
@@ -114,9 +125,15 @@ pub fn markdown(verdicts: &[Verdict]) -> String {
         let cells = [
             markdown_text(&verdict.name),
             markdown_text(verdict.source.as_deref().unwrap_or_default()),
-            markdown_code(&verdict.game),
+            markdown_code(&verdict.statement),
             verdict.label(),
-            markdown_text(&verdict.finding),
+            markdown_text(
+                &[Some(verdict.finding.clone()), verdict.unchecked_label()]
+                    .into_iter()
+                    .flatten()
+                    .collect::<Vec<_>>()
+                    .join("; "),
+            ),
             verdict.facts.to_string(),
             verdict.lemmas.iter().map(&mut number_of).collect::<Vec<_>>().join(", "),
         ];

@@ -3,17 +3,18 @@
 use std::path::PathBuf;
 
 use parlour_catalog::Catalog;
-use parlour_prove::certify_period;
-use parlour_rules::{Error, ErrorKind, Knowledge, Limits, Result, Value, bail_if};
+use parlour_files::binary::Fact;
+use parlour_prove::Certifier;
+use parlour_rules::{Error, ErrorKind, Knowledge, Limits, Result, Score, Value, bail_if};
 
 use crate::case::Case;
 use crate::claim::{Claim, label};
-use crate::deciding;
 use crate::game_case::GameCase;
-use crate::range::Range;
+use crate::range::Cases;
 use crate::strategies::Source;
 use crate::template::Bindings;
 use crate::verdict::{Conclusion, Decision, Verdict};
+use crate::{deciding, words};
 
 /// In a range with no end, the sizes below this are tried before a period is sought.
 const FIRST_CASES: u64 = 300;
@@ -36,10 +37,11 @@ pub struct Settings {
 /// # Errors
 /// If a file cannot be written, an engine cannot play the game, or the work is stopped.
 pub fn verify(catalog: &Catalog, claim: &Claim, settings: &Settings) -> Result<Verdict> {
-    let mut run = Run { catalog, claim, settings, verdict: Verdict::undecided(claim) };
-    let decided = match &claim.range {
-        Range::Finite(cases) => run.each_case(cases),
-        Range::Endless { key, first } => run.every_size(key, *first),
+    let mut run =
+        Run { catalog, claim, settings, verdict: Verdict::undecided(claim), unchecked: None };
+    let decided = match &claim.range.cases {
+        Cases::Finite(cases) => run.each_case(cases),
+        Cases::Endless { key, first } => run.every_size(key, *first),
     };
     match decided {
         Err(error) if error.kind() == ErrorKind::Undecided => {
@@ -52,6 +54,9 @@ pub fn verify(catalog: &Catalog, claim: &Claim, settings: &Settings) -> Result<V
         Err(error) if error.kind() == ErrorKind::Input => return Err(error.at(&claim.place)),
         other => other?,
     }
+    if run.verdict.conclusion == Conclusion::Undecided {
+        run.verdict.unchecked = run.unchecked;
+    }
     Ok(run.verdict)
 }
 
@@ -60,6 +65,8 @@ struct Run<'a> {
     claim: &'a Claim,
     settings: &'a Settings,
     verdict: Verdict,
+    /// What the solver said of the first case that the checker did not finish.
+    unchecked: Option<String>,
 }
 
 impl Run<'_> {
@@ -112,15 +119,30 @@ impl Run<'_> {
             }
         }
         let path = self.certificate_path("");
-        let checked = certify_period(case.game.any(), &path, limits)?;
+        let mut claim = Fact { nimber: case.nimber, ..Fact::about(case.position.text()) };
+        if let Some(winner) = case.winner {
+            claim = claim.with_score(Score::new(winner.value_for(case.position.turn()), None));
+        }
+        let mut certifier = Certifier::new(case.game.any(), &path, limits);
+        // If the claim is refused, the period alone shows where it fails.
+        let checked = certifier.certify_period(Some(claim)).or_else(|error| match error.kind() {
+            ErrorKind::Failed => certifier.certify_period(None),
+            _ => Err(error),
+        });
+        let said = certifier.unchecked.filter(|_| checked.is_err());
+        self.unchecked =
+            said.and_then(|header| words::describe_unchecked(&header, case.position.turn()));
+        let checked = checked?;
         self.record(path, checked.facts, &checked.lemmas);
         let no_period = || Error::undecided("no period was found");
         let theory = checked.heap_theory.as_ref().ok_or_else(no_period)?;
         let (start, length) = theory.period_of_starts().ok_or_else(no_period)?;
-        for size in first..first.max(start) + length {
-            if contradicts(theory.nimber_of_start(size).ok_or_else(no_period)?) {
-                return self.refute(&bindings(size));
-            }
+        if !checked.header.all_sizes {
+            let mut sizes = theory.sizes_from(first).ok_or_else(no_period)?;
+            let size = sizes.find(|&size| theory.nimber_of_start(size).is_some_and(contradicts));
+            return self.refute(&bindings(
+                size.ok_or_else(|| Error::failed("two proofs of one case differ"))?,
+            ));
         }
         self.verdict.conclusion = Conclusion::Proved;
         self.verdict.finding = format!(
@@ -140,13 +162,26 @@ impl Run<'_> {
         let label = label(bindings);
         let path = self.certificate_path(&label);
         let at_case = |error: Error| if label.is_empty() { error } else { error.at(&label) };
+        let mut said = None;
         let decided = match self.claim.case(self.catalog, bindings)? {
-            Case::Game(case) => self.decide_game(&case, &path),
-            Case::Puzzle(case) => case.decide(&path, &self.settings.limits),
+            Case::Game(case) => {
+                let mut certifier = Certifier::new(case.game.any(), &path, &self.settings.limits);
+                let decided = self.decide_game(&case, &mut certifier);
+                said = certifier
+                    .unchecked
+                    .and_then(|header| words::describe_unchecked(&header, case.position.turn()));
+                decided
+            }
+            Case::Puzzle(case) => case.decide(&path, &self.settings.limits, &mut said),
         };
+        let of_case =
+            |text: String| if label.is_empty() { text } else { format!("{label}: {text}") };
+        if decided.as_ref().is_err_and(|error| error.kind() == ErrorKind::Undecided) {
+            self.unchecked = self.unchecked.take().or(said.map(of_case));
+        }
         let Decision { holds, text, facts, lemmas, counterexample } = decided.map_err(at_case)?;
         self.record(path, facts, &lemmas);
-        self.verdict.finding = if label.is_empty() { text } else { format!("{label}: {text}") };
+        self.verdict.finding = of_case(text);
         self.verdict.counterexample = counterexample;
         if !holds {
             self.verdict.conclusion = Conclusion::Refuted;
@@ -154,17 +189,17 @@ impl Run<'_> {
         Ok(holds)
     }
 
-    fn decide_game(&self, case: &GameCase, path: &std::path::Path) -> Result<Decision> {
+    fn decide_game(&self, case: &GameCase, certifier: &mut Certifier<'_>) -> Result<Decision> {
         let Settings { seed, limits, .. } = self.settings;
         limits.check()?;
         if let Some(source) = Source::of(self.catalog, self.claim, case)? {
             let catalog = self.catalog.reading_from(&self.claim.folder);
             let mut strategy = source.into_strategy(&catalog, case, *seed, limits)?;
-            deciding::about_strategy(case, &mut *strategy, self.claim.symmetry, path, limits)
+            deciding::about_strategy(case, &mut *strategy, self.claim.has_symmetry(), certifier)
         } else if case.period.or(case.preperiod).is_some() {
-            deciding::about_period(case, path, limits)
+            deciding::about_period(case, certifier)
         } else {
-            deciding::about_position(case, path, limits)
+            deciding::about_position(case, certifier, limits)
         }
     }
 

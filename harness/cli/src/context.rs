@@ -28,7 +28,7 @@ pub(crate) struct GlobalOptions {
     /// Seed for everything random
     #[arg(long, global = true, value_name = "N")]
     seed: Option<u64>,
-    /// Memory that a solver may use, such as 512MiB or 8GB [default: half the machine's]
+    /// Memory that a solver may use, such as 512MiB or 8GB [default: half of what the process may have]
     #[arg(long, global = true, value_name = "SIZE", value_parser = parse_size)]
     memory: Option<u64>,
 }

@@ -43,6 +43,13 @@ function badge(text, worth, place) {
   return shape;
 }
 
+// A position that names no side is read with the first player to move.
+function flagsFor(position, turn) {
+  if (!data.origin || turn === 0) return [`--position=${position}`];
+  const moves = [data.origin.moves, ...line.map(({ text }) => text)].join(" ").trim();
+  return [...(data.origin.position ? [`--position=${data.origin.position}`] : []), `--moves=${moves}`];
+}
+
 function show() {
   const { position, turn, worth, moves, board } = here();
   const truth = data.stock.worths[worth];
@@ -70,7 +77,7 @@ function show() {
   byId("start").disabled = byId("back").disabled = line.length === 0;
   byId("best").disabled = !bestMove();
   byId("beyond").hidden = moves.every(([, , , place]) => place !== null);
-  byId("command").textContent = [...data.command, `--position=${position}`, "--out", "more.html"].map(forShell).join(" ");
+  byId("command").textContent = [...data.command, ...flagsFor(position, turn), "--out", "more.html"].map(forShell).join(" ");
 }
 
 byId("start").onclick = () => backTo(0);

@@ -26,7 +26,8 @@ pub(crate) fn preamble(summary: &Summary) -> Vec<String> {
     let (played, scheduled) = (grouped(summary.played), counted(summary.scheduled, "game"));
     let unfinished = format!("The run is unfinished: {played} of {scheduled} played.");
     let lines = [(!summary.finished).then_some(unfinished), Some(method(summary.prior))];
-    lines.into_iter().flatten().collect()
+    let changes = summary.changed_files.iter().map(|changed| format!("Warning: {changed}."));
+    changes.chain(lines.into_iter().flatten()).collect()
 }
 
 pub(crate) fn method(prior: Prior) -> String {
@@ -156,6 +157,7 @@ pub(crate) fn sequential_test(test: &SequentialTest) -> Section {
     let outcome = match test.accepted {
         Some(Hypothesis::H0) => "H0 accepted",
         Some(Hypothesis::H1) => "H1 accepted",
+        None if test.out_of_openings => "undecided",
         None => "no verdict",
     };
     let [llr, lower, upper] = [test.llr, test.lower, test.upper].map(|ratio| fixed(ratio, 2));
@@ -170,6 +172,11 @@ pub(crate) fn sequential_test(test: &SequentialTest) -> Section {
         ),
     ];
     let mut blocks = Vec::from(lines.map(Block::Line));
+    if test.out_of_openings {
+        let note = "The openings ran out: the engines only repeat their games, and a repeat counts once. \
+            Test again in a new folder, with more openings.";
+        blocks.push(Block::Note(note.into()));
+    }
     if test.counts_repeats {
         let note =
             "The ratio counts games that only repeat others, so the error rates do not hold.";

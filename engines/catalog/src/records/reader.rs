@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use parlour_files::{content_lines, read_text_declaring};
+use parlour_files::{content_lines, join_numbered_lines, read_text_declaring};
 use parlour_rules::text::quoted;
 use parlour_rules::{Error, Position, Result, Spec, bail, bail_if, sort_by};
 
@@ -66,6 +66,12 @@ impl<'a> RecordReader<'a> {
     /// The record that `line` itself is, such as a link.
     pub fn read_line(&self, line: &str) -> Option<Result<Record>> {
         self.formats.iter().find_map(|format| format.read_line(line))
+    }
+
+    /// The moves of a plain `line`, as the game that the user has named reads them.
+    #[doc(hidden)]
+    pub fn moves_in(&self, line: &str) -> String {
+        self.games.borrow().get("").map_or_else(|| line.into(), |game| game.any().moves_in(line))
     }
 
     /// Shows `visit` the records of `source`: a record itself, a file, or a folder of files. A
@@ -200,6 +206,7 @@ impl<'a> RecordReader<'a> {
         if let Some(records) = self.formats.iter().find_map(|one| one.read_document(&text)) {
             return records.map(|record| placed(record, &name)).try_for_each(visit);
         }
+        let text = if plain == PlainLine::Moves { join_numbered_lines(&text) } else { text };
         for (number, whole) in (1..).zip(text.lines()) {
             let place = || format!("{name} line {number}");
             // A record may begin as a comment does.
@@ -225,7 +232,7 @@ impl<'a> RecordReader<'a> {
                 }
                 PlainLine::Position if is_header => continue,
                 PlainLine::Position => record.setups.push((0, cell.into())),
-                PlainLine::Moves => record.moves = line.into(),
+                PlainLine::Moves => record.moves = self.moves_in(line),
             }
             visit(Ok(record))?;
         }

@@ -5,13 +5,16 @@ use std::path::Path;
 
 use parlour_check::{Checked, check_facts};
 use parlour_files::binary::{Fact, Header, Purpose};
-use parlour_files::{Sheet, integer, read_text, whole_number};
+use parlour_files::{Sheet, integer, read_text_within, whole_number};
 use parlour_rules::{
     AnyGame, Error, Evaluation, Gain, Limits, Position, Result, Score, Value, bail, unknown_name,
 };
 use serde::Deserialize;
 
 use crate::Catalog;
+
+/// The memory for each byte of a table, while it is checked.
+const BYTES_A_BYTE: u64 = 20;
 
 #[derive(Deserialize)]
 struct JsonTable {
@@ -42,7 +45,7 @@ pub fn check_text_table(
     game: Option<&AnyGame>,
     limits: &Limits,
 ) -> Result<Checked> {
-    let text = read_text(path)?;
+    let text = read_text_within(path, BYTES_A_BYTE, limits)?;
     let check = || {
         if text.trim_start().starts_with('{') {
             let table: JsonTable = serde_json::from_str(&text).map_err(Error::input)?;
@@ -54,7 +57,7 @@ pub fn check_text_table(
         } else {
             let game = game
                 .ok_or_else(|| Error::input("a CSV table does not name its game; give --game"))?;
-            check_rows(&csv_rows(&text, game)?, game.spec(), game, limits)
+            check_rows(&csv_rows(&text, game, limits)?, game.spec(), game, limits)
         }
     };
     check().map_err(|error| error.at(path.display()))
@@ -66,7 +69,7 @@ fn parse_value(text: &str) -> Result<Value> {
     found.ok_or_else(|| unknown_name("value", text, values.map(Value::name)))
 }
 
-fn csv_rows(text: &str, game: &AnyGame) -> Result<Vec<Row>> {
+fn csv_rows(text: &str, game: &AnyGame, limits: &Limits) -> Result<Vec<Row>> {
     let hint = "a table has the columns position, value and plies";
     let sheet = Sheet::find(text, ["position", "value"], hint)?;
     if sheet.column("move").is_some() {
@@ -76,6 +79,7 @@ fn csv_rows(text: &str, game: &AnyGame) -> Result<Vec<Row>> {
         ["plies", "nimber", "margin", "wait", "best_moves"].map(|title| sheet.column(title));
     let mut rows = Vec::new();
     sheet.for_each_row(|row| {
+        limits.check()?;
         let filled = |column| Some(row.cell(column)).filter(|cell| !cell.is_empty());
         let number =
             |column, most| filled(column).map(|cell| whole_number(cell, 0..=most)).transpose();
@@ -98,7 +102,10 @@ fn csv_rows(text: &str, game: &AnyGame) -> Result<Vec<Row>> {
 }
 
 fn check_rows(rows: &[Row], spec: String, game: &AnyGame, limits: &Limits) -> Result<Checked> {
-    let facts = rows.iter().map(|row| fact_of(row, game)).collect::<Result<Vec<_>>>()?;
+    let facts = rows
+        .iter()
+        .map(|row| limits.check().and_then(|()| fact_of(row, game)))
+        .collect::<Result<Vec<_>>>()?;
     if let Some(vague) = facts.iter().find(|fact| fact.exact().is_none() && fact.margin.is_none()) {
         bail!("{} has no plies or margin; only a table with those can be checked", vague.position);
     }
@@ -106,6 +113,7 @@ fn check_rows(rows: &[Row], spec: String, game: &AnyGame, limits: &Limits) -> Re
     let checked = check_facts(&header, &facts, game, limits)?;
 
     let gained = |fact: &Fact| {
+        limits.check()?;
         let position = game.parse_position(&fact.position)?;
         let gain = fact.gain(position.lead());
         Ok((position, gain))
@@ -115,7 +123,6 @@ fn check_rows(rows: &[Row], spec: String, game: &AnyGame, limits: &Limits) -> Re
         .map(|fact| gained(fact).map(|(position, gain)| (position.levelled().class(), gain)));
     let gains = classed.collect::<Result<HashMap<_, _>>>()?;
     for (row, fact) in rows.iter().zip(&facts) {
-        limits.check()?;
         if let Some(listed) = &row.best_moves {
             let (position, gain) = gained(fact)?;
             let best = best_moves(&position, gain, &gains)?;

@@ -3,8 +3,13 @@
 mod sequence;
 
 use parlour_files::binary::{Fact, Header};
-use parlour_rules::{Error, Limits, Result, Score, Spec, Value, mex};
+use parlour_rules::{AnyGame, Error, Limits, Result, Score, Value, mex};
 use sequence::Sequence;
+use std::ops::Range;
+
+use crate::fact_store::Bounds;
+use crate::faults::require;
+use crate::rules::known_spec;
 
 pub(crate) const SPRAGUE_GRUNDY: &str = "the Sprague-Grundy theorem";
 
@@ -27,9 +32,12 @@ pub enum HeapGame {
 }
 
 impl HeapGame {
-    /// The game with this full spec, if the checker knows its theory.
-    pub fn of(spec: &str) -> Option<Self> {
-        let spec: Spec = spec.parse().ok()?;
+    /// Which one `game` is, if the checker knows its theory.
+    pub fn of(game: &AnyGame) -> Option<Self> {
+        let spec = known_spec(
+            game,
+            &["nim heaps misere", "octal code heaps misere", "daisy petals misere"],
+        )?;
         match (spec.name(), spec.get("misere")? == "true") {
             ("nim", misere) => Some(Self::Nim { misere }),
             ("octal", false) => Some(Self::Octal { code: spec.get("code")?.into() }),
@@ -74,9 +82,14 @@ pub struct HeapTheory {
 }
 
 impl HeapTheory {
-    pub(crate) fn check(header: &Header, values: Vec<u16>, limits: &Limits) -> Result<Self> {
-        let game = HeapGame::of(&header.game)
-            .ok_or_else(|| Error::failed("this game has no heap theory"))?;
+    pub(crate) fn check(
+        game: &AnyGame,
+        header: &Header,
+        values: Vec<u16>,
+        limits: &Limits,
+    ) -> Result<Self> {
+        let game =
+            HeapGame::of(game).ok_or_else(|| Error::failed("this game has no heap theory"))?;
         let sequence = match game.code() {
             Some(code) => Sequence::check(code, values, header.period, limits)?,
             None if header.period.is_none() => Sequence::default(),
@@ -90,13 +103,45 @@ impl HeapTheory {
     }
 
     pub(crate) fn lemmas(&self) -> Vec<&'static str> {
-        match (&self.game, self.sequence.period) {
-            (HeapGame::Nim { .. }, _) => {
-                vec!["Bouton's theorem, and the distances that follow from it"]
-            }
-            (_, None) => vec![SPRAGUE_GRUNDY],
-            (_, Some(_)) => vec![SPRAGUE_GRUNDY, "Guy and Smith's periodicity theorem"],
+        if let HeapGame::Nim { .. } = self.game {
+            return vec!["Bouton's theorem, and the distances that follow from it"];
         }
+        let period = self.sequence.period.map(|_| "Guy and Smith's periodicity theorem");
+        let rows = (self.game == HeapGame::Daisy)
+            .then_some("that each row of a broken ring is a heap of Kayles");
+        [Some(SPRAGUE_GRUNDY), period, rows].into_iter().flatten().collect()
+    }
+
+    /// The game.
+    pub fn game(&self) -> &HeapGame {
+        &self.game
+    }
+
+    /// The sizes from `first` on that stand for all the others, as their nimbers repeat.
+    pub fn sizes_from(&self, first: u64) -> Option<Range<u64>> {
+        let (start, length) = self.period_of_starts()?;
+        Some(first..first.max(start).checked_add(length)?)
+    }
+
+    /// Passes if `claim`, about one heap or ring, holds of that and of every larger one.
+    pub(crate) fn check_all_sizes(&self, claim: &Fact) -> Result<()> {
+        let is_whole = self.game != HeapGame::Daisy || !claim.position.contains('.');
+        let sizes = match self.game.heaps(&claim.position)?[..] {
+            [size] if is_whole && claim.lengths.is_none() && !claim.is_empty() => {
+                self.sizes_from(size)
+            }
+            _ => None,
+        };
+        let cause = "a claim for all sizes needs a period, and is of the value or nimber of one heap or ring";
+        for size in sizes.ok_or_else(|| Error::failed(cause))? {
+            let holds = self.nimber_of_start(size).is_some_and(|nimber| {
+                let known = Fact::default().with_score(Score::new(Value::of_nimber(nimber), None));
+                Bounds::of(&known).implies(Bounds::of(claim))
+                    && claim.nimber.is_none_or(|own| own == nimber)
+            });
+            require(holds, || format!("the claim for all sizes fails at {size}"))?;
+        }
+        Ok(())
     }
 
     /// The nimber of a start that is one heap or one ring of this size, if the values reach it.

@@ -4,13 +4,14 @@ mod calculus;
 #[cfg(test)]
 mod tests;
 
+use crate::rules::spec_with_own_rules;
 use calculus::{Calculus, Connection, Nodes};
 use parlour_files::binary::{BlockKind, Fact, FileReader, Purpose};
-use parlour_rules::{Error, Limits, Result, Score, Spec};
+use parlour_rules::{AnyGame, Error, Limits, Result, Score};
 
 use crate::Rules;
 use crate::fact_store::parse;
-use crate::faults::require;
+
 use crate::rules::hex::{Hex, State};
 
 /// No step has more parts or nodes than this.
@@ -18,7 +19,8 @@ const LONGEST_LIST: usize = 1024;
 
 const CROSSING: &str =
     "the chains of the two players cannot cross, and an extra stone never harms its owner";
-const SWAP: &str = "with the swap, the second player can take whichever side wins";
+const SWAP: &str =
+    "Hex has no draws, so with the swap the second player can take whichever side wins";
 /// What a rule takes on trust, beyond the first lemma.
 const LEMMAS: [(u8, &str); 5] = [
     (1, "the AND rule of virtual connections"),
@@ -37,16 +39,17 @@ pub(crate) struct Derived {
     pub(crate) lemmas: Vec<&'static str>,
 }
 
-pub(crate) fn check(file: &FileReader, limits: &Limits) -> Result<Derived> {
+pub(crate) fn check(file: &FileReader, game: &AnyGame, limits: &Limits) -> Result<Derived> {
     let kinds = file.block_kinds().into_iter().enumerate();
     let blocks: Vec<_> = kinds.filter(|(_, kind)| *kind == BlockKind::Connections).collect();
     if blocks.is_empty() {
         return Ok(Derived::default());
     }
-    let (header, spec) = (file.header(), file.header().game.parse::<Spec>()?);
-    require(spec.name() == "hex" && header.purpose == Purpose::Certificate, || {
-        "only a certificate about Hex may rest on connections".into()
-    })?;
+    let header = file.header();
+    let spec = spec_with_own_rules(game)
+        .filter(|spec| spec.name() == "hex" && header.purpose == Purpose::Certificate);
+    let spec =
+        spec.ok_or_else(|| Error::failed("only a certificate about Hex may rest on connections"))?;
     let hex = Hex::new(&spec, false)?;
     let calculus = Calculus::new(hex.columns, hex.rows);
     let calculus = calculus.ok_or_else(|| Error::failed("the board is too large"))?;

@@ -52,6 +52,10 @@ impl Rules for Borrowed<'_> {
         position.summands().filter(|_| !self.game.can_repeat())
     }
 
+    fn splitting_lemma(&self) -> Option<&'static str> {
+        Some("the game's own split of positions into independent parts")
+    }
+
     fn lemmas(&self) -> Vec<&'static str> {
         let classes = "the game's own classes of equivalent positions";
         ["the game's own rules"].into_iter().chain(self.symmetry.then_some(classes)).collect()

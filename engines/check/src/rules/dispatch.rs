@@ -22,16 +22,33 @@ pub trait Task {
 /// # Errors
 /// As `task`.
 pub fn with_rules<T: Task>(game: &AnyGame, symmetry: bool, task: T) -> Result<T::Output> {
-    let spec: Spec = game.spec().parse()?;
+    let Some(spec) = spec_with_own_rules(game) else {
+        return task.run(&borrowed::Borrowed { game, symmetry });
+    };
     match spec.name() {
         "teeko" => task.run(&teeko::Teeko::new(&spec, symmetry)?),
         "hex" => task.run(&hex::Hex::new(&spec, symmetry)?),
-        "sprouts" => task.run(&sprouts::Sprouts::new(setting(&spec, "misere")?)),
-        _ => task.run(&borrowed::Borrowed { game, symmetry }),
+        _ => task.run(&sprouts::Sprouts::new(setting(&spec, "misere")?)),
     }
 }
 
 /// Whether the checker states the rules of `game` a second time.
 pub fn has_own_rules(game: &AnyGame) -> bool {
-    matches!(game.spec().split(':').next(), Some("teeko" | "hex" | "sprouts"))
+    spec_with_own_rules(game).is_some()
+}
+
+pub(crate) fn spec_with_own_rules(game: &AnyGame) -> Option<Spec> {
+    known_spec(game, &["teeko patterns centre drops", "hex size swap", "sprouts spots misere"])
+}
+
+/// The spec of `game`, if it is a built-in one of these, each of which is a name and its keys. A plug-in of
+/// that name, or one more key, may have other rules.
+pub(crate) fn known_spec(game: &AnyGame, known: &[&str]) -> Option<Spec> {
+    let spec: Spec = game.spec().parse().ok().filter(|_| game.is_built_in())?;
+    let is_it = |words: &&str| {
+        let has = |key: &str| words.split(' ').skip(1).any(|known| known == key);
+        words.split(' ').next() == Some(spec.name())
+            && spec.settings().iter().all(|(key, _)| has(key))
+    };
+    known.iter().any(is_it).then_some(spec)
 }

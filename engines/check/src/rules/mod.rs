@@ -9,6 +9,7 @@ mod teeko;
 use std::hash::Hash;
 
 pub use dispatch::{Task, has_own_rules, with_rules};
+pub(crate) use dispatch::{known_spec, spec_with_own_rules};
 use parlour_rules::{Error, Result, Spec, Value};
 
 /// Forward moves and nothing else. Values are for the side to move.
@@ -102,6 +103,10 @@ pub trait Rules: Sync {
         crate::heaps::SPRAGUE_GRUNDY
     }
 
+    /// What a proof that splits positions into parts takes on trust, beyond the [`lemmas`](Self::lemmas).
+    fn splitting_lemma(&self) -> Option<&'static str> {
+        None
+    }
     /// What these rules take on trust.
     fn lemmas(&self) -> Vec<&'static str>;
 }

@@ -17,7 +17,8 @@ use super::{BlockKind, Fact, Header};
 use crate::write_atomically;
 
 const SIGNATURE: [u8; 8] = *b"PARLOUR\x1a";
-const VERSION: u32 = 1;
+/// The latest.
+const VERSION: u32 = 2;
 /// The signature and the version.
 const HEAD_BYTES: u64 = 12;
 /// The directory's length and checksum, and the signature again.
@@ -63,7 +64,7 @@ impl FileWriter<'_> {
         fill: impl FnOnce(&mut FileWriter<'_>) -> Result<()>,
     ) -> Result<()> {
         write_atomically(path, |out| {
-            out.write_all(&[&SIGNATURE[..], &VERSION.to_le_bytes()].concat())?;
+            out.write_all(&[&SIGNATURE[..], &header.version().to_le_bytes()].concat())?;
             let mut writer = FileWriter { out, blocks: Vec::new(), waiting: Vec::new() };
             fill(&mut writer)?;
             writer.finish(header)
@@ -167,8 +168,10 @@ impl FileReader {
         };
         let cut_short = || damaged("it is cut short, or its end is altered");
         let version = u32::from_le_bytes(version.try_into().map_err(|_| cut_short())?);
-        if version != VERSION {
-            bail!("its format is version {version}, and this Parlour reads version {VERSION}");
+        if !(1..=VERSION).contains(&version) {
+            bail!(
+                "its format is version {version}, and this Parlour reads up to version {VERSION}"
+            );
         }
 
         let body = size.checked_sub(HEAD_BYTES + TAIL_BYTES).ok_or_else(cut_short)?;
@@ -186,6 +189,9 @@ impl FileReader {
         let directory: Directory = serde_json::from_slice(&text)
             .map_err(|error| damaged(format_args!("its directory: {error}")))?;
 
+        if version != directory.header.version() {
+            return Err(damaged("its version does not fit its header"));
+        }
         let mut offsets = vec![HEAD_BYTES];
         for block in &directory.blocks {
             offsets.push(offsets[offsets.len() - 1] + block.bytes.min(LARGEST_BLOCK + 1));

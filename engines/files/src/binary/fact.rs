@@ -65,6 +65,11 @@ impl Fact {
         }
     }
 
+    /// Whether it says nothing of its position.
+    pub fn is_empty(&self) -> bool {
+        let has_number = self.nimber.is_some() || self.lengths.is_some() || self.margin.is_some();
+        self.lower.or(self.upper).is_none() && !has_number
+    }
     /// The score, if the bounds meet.
     pub fn exact(&self) -> Option<Score> {
         self.lower.filter(|_| self.lower == self.upper)

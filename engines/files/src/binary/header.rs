@@ -35,9 +35,16 @@ pub struct Header {
     pub heap_theory: bool,
     /// The preperiod and the period of the Grundy values.
     pub period: Option<(u64, u64)>,
+    /// Whether the first claim, about one heap or ring, also holds of every larger one. From version 2.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub all_sizes: bool,
 }
 
 impl Header {
+    /// The lowest version of the format that can hold it, which is the one that its file has.
+    pub(super) fn version(&self) -> u32 {
+        1 + u32::from(self.all_sizes)
+    }
     /// The header of a file that uses symmetry and nothing else that is optional.
     pub fn new(purpose: Purpose, game: String, claims: Vec<Fact>) -> Self {
         Self {
@@ -49,6 +56,7 @@ impl Header {
             line: Vec::new(),
             heap_theory: false,
             period: None,
+            all_sizes: false,
         }
     }
 }

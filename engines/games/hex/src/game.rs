@@ -85,6 +85,10 @@ impl Game for Hex {
         format!("hex:size={},swap={}", self.board.grid, self.swap)
     }
 
+    fn is_built_in(&self) -> bool {
+        true
+    }
+
     fn start(&self) -> State {
         State {
             stones: [Cells::EMPTY; 2],

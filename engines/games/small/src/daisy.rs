@@ -16,7 +16,7 @@ use crate::heap_pictures::petal_marks;
 const MOST_PETALS: usize = 10_000;
 
 pub(crate) fn entry() -> GameEntry {
-    let keys = [Key::new("petals", "13", "petals in the ring, 1 to 10000"), MISERE];
+    let keys = [Key::new("petals", "13", "petals in the ring, 1 to 10000").for_the_start(), MISERE];
     GameEntry::new("daisy", "Take one petal of a ring, or two neighbours", &keys, |params| {
         let daisy = Daisy {
             petals: params.number("petals", 1..=MOST_PETALS)?,
@@ -98,6 +98,10 @@ impl Game for Daisy {
 
     fn spec(&self) -> String {
         format!("daisy:petals={},misere={}", self.petals, self.misere)
+    }
+
+    fn is_built_in(&self) -> bool {
+        true
     }
 
     fn start(&self) -> Ring {

@@ -114,6 +114,10 @@ impl<R: Rule> Game for HeapGame<R> {
         format!("{start}heaps={},misere={}", self.position_text(&self.start()), self.misere)
     }
 
+    fn is_built_in(&self) -> bool {
+        true
+    }
+
     fn start(&self) -> State {
         State { heaps: self.heaps.clone(), turn: Player::First }
     }

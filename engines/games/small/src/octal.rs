@@ -10,8 +10,11 @@ use crate::heap_game::{HeapGame, State};
 
 pub(crate) fn entry() -> GameEntry {
     let digits = "digit k: taking k may leave nothing (1), one heap (2), two heaps (4)";
-    let keys =
-        [Key::new("code", "0.77", digits), Key::new("heaps", "12", "sizes of the heaps"), MISERE];
+    let keys = [
+        Key::new("code", "0.77", digits),
+        Key::new("heaps", "12", "sizes of the heaps").for_the_start(),
+        MISERE,
+    ];
     GameEntry::new("octal", "Take-and-break games, such as Kayles (0.77)", &keys, |params| {
         let octal = HeapGame::new(params.parsed("code", str::parse::<OctalCode>)?, params)?;
         Ok(Binding::new(octal).solver(BySequence).finish())

@@ -1,5 +1,7 @@
 //! The meaning of Conway's notation: which move a text names, and the text that names a move.
 
+use super::canonical::Canonizer;
+use super::survey::Survey;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
@@ -97,7 +99,44 @@ pub(super) fn resolve(layout: &Layout, text: &MoveText) -> Result<Link> {
     if let Some(end) = [f, h].into_iter().find(|end| list.contains(end)) {
         bail!("spot {end} is on the line, not to one side");
     }
-    split(layout, from, to, &list, (first == from) != text.list_on_right)
+    let split_at = |[first, second]: [usize; 2]| {
+        split(
+            layout,
+            first.min(second),
+            first.max(second),
+            &list,
+            (first <= second) != text.list_on_right,
+        )
+    };
+    let is_exact = |link: &Link| sides(layout, link).0.contains(&list);
+    let as_marked = split_at([first, second]);
+    if as_marked.as_ref().is_ok_and(|link| list.is_empty() || is_exact(link)) {
+        return as_marked;
+    }
+    // Players leave out the `!` where the list shows which corner is meant.
+    let [firsts, seconds] = [(text.ends[0], first), (text.ends[1], second)].map(|(end, place)| {
+        Vec::from_iter(
+            corners_in(layout, end.spot, &region).filter(|&other| other == place || !end.marked),
+        )
+    });
+    let corners =
+        firsts.iter().flat_map(|&first| seconds.iter().map(move |&second| [first, second]));
+    let links = Vec::from_iter(corners.filter_map(|ends| split_at(ends).ok()).filter(is_exact));
+    let Some((link, others)) = links.split_first() else { return as_marked };
+    match others.iter().find(|other| key_after(layout, other) != key_after(layout, link)) {
+        Some(other) => {
+            let [one, other] = [link, other].map(|link| describe(layout, link));
+            bail!("it is ambiguous, as the list fits two lines; write {one} or {other}")
+        }
+        None => Ok(*link),
+    }
+}
+
+fn key_after(layout: &Layout, link: &Link) -> Vec<u8> {
+    let (mut survey, mut key) = (Survey::default(), Vec::new());
+    survey.read(&link.played_on(layout));
+    Canonizer::default().write_key(&survey, &mut key);
+    key
 }
 
 fn choose_region(layout: &Layout, text: &MoveText, list: &Spots) -> Result<Range<usize>> {

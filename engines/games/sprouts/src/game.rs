@@ -48,6 +48,10 @@ impl Game for Sprouts {
         format!("sprouts:spots={},misere={}", self.spots, self.misere)
     }
 
+    fn is_built_in(&self) -> bool {
+        true
+    }
+
     fn start(&self) -> State {
         State { layout: Layout::start(self.spots), turn: Player::First }
     }

@@ -42,7 +42,7 @@ const WORTHWHILE_TABLE: u64 = 40 << 20;
 
 /// Sprouts as a catalog lists it.
 pub fn entry() -> GameEntry {
-    let keys = [Key::new("spots", "3", "spots at the start, 1 to 110"), MISERE];
+    let keys = [Key::new("spots", "3", "spots at the start, 1 to 110").for_the_start(), MISERE];
     GameEntry::new("sprouts", "Join two spots, and put a new one on the line", &keys, |params| {
         let (spots, misere) = (params.number("spots", 1..=MOST_SPOTS)?, params.flag("misere")?);
         let binding = Binding::new(Sprouts { spots, misere }).max_table_bytes(WORTHWHILE_TABLE);

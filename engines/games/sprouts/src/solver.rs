@@ -92,7 +92,7 @@ impl<R: Convention> Searcher<R> {
     fn with_search<T>(&self, work: impl FnOnce(&mut NimberSearch<R>) -> Result<T>) -> Result<T> {
         let mut search = {
             let Pool { first, idle } = &mut *lock(&self.pool);
-            let create = || NimberSearch::with_store(self.limits.memory(), self.limits.cache());
+            let create = || NimberSearch::with_store(&self.limits);
             idle.pop().unwrap_or_else(|| first.get_or_insert_with(create).share())
         };
         let result = work(&mut search);

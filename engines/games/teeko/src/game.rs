@@ -120,6 +120,10 @@ impl Game for Teeko {
         format!("teeko:patterns={patterns},centre={},drops={drops}", self.centre)
     }
 
+    fn is_built_in(&self) -> bool {
+        true
+    }
+
     fn start(&self) -> State {
         State { movers: 0, waiters: 0, mover: Player::First, placed: 0 }
     }

@@ -1,8 +1,10 @@
 //! False proofs whose checksums are valid.
 
-use parlour_files::binary::{BlockKind, Fact, Purpose};
-use parlour_prove::write_table;
-use parlour_rules::{Limits, Score};
+use std::sync::Arc;
+
+use parlour_files::binary::{BlockKind, Fact, Header, Purpose};
+use parlour_prove::{Certifier, write_table};
+use parlour_rules::{AnyGame, ErrorKind, Game, Limits, Outcome, Player, Result, Score};
 
 use crate::support::{Draft, asking, bound_game, game, scratch};
 
@@ -208,4 +210,83 @@ fn a_misere_loss_cannot_rest_on_an_equal_position() {
     draft.header.claims = vec![fact("222+222 <=l")];
     draft.facts = vec![fact("222+222 *0"), fact("222 *0")];
     assert!(draft.check().is_err());
+}
+
+fn bare(purpose: Purpose, spec: &str, claim: &str) -> Draft {
+    let header = Header::new(purpose, game(spec).spec(), vec![fact(claim)]);
+    Draft { header, facts: Vec::new(), other_blocks: Vec::new() }
+}
+
+#[test]
+fn a_claim_that_rests_on_nimbers_names_their_theorem_and_is_no_strategy() {
+    for claim in ["7-7-5 >=w", "7-7 *0", "7-7 <=l"] {
+        let draft = bare(Purpose::Certificate, "nim", claim);
+        assert!(draft.check().unwrap().lemmas.contains(&"the Sprague-Grundy theorem"));
+        draft.assert_refused_after("does not follow", |forged| {
+            forged.header.purpose = Purpose::Strategy
+        });
+        draft.assert_refused_after("claims nothing", |forged| {
+            forged.header.claims.insert(0, fact("7-7"))
+        });
+    }
+}
+
+#[test]
+fn a_claim_for_all_sizes_must_hold_of_each() {
+    let (daisy, limits, (_folder, path)) = (game("daisy"), Limits::default(), scratch());
+    Certifier::new(&daisy, &path, &limits).certify_period(Some(fact("xxx <=l *0"))).unwrap();
+    let draft = Draft::read(&path);
+    draft.assert_refused_after("fails at 3", |forged| forged.header.claims[0] = fact("x >=w"));
+    draft.assert_refused_after("one heap or ring", |forged| {
+        forged.header.claims[0] = fact("x.x. <=l")
+    });
+    draft.assert_refused_after("needs a period", |forged| forged.header.period = None);
+}
+
+/// Another game under a built-in one's name and keys.
+struct Impostor(&'static str);
+
+impl Game for Impostor {
+    type State = ();
+    type Move = ();
+
+    fn spec(&self) -> String {
+        game(self.0).spec()
+    }
+
+    fn start(&self) {}
+
+    fn turn(&self, (): &()) -> Player {
+        Player::First
+    }
+
+    fn outcome(&self, (): &()) -> Option<Outcome> {
+        Some(Outcome::DRAW)
+    }
+
+    fn moves(&self, (): &(), _: &mut Vec<()>) {}
+
+    fn play(&self, (): &mut (), (): &()) {}
+
+    fn parse_move(&self, (): &(), _: &str) -> Result<()> {
+        Ok(())
+    }
+
+    fn write_move(&self, (): &(), (): &(), _: &mut String) {}
+
+    fn parse_position(&self, _: &str) -> Result<()> {
+        Ok(())
+    }
+
+    fn write_position(&self, (): &(), text: &mut String) {
+        text.push_str(&game(self.0).start().text());
+    }
+}
+
+#[test]
+fn a_plug_in_is_not_checked_by_the_rules_of_the_game_whose_name_it_takes() {
+    for spec in ["hex:size=2", "hex:size=5", "nim:heaps=100-200-300", "daisy", "sprouts"] {
+        let refusal = Draft::of_value(spec).check_as(&AnyGame::new(Arc::new(Impostor(spec))));
+        assert_eq!(refusal.unwrap_err().kind(), ErrorKind::Failed, "{spec}");
+    }
 }

@@ -2,7 +2,7 @@
 
 use parlour_catalog::BoundGame;
 use parlour_files::binary::{BlockKind, Fact, Header, Purpose};
-use parlour_prove::certify;
+use parlour_prove::Certifier;
 use parlour_rules::{ErrorKind, Limits, Position, Result, Rng, Score, Value};
 
 use crate::support::{Draft, asking, bound_game, scratch};
@@ -11,7 +11,7 @@ fn certified(game: &BoundGame, root: &Position, every_move: bool) -> Draft {
     let (limits, (_folder, path)) = (Limits::default(), scratch());
     let question = asking(|question| (question.value, question.every_move) = (true, every_move));
     let oracles = |_| game.oracle(root, Some("connections"), &limits);
-    let checked = certify(game.any(), root, question, &oracles, &path, &limits);
+    let checked = Certifier::new(game.any(), &path, &limits).certify(root, question, &oracles);
     checked.unwrap_or_else(|error| panic!("{}: {error}", root.text()));
     Draft::read(&path)
 }

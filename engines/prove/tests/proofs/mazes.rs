@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use parlour_check::check_facts;
 use parlour_files::binary::{Fact, Header, Purpose};
-use parlour_prove::certify;
+use parlour_prove::Certifier;
 use parlour_rules::{
     AnyGame, AnyOracle, Evaluation, Game, Limits, Oracle, Rng, Score, Solver, Value,
 };
@@ -32,7 +32,8 @@ fn every_room_gets_a_certificate_from_a_table_and_from_a_search() {
                 let question =
                     asking(|question| (question.value, question.distance) = (true, distance));
                 let checked =
-                    certify(&game, &root, question, &|_| Ok(oracle.clone()), &path, &limits);
+                    Certifier::new(&game, &path, &limits)
+                        .certify(&root, question, &|_| Ok(oracle.clone()));
                 checked.unwrap().header.claims.remove(0)
             };
             let (score, case) = (Some(Score::from(*known)), format!("seed {seed} room {room}"));
@@ -61,7 +62,8 @@ fn a_lying_solver_gets_no_certificate() {
         let oracle = AnyOracle::new::<Maze>(Arc::new(liar));
         let question = asking(|question| question.value = true);
         let checked =
-            certify(&game, &game.start(), question, &|_| Ok(oracle.clone()), &path, &limits);
+            Certifier::new(&game, &path, &limits)
+                .certify(&game.start(), question, &|_| Ok(oracle.clone()));
         assert!(checked.is_err(), "seed {seed}");
         assert!(!path.exists());
     }

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use parlour_catalog::BoundGame;
 use parlour_check::{Checked, check};
 use parlour_files::binary::{BlockKind, Fact, FileReader, FileWriter, Header};
-use parlour_prove::{Question, certify};
+use parlour_prove::{Certifier, Question};
 use parlour_rules::{AnyGame, Limits, Result};
 use tempfile::TempDir;
 
@@ -58,7 +58,7 @@ impl Draft {
         let (bound, limits, (_folder, path)) = (bound_game(spec), Limits::default(), scratch());
         let start = bound.any().start();
         let oracles = |knowledge| bound.oracle_knowing(&start, knowledge, &limits);
-        certify(bound.any(), &start, question, &oracles, &path, &limits).unwrap();
+        Certifier::new(bound.any(), &path, &limits).certify(&start, question, &oracles).unwrap();
         Self::read(&path)
     }
 

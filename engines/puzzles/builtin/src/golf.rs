@@ -6,7 +6,7 @@ use parlour_rules::{Key, Result};
 
 pub(crate) fn entry() -> PuzzleEntry {
     let keys = [
-        Key::new("start", "1", "the first number"),
+        Key::new("start", "1", "the first number").for_the_start(),
         Key::new("goal", "18", "the number to reach, and never to pass"),
         Key::new("add", "1", "what one kind of move adds"),
         Key::new("times", "2", "what the other multiplies by"),

@@ -4,16 +4,18 @@ use std::collections::BTreeMap;
 use std::io::{Read, Write};
 use std::path::Path;
 
-use parlour_files::{read_text, write_atomically};
+use parlour_files::{decode, read_text_within, write_atomically};
 use parlour_puzzle_rules::Puzzle;
 use parlour_rules::text::printable;
-use parlour_rules::{Error, Result};
+use parlour_rules::{Error, Limits, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::TreeRow;
 
 const FORMAT: &str = "parlour-puzzle";
 const VERSION: u32 = 1;
+/// The memory for each byte of a file, while it is checked.
+const BYTES_A_BYTE: u64 = 8;
 
 /// Proofs about one position of one puzzle, with all that it takes to state the rules.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -110,21 +112,21 @@ impl Certificate {
         let read = || std::fs::File::open(path)?.take(200).read_to_end(&mut head);
         // Reading from a pipe would use it up.
         let is_read = path.is_file() && { read }().is_ok();
-        head.retain(|byte| byte.is_ascii_graphic());
-        is_read && head.starts_with(b"{") && String::from_utf8_lossy(&head).contains(FORMAT)
+        let head = decode(&head);
+        is_read && head.trim_start().starts_with('{') && head.contains(FORMAT)
     }
 
     /// Reads one.
     ///
     /// # Errors
-    /// `Failed` if it is damaged; `Input` if it is of a later version.
-    pub fn read(path: &Path) -> Result<Self> {
+    /// `Failed` if it is damaged; `Input` if it is of a later version; `Undecided` if it is too large to check.
+    pub fn read(path: &Path, limits: &Limits) -> Result<Self> {
         #[derive(Deserialize)]
         struct Head {
             format: String,
             version: u32,
         }
-        let text = read_text(path)?;
+        let text = read_text_within(path, BYTES_A_BYTE, limits)?;
         let damaged = |error: serde_json::Error| {
             Error::failed(format_args!("the file is damaged: {}", printable(&error.to_string())))
         };

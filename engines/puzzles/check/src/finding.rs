@@ -32,6 +32,8 @@ pub struct Finding {
     pub steps: Option<u64>,
     /// The queries of a strategy over all secrets.
     pub total: Option<u64>,
+    /// Whether the checker has also ruled out anything better, by the measure of the proof.
+    pub is_least: bool,
     /// How many secrets take 0, 1, 2... queries.
     pub lengths: Vec<u64>,
     /// How many shortest solutions there are.

@@ -5,6 +5,7 @@
 mod certificate;
 mod errors;
 mod finding;
+mod least_total;
 mod lower_bound;
 mod mixes;
 mod paths;
@@ -14,7 +15,7 @@ mod trees;
 
 pub use certificate::{Certificate, Goal, Proof, TableRow};
 pub use finding::{Fault, Finding, Findings};
-use parlour_puzzle_rules::{Kind, Puzzle, Situation};
+use parlour_puzzle_rules::{Kind, Puzzle, START, Situation};
 use parlour_rules::{Error, ErrorKind, Limits, Result};
 pub use paths::path_root;
 pub use rows::{TreeRow, tree_rows};
@@ -37,6 +38,10 @@ pub fn check(puzzle: &Puzzle, certificate: &Certificate, limits: &Limits) -> Res
             proofs.iter().try_for_each(|proof| {
                 trees::check(&**rules, &situation, proof, &mut checked, limits)
             })
+        }
+        _ if certificate.secret.is_some() => Err(Error::failed("this puzzle has no secret")),
+        Kind::Matrix(_) if position != START => {
+            Err(Error::failed("a matrix game has no position but the start"))
         }
         Kind::Path(rules) => {
             let root = path_root(&**rules, position)?;

@@ -20,7 +20,7 @@ pub(crate) fn check(matrix: &Matrix, proof: &Proof, checked: &mut Findings) -> R
             }
             agree("the value", value.as_deref().map(parse_fraction).transpose()?, most)?;
             let statement = format!("the value for the first player is {least}");
-            Finding { statement, value: Some(least), ..Finding::default() }
+            Finding { statement, value: Some(least), is_least: true, ..Finding::default() }
         }
         Proof::Mix { is_second, mix } => {
             let known = checked.findings.iter().find_map(|finding| finding.value.clone());

@@ -59,8 +59,10 @@ pub(crate) fn check(
             agree("the number of solutions", solutions.clone(), walk.solutions.to_string())?;
             agree("the number of positions", reachable, walk.positions)?;
             finding.solutions = Some(walk.solutions).filter(|&count| count < u128::MAX);
-            finding.reachable =
-                (reachable.is_some() || walk.steps.is_none()).then_some(walk.positions);
+            // A puzzle with a lemma leaves out moves, so its walk counts too few positions.
+            let is_counted =
+                rules.lemma().is_none() && (reachable.is_some() || walk.steps.is_none());
+            (finding.reachable, finding.is_least) = (is_counted.then_some(walk.positions), true);
             finding.statement = in_words(&finding);
         }
         _ => return Err(Error::failed("the proof does not show what it says")),
@@ -167,7 +169,9 @@ fn check_table(
     checked: &mut Findings,
     limits: &Limits,
 ) -> Result<()> {
-    let state_and_steps = |row: &TableRow| Ok((path_root(rules, &row.position)?, row.steps));
+    let state_and_steps = |row: &TableRow| {
+        limits.check().and_then(|()| Ok((path_root(rules, &row.position)?, row.steps)))
+    };
     let table: HashMap<_, _> = rows.iter().map(state_and_steps).collect::<Result<_>>()?;
     let steps_at = |state: &[u8]| {
         let missing =
@@ -199,7 +203,8 @@ fn check_table(
     }
     rules.lemma().into_iter().for_each(|lemma| checked.trust(lemma));
     checked.facts += rows.len() as u64;
-    let mut finding = Finding { steps: steps_at(root)?.map(u64::from), ..Finding::default() };
+    let mut finding =
+        Finding { steps: steps_at(root)?.map(u64::from), is_least: true, ..Finding::default() };
     finding.statement =
         format!("{}; every position of the table has its true distance", in_words(&finding));
     checked.findings.push(finding);

@@ -4,13 +4,15 @@ use std::collections::HashMap;
 
 use parlour_puzzle_rules::{START, SecretPuzzle, Situation, Tree, split};
 use parlour_rules::text::quoted;
-use parlour_rules::{Error, Result, bail, bail_if};
+use parlour_rules::{Error, Limits, Result, bail, bail_if};
 use serde::{Deserialize, Serialize};
 
 use crate::errors::agree;
 
 /// No tree goes deeper, which keeps the stack small.
 const DEEPEST: usize = 1000;
+/// Rows are held several times over while they are written or checked.
+const BYTES_A_SECRET: usize = 1500;
 
 /// One node of a decision tree. It has a move or an answer.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -54,10 +56,20 @@ impl TreeRow {
 }
 
 /// The nodes of `tree` that some of `secrets` lead to, each before those below it.
-pub fn tree_rows(rules: &dyn SecretPuzzle, secrets: &[u32], tree: &Tree) -> Vec<TreeRow> {
+///
+/// # Errors
+/// If the limits run out.
+pub fn tree_rows(
+    rules: &dyn SecretPuzzle,
+    secrets: &[u32],
+    tree: &Tree,
+    limits: &Limits,
+) -> Result<Vec<TreeRow>> {
+    let bytes = (secrets.len() * BYTES_A_SECRET) as f64;
+    limits.check_memory(bytes, format_args!("the rows for {} secrets need", secrets.len()))?;
     let mut rows = Vec::new();
     add_rows(rules, secrets, tree, START.into(), &mut rows);
-    rows
+    limits.check().map(|()| rows)
 }
 
 fn add_rows(
@@ -88,9 +100,14 @@ fn add_rows(
 }
 
 /// The tree that `rows` describe, in any order. Rows that nothing leads to are read and left out.
-pub(crate) fn read_tree(rules: &dyn SecretPuzzle, rows: &[TreeRow]) -> Result<Tree> {
+pub(crate) fn read_tree(
+    rules: &dyn SecretPuzzle,
+    rows: &[TreeRow],
+    limits: &Limits,
+) -> Result<Tree> {
     let mut nodes = HashMap::new();
     for row in rows {
+        limits.check()?;
         let mut read = || {
             let path = row.parsed_path(rules)?;
             bail_if!(path.len() > DEEPEST, "a tree is at most {DEEPEST} deep");
@@ -131,11 +148,13 @@ pub(crate) fn check_numbers(
     secrets: &[u32],
     tree: &Tree,
     rows: &[TreeRow],
+    limits: &Limits,
 ) -> Result<()> {
     let numbers = |row: TreeRow| Ok((row.parsed_path(rules)?, (row.secrets, row.steps)));
     let true_rows: HashMap<_, _> =
-        tree_rows(rules, secrets, tree).into_iter().map(numbers).collect::<Result<_>>()?;
+        tree_rows(rules, secrets, tree, limits)?.into_iter().map(numbers).collect::<Result<_>>()?;
     rows.iter().try_for_each(|row| {
+        limits.check()?;
         let (secrets, steps) = true_rows.get(&row.parsed_path(rules)?).copied().unwrap_or_default();
         agree("the number of secrets", row.secrets, secrets.unwrap_or(0))
             .and_then(|()| agree("the number of steps", row.steps, steps.unwrap_or(0)))

@@ -2,12 +2,15 @@
 
 use std::path::Path;
 
-use parlour_files::{Sheet, read_text, whole_number};
+use parlour_files::{Sheet, read_text_within, whole_number};
 use parlour_puzzle_rules::{Kind, Matrix, PathPuzzle, Puzzle, SecretPuzzle, Situation};
 use parlour_rules::{Error, Limits, Player, Result};
 
 use crate::rows::read_tree;
 use crate::{Goal, Proof, TableRow, TreeRow, path_root, paths, replay};
+
+/// The memory for each byte of a file, while it is checked.
+const BYTES_A_BYTE: u64 = 16;
 
 /// Reads a strategy for `position` as a proof that it works or, if it does not, that it fails.
 ///
@@ -19,7 +22,7 @@ pub fn read_strategy(
     path: &Path,
     limits: &Limits,
 ) -> Result<Proof> {
-    let text = read_text(path)?;
+    let text = read_text_within(path, BYTES_A_BYTE, limits)?;
     let proof = match puzzle.kind()? {
         Kind::Secret(rules) => {
             tree(&**rules, &Situation::read(&**rules, position, None)?, &text, limits)
@@ -59,7 +62,7 @@ fn tree(
         });
         Ok(())
     })?;
-    let total = replay(rules, situation, &read_tree(rules, &rows)?, limits)?.total;
+    let total = replay(rules, situation, &read_tree(rules, &rows, limits)?, limits)?.total;
     let goal = if total.is_some() { Goal::Works } else { Goal::Fails };
     Ok(Proof::Tree { after: None, goal, total, rows })
 }

@@ -7,10 +7,11 @@ use parlour_rules::{Error, Limits, Result};
 use crate::errors::{agree, other_kind};
 use crate::lower_bound::is_impossible;
 use crate::rows::{check_numbers, read_tree};
-use crate::{Fault, Finding, Findings, Goal, Proof};
+use crate::{Fault, Finding, Findings, Goal, Proof, least_total};
 
 const SYMMETRY: &str = "that a query stands for all of its kind, by the puzzle's symmetries";
-const SEARCHED: &str = "that no decision tree is better, which was searched and not checked";
+const COUNTING: &str =
+    "the counting bound: a query divides the secrets into no more classes than there are replies";
 
 /// Plays `tree` against each secret of `situation`. The finding has the tree's numbers, or else a
 /// fault that names the first secret on which it fails.
@@ -125,7 +126,7 @@ pub(crate) fn check(
     checked.facts += situation.secrets.len() as u64;
     let mut finding = match proof {
         Proof::Tree { goal, total, rows, .. } => {
-            let tree = read_tree(rules, rows)?;
+            let tree = read_tree(rules, rows, limits)?;
             if let Some(due) = &situation.pending
                 && !matches!(&tree, Tree::Ask(own, _) if own == due)
             {
@@ -136,11 +137,10 @@ pub(crate) fn check(
                 (None, Goal::Fails) => {}
                 (None, _) => return Err(Error::failed(finding.statement)),
                 (Some(_), Goal::Fails) => return Err(Error::failed("the strategy does not fail")),
-                (Some(steps), _) => {
+                (Some(_), _) => {
                     agree("the total", *total, finding.total.unwrap_or(0))?;
-                    check_numbers(rules, &situation.secrets, &tree, rows)?;
-                    finding.statement +=
-                        optimality(rules, &situation, *goal, steps, checked, limits)?;
+                    check_numbers(rules, &situation.secrets, &tree, rows, limits)?;
+                    check_optimality(rules, &situation, *goal, &mut finding, checked, limits)?;
                 }
             }
             finding
@@ -154,35 +154,49 @@ pub(crate) fn check(
     Ok(())
 }
 
-/// Checks as much as it can of the claim that a tree of so many `steps` is best.
-fn optimality(
+/// Checks that the tree of `finding` is a best one, if that is within reach, and adds the outcome to it.
+fn check_optimality(
     rules: &dyn SecretPuzzle,
     situation: &Situation,
     goal: Goal,
-    steps: u64,
+    finding: &mut Finding,
     checked: &mut Findings,
     limits: &Limits,
-) -> Result<&'static str> {
-    match goal {
-        Goal::LeastSteps if steps > 0 => {
-            match is_impossible(rules, situation, Some(steps as u32 - 1), limits)? {
-                Some(false) => Err(Error::failed("another strategy has a shorter worst case")),
-                Some(true) => {
-                    checked.trust(SYMMETRY);
-                    Ok("; none has a shorter worst case")
-                }
-                None => {
-                    checked.trust(SEARCHED);
-                    Ok("; that none has a shorter worst case was searched, not checked")
-                }
-            }
+) -> Result<()> {
+    let (steps, total) = (finding.steps.unwrap_or(0), finding.total.unwrap_or(0));
+    let (is_least, [better, measure], number) = match goal {
+        Goal::LeastSteps | Goal::LeastTotal if steps == 0 => {
+            finding.is_least = true;
+            return Ok(());
         }
-        Goal::LeastTotal if steps > 0 => {
-            checked.trust(SEARCHED);
-            Ok("; that none has a smaller total was searched, not checked")
+        Goal::LeastSteps => (
+            is_impossible(rules, situation, Some(steps as u32 - 1), limits)?,
+            ["shorter", "worst case"],
+            steps,
+        ),
+        Goal::LeastTotal => {
+            (least_total::is_least(rules, situation, total, limits)?, ["smaller", "total"], total)
         }
-        _ => Ok(""),
-    }
+        _ => return Ok(()),
+    };
+    let limit = rules.aim().limit.filter(|_| goal == Goal::LeastTotal);
+    let within =
+        limit.map(|limit| format!(" within {}", counted(limit, rules.nouns()))).unwrap_or_default();
+    finding.statement += &match is_least {
+        Some(false) => {
+            return Err(Error::failed(format_args!("another strategy has a {better} {measure}")));
+        }
+        Some(true) => {
+            checked.trust(SYMMETRY);
+            checked.trust(COUNTING);
+            format!("; none{within} has a {better} {measure}")
+        }
+        None => format!(
+            "; so the least {measure}{within} is at most {number}, and whether it is less is too much work to check"
+        ),
+    };
+    finding.is_least = is_least.is_some();
+    Ok(())
 }
 
 fn no_tree(
@@ -194,7 +208,7 @@ fn no_tree(
     let limit = rules.aim().limit;
     let left = limit.map(|limit| limit.saturating_sub(situation.asked.len() as u32));
     match is_impossible(rules, situation, left, limits)? {
-        Some(true) => checked.trust(SYMMETRY),
+        Some(true) => [SYMMETRY, COUNTING].into_iter().for_each(|lemma| checked.trust(lemma)),
         Some(false) => return Err(Error::failed("there is a strategy")),
         None => {
             return Err(Error::undecided(
@@ -204,5 +218,5 @@ fn no_tree(
     }
     let within = limit.map(|limit| format!(" within {}", counted(limit, rules.nouns())));
     let statement = format!("no strategy finds every secret{}", within.unwrap_or_default());
-    Ok(Finding { statement, ..Finding::default() })
+    Ok(Finding { statement, is_least: true, ..Finding::default() })
 }

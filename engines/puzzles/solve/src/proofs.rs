@@ -30,18 +30,15 @@ impl FoundTree {
         secrets: &[u32],
         measure: Measure,
         after: Option<String>,
-    ) -> Proof {
+        limits: &Limits,
+    ) -> Result<Proof> {
         let goal = match measure {
             _ if !self.is_best => Goal::Works,
             Measure::Worst => Goal::LeastSteps,
             Measure::Total => Goal::LeastTotal,
         };
-        match &self.tree {
-            Some(tree) => {
-                Proof::Tree { after, goal, total: None, rows: tree_rows(rules, secrets, tree) }
-            }
-            None => Proof::NoTree { after },
-        }
+        let Some(tree) = &self.tree else { return Ok(Proof::NoTree { after }) };
+        Ok(Proof::Tree { after, goal, total: None, rows: tree_rows(rules, secrets, tree, limits)? })
     }
 }
 

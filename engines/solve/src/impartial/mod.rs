@@ -12,7 +12,6 @@ mod shared;
 mod store;
 mod table;
 
-use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -44,15 +43,16 @@ pub struct NimberSearch<R> {
 impl<R: Impartial> NimberSearch<R> {
     /// A search that starts with nothing, and grows to at most about `memory` bytes.
     pub fn new(memory: u64) -> Self {
-        Self::with_store(memory, None)
+        Self::with_store(&Limits::default().with_memory(memory))
     }
 
-    /// The same, but a long search also reads the store of nimbers in `folder`, and adds to it as
+    /// The same, but a long search also reads the store of nimbers in the cache, and adds to it as
     /// it goes.
-    pub fn with_store(memory: u64, folder: Option<&Path>) -> Self {
+    pub fn with_store(limits: &Limits) -> Self {
+        let (memory, folder) = (limits.memory(), limits.cache());
         let worker_memory = (memory / 8).min(MOST_WORKER_BYTES);
-        let store =
-            folder.map(|folder| Store::new(folder.join(format!("{}.nimbers", R::NAME)), R::NAME));
+        let store = folder
+            .map(|folder| Store::new(folder.join(format!("{}.nimbers", R::NAME)), R::NAME, limits));
         let shared = Shared::new((memory - 2 * worker_memory) / 8 * 7, store);
         Self::on(Arc::new(shared), worker_memory as usize)
     }

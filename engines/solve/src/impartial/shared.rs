@@ -68,8 +68,7 @@ impl Shared {
         };
         let (entries, _) = std::mem::replace(&mut *self.unsaved(), (Vec::new(), Instant::now()));
         if !entries.is_empty() {
-            // A cache that cannot be written costs only time.
-            let _ = store.append(&entries);
+            store.append(&entries);
         }
     }
 

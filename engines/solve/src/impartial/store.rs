@@ -4,10 +4,10 @@
 //! cut short, or any other damage, loses only the blocks that it touches.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{Read, Write};
 use std::path::PathBuf;
 
-use parlour_rules::{Limits, Result};
+use parlour_rules::{Error, Limits, Result};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::record::{Fingerprint, HEAP_LIMIT};
@@ -27,14 +27,16 @@ pub(super) struct Store {
     path: PathBuf,
     /// Of the rules' name, so that another game's blocks fail their checksums.
     seed: u64,
+    /// These hear of a write that fails.
+    limits: Limits,
 }
 
 impl Store {
-    pub(super) fn new(path: PathBuf, rules: &str) -> Self {
-        Self { path, seed: xxh3_64(rules.as_bytes()) }
+    pub(super) fn new(path: PathBuf, rules: &str, limits: &Limits) -> Self {
+        Self { path, seed: xxh3_64(rules.as_bytes()), limits: limits.clone() }
     }
 
-    pub(super) fn append(&self, entries: &[Entry]) -> io::Result<()> {
+    pub(super) fn append(&self, entries: &[Entry]) {
         let mut bytes = Vec::new();
         for block in entries.chunks(MOST_ENTRIES) {
             let mut body = (block.len() as u16).to_le_bytes().to_vec();
@@ -45,9 +47,12 @@ impl Store {
             bytes.extend(xxh3_64_with_seed(&body, self.seed).to_le_bytes());
             bytes.extend(body);
         }
-        self.path.parent().map_or(Ok(()), fs::create_dir_all)?;
         // The system puts each appending write at the end, whole, so processes need no lock.
-        File::options().create(true).append(true).open(&self.path)?.write_all(&bytes)
+        let append =
+            |()| File::options().create(true).append(true).open(&self.path)?.write_all(&bytes);
+        let written = self.path.parent().map_or(Ok(()), fs::create_dir_all).and_then(append);
+        self.limits
+            .note_cache_write(&written.map_err(|error| Error::from(error).at(self.path.display())));
     }
 
     /// Shows `visit` the entries of every sound block. What cannot be read counts as missing.

@@ -1,13 +1,14 @@
 //! The order in which slices are solved, and which of them are held.
 
+use parlour_files::remove_abandoned_drafts;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicI16, AtomicU64};
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use parlour_rules::{
-    AnyGame, AnyRanking, Error, ErrorKind, Evaluation, Gain, Limits, Oracle, Rank, Ranked, Result,
-    Solver, Workload, slices_from, sort_by,
+    AnyGame, AnyRanking, Error, Evaluation, Gain, Limits, Oracle, Rank, Ranked, Result, Solver,
+    Workload, slices_from, sort_by,
 };
 
 use super::cells::{Cell, Scale};
@@ -202,11 +203,9 @@ impl<'a> Run<'a> {
         let replaces = self.storage.as_ref().is_some_and(|storage| storage.has(number));
         if replaces || self.started.elapsed() >= parlour_files::binary::WORTH_KEEPING {
             // While there is room, a cache that cannot be written costs only time.
-            if let Err(error) = (0..self.held.len()).try_for_each(|slice| self.save(slice))
-                && error.kind() == ErrorKind::Interrupted
-            {
-                return Err(error);
-            }
+            self.limits
+                .note_cache_write(&(0..self.held.len()).try_for_each(|slice| self.save(slice)));
+            self.limits.stop().check()?;
         }
         Ok(())
     }
@@ -226,6 +225,10 @@ impl Solved {
     fn new(game: AnyGame, top: usize, limits: &Limits) -> Result<Self> {
         let mut run = Run::new(&game, Self::ranking(&game)?, top, limits);
         run.check_size()?;
+        limits
+            .cache()
+            .filter(|_| run.workload.slices > 0)
+            .inspect(|folder| remove_abandoned_drafts(folder));
         run.report(0);
         let solved = run.solve(run.unsaved());
         run.report(run.workload.positions);

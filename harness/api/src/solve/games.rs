@@ -4,13 +4,15 @@ use std::path::Path;
 
 use parlour_catalog::BoundGame;
 use parlour_check::Checked;
-use parlour_prove::{Question, certify};
+use parlour_prove::{Certifier, Question};
 use parlour_rules::{AnyOracle, ErrorKind, Knowledge, Limits, Position, Result};
 
 use super::SolveRequest;
 use crate::{Answer, MoveAnswer, Valuation};
 
 const SMALL_PROOF_BYTES: u64 = 16 << 20;
+/// Its text, its answer, and its line of the output.
+const BYTES_PER_MOVE: usize = 400;
 
 /// Remembers the first thing that could not be decided.
 #[derive(Default)]
@@ -54,7 +56,9 @@ pub(super) fn answer(
         nimber = undecided.tolerate(found)?.and_then(|evaluation| evaluation.nimber);
     }
 
-    let moves = if request.each_move { undecided.tolerate(position.moves())? } else { None };
+    let list =
+        || position.check_room_for_moves(BYTES_PER_MOVE, limits).and_then(|()| position.moves());
+    let moves = if request.each_move { undecided.tolerate(list())? } else { None };
     let value_move = |text: String| {
         let worth = undecided.tolerate(limits.check().and_then(|()| {
             let child = position.after(&text)?;
@@ -112,10 +116,10 @@ fn save_certificate(
     };
     if question.distance {
         let small = limits.clone().with_memory(limits.memory().min(SMALL_PROOF_BYTES));
-        match certify(game.any(), root, question, &oracles, path, &small) {
+        match Certifier::new(game.any(), path, &small).certify(root, question, &oracles) {
             Err(error) if error.lacks_memory() => question.distance = false,
             checked => return checked,
         }
     }
-    certify(game.any(), root, question, &oracles, path, limits)
+    Certifier::new(game.any(), path, limits).certify(root, question, &oracles)
 }

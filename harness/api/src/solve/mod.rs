@@ -7,7 +7,7 @@ mod secrets;
 
 use std::path::Path;
 
-use parlour_files::{content_lines, read_text};
+use parlour_files::{check_output, content_lines, read_text};
 use parlour_puzzle_rules::{Kind, Puzzle};
 use parlour_puzzle_solve::Request;
 use parlour_rules::text::printable;
@@ -126,10 +126,9 @@ impl Parlour {
     }
 }
 
-/// Refuses what does not suit `root`, and opens the request's table.
+/// Refuses what does not suit `root`, opens the request's table, and tries its output.
 fn prepare(request: &SolveRequest, root: &Root) -> Result<Option<AnyOracle>> {
-    request.certificate.iter().try_for_each(|path| root.spare_inputs(path))?;
-    match root {
+    let stored = match root {
         Root::Game(..) if request.secret.is_some() || request.strategy.is_some() => {
             Err(Error::input("--secret and --strategy are only for puzzles"))
         }
@@ -143,7 +142,8 @@ fn prepare(request: &SolveRequest, root: &Root) -> Result<Option<AnyOracle>> {
             Err(Error::input("a puzzle takes no --table or --nimber"))
         }
         Root::Puzzle(..) => Ok(None),
-    }
+    }?;
+    request.certificate.as_deref().map_or(Ok(()), check_output).map(|()| stored)
 }
 
 fn for_puzzle(request: &SolveRequest, from: &Request) -> Request {

@@ -1,7 +1,7 @@
 //! Answering one position of a puzzle.
 
 use num_traits::ToPrimitive;
-use parlour_puzzle_check::{Certificate, Proof, check, path_root};
+use parlour_puzzle_check::{Certificate, Finding, Goal, Proof, check, path_root};
 use parlour_puzzle_rules::{Matrix, PathPuzzle, Puzzle};
 use parlour_puzzle_solve::proofs::{equilibrium_proof, path_proof, texts};
 use parlour_puzzle_solve::{Method, Outline, Request, Survey, equilibrium, shortest};
@@ -46,7 +46,13 @@ impl<'a> Job<'a> {
         let proved = solved.and_then(|()| {
             let Some(path) = &request.certificate else { return Ok(()) };
             let certificate = Certificate::new(puzzle, answer.position.clone(), proofs);
-            check(puzzle, &certificate, limits).map_err(|error| error.at("no certificate"))?;
+            let checked = check(puzzle, &certificate, limits).map_err(|error| error.at("no certificate"))?;
+            let is_open = |(proof, finding): (&Proof, &Finding)| {
+                matches!(proof, Proof::Tree { goal: Goal::LeastSteps | Goal::LeastTotal, .. }) && !finding.is_least
+            };
+            if certificate.proofs.iter().zip(&checked.findings).any(is_open) {
+                answer.explanation += "\nthe certificate proves only \"at most\": that nothing is better is too much work to check";
+            }
             answer.certificate = Some(path.to_string_lossy().into());
             certificate.write(path)
         });

@@ -35,7 +35,7 @@ impl Job<'_> {
             return Err(Error::failed(finding.statement).at("the solver is wrong"));
         }
         if self.request.certificate.is_some() {
-            self.proofs.push(found.proof(rules, &situation.secrets, measure, after));
+            self.proofs.push(found.proof(rules, &situation.secrets, measure, after, &unhurried)?);
         }
         self.answer.reason =
             self.answer.reason.take().or(found.cut_short.as_ref().map(Error::to_string));

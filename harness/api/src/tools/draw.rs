@@ -1,5 +1,6 @@
 //! A game move by move, as SVG or PNG.
 
+use parlour_files::check_output;
 use std::path::{Path, PathBuf};
 
 use parlour_catalog::records::Replay;
@@ -19,36 +20,35 @@ pub fn draw(
     separate: bool,
 ) -> Result<(Vec<String>, Vec<usize>)> {
     bail_if!(!is_picture(out), Error::input("a picture ends with .svg or .png").at(out.display()));
-    let selection = start.games(parlour, game)?;
-    let (bound, record) = selection.continued(selection.one()?)?;
-    let replay = Replay::new(bound, record)?;
-    let last = replay.plies.len();
-    let frames = match frames {
-        Some(list) => parse_frames(list, last).map_err(|error| error.at("--frames"))?,
-        None => (0..=last).collect(),
-    };
-    let panels: Vec<_> = frames.iter().map(|&frame| (frame, label(&replay, frame))).collect();
-    let sheets: Vec<_> = if separate {
-        panels.chunks(1).map(|one| (numbered(out, one[0].0, last), one)).collect()
-    } else {
-        vec![(out.to_owned(), &panels[..])]
-    };
-    if let Some((path, _)) = sheets.iter().find(|(path, _)| start.names(game, path)) {
-        let error = Error::input("the game is read from here; choose another --out");
-        return Err(error.at(path.display()));
-    }
+    parlour.on_own_threads(|| {
+        let selection = start.games(parlour, game)?;
+        let (bound, record) = selection.continued(selection.one()?)?;
+        let replay = Replay::new(bound, record)?;
+        let last = replay.plies.len();
+        let frames = match frames {
+            Some(list) => parse_frames(list, last).map_err(|error| error.at("--frames"))?,
+            None => (0..=last).collect(),
+        };
+        let panels: Vec<_> = frames.iter().map(|&frame| (frame, label(&replay, frame))).collect();
+        let sheets: Vec<_> = if separate {
+            panels.chunks(1).map(|one| (numbered(out, one[0].0, last), one)).collect()
+        } else {
+            vec![(out.to_owned(), &panels[..])]
+        };
 
-    parlour.begin(format_args!("drawing {}", out.display()));
-    let (drawing, title) = (replay.draw()?, replay.game.any().spec());
-    for (path, panels) in &sheets {
-        parlour.limits.check()?;
-        let shows_end = panels.iter().any(|(frame, _)| *frame == last);
-        let sheet = panels::sheet(&title, &caption(&replay, shows_end), &drawing, panels);
-        let advice = |error| Error::input(format_args!("{error}; use --frames or --separate"));
-        sheet.map_err(advice)?.save_as(path)?;
-    }
+        sheets.iter().try_for_each(|(path, _)| check_output(path))?;
+        parlour.begin(format_args!("drawing {}", out.display()));
+        let (drawing, title) = (replay.draw()?, replay.game.any().spec());
+        for (path, panels) in &sheets {
+            parlour.limits.check()?;
+            let shows_end = panels.iter().any(|(frame, _)| *frame == last);
+            let sheet = panels::sheet(&title, &caption(&replay, shows_end), &drawing, panels);
+            let advice = |error| Error::input(format_args!("{error}; use --frames or --separate"));
+            sheet.map_err(advice)?.save_as(path)?;
+        }
 
-    Ok((sheets.iter().map(|(path, _)| path.to_string_lossy().into()).collect(), frames))
+        Ok((sheets.iter().map(|(path, _)| path.to_string_lossy().into()).collect(), frames))
+    })
 }
 
 /// The frames that a list such as `0,4-6,last` names, in rising order.

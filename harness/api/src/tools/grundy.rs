@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::Path;
 
-use parlour_files::{has_extension, write_atomically};
+use parlour_files::{check_output, has_extension, write_atomically};
 use parlour_report::pictures::grundy_sequence;
 use parlour_rules::text::quoted;
 use parlour_rules::{Error, Result};
@@ -37,6 +37,7 @@ pub fn grundy(
     if let Some(path) = out.filter(|path| !is_picture(path) && !has_extension(path, "csv")) {
         return Err(Error::input("the extension must be csv, svg or png").at(path.display()));
     }
+    out.map_or(Ok(()), check_output)?;
     let (mut sequence, code) = (GrundySequence::new(code.clone()), code.to_string());
     parlour.begin(format_args!("computing the values of {code}"));
     parlour.on_own_threads(|| sequence.compute(count, &parlour.timed_limits()))?;

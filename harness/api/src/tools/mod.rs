@@ -46,8 +46,10 @@ pub fn list(Parlour { catalog, .. }: &Parlour) -> [Vec<Entry<'_>>; 2] {
 }
 
 pub fn perft(parlour: &Parlour, game: &str, start: &Start, depth: u32) -> Result<u64> {
-    let (game, position) = start.resolve(parlour, game)?;
-    game.perft(&position, depth, &parlour.timed_limits())
+    parlour.on_own_threads(|| {
+        let (game, position) = start.resolve(parlour, game)?;
+        game.perft(&position, depth, &parlour.timed_limits())
+    })
 }
 
 /// The full spec, the position, and what a solve in slices would take.
@@ -57,12 +59,10 @@ pub fn estimate(
     start: &Start,
 ) -> Result<(String, String, Workload)> {
     bail_if!(parlour.catalog.is_puzzle(game), "a puzzle takes no --estimate");
-    let (game, root) = start.resolve(parlour, game)?;
-    Ok((
-        game.any().spec(),
-        root.text(),
-        parlour.on_own_threads(|| game.workload(&root, &parlour.limits))?,
-    ))
+    parlour.on_own_threads(|| {
+        let (game, root) = start.resolve(parlour, game)?;
+        Ok((game.any().spec(), root.text(), game.workload(&root, &parlour.limits)?))
+    })
 }
 
 /// Writes a starter file, unless the file exists.

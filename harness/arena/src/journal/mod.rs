@@ -3,7 +3,8 @@
 //! The first line names the format and its version. A [`Setup`] follows, and another each time the
 //! run is extended; the last one counts. A [`GameRecord`] says itself where it belongs, so games may
 //! come in any order, and journals of one setup can be joined line by line. A sequential test ends
-//! with a [`Verdict`]. A last line without its line feed was cut short by a crash, and is ignored.
+//! with a [`Verdict`]. Each line but the first has a checksum.
+//! A last line without its line feed was cut short by a crash, and is ignored.
 //!
 //! ```
 //! # use parlour_arena::journal::*;
@@ -17,7 +18,7 @@
 //! let mut lines = Vec::new();
 //! encode_game(&game, &mut lines);
 //! let mut writer = JournalWriter::open(folder.path())?;
-//! writer.append_setup(&setup)?;
+//! writer.append_setup(&setup, &EngineFiles::default())?;
 //! writer.append(&lines)?;
 //! Journal::open(folder.path())?.visit(|fixture, game| {
 //!     assert_eq!((fixture.seats, game.moves.as_str()), ([1, 0], "1:1"));
@@ -26,6 +27,8 @@
 //! # Ok::<(), parlour_rules::Error>(())
 //! ```
 
+mod checksum;
+mod engine_files;
 mod game;
 mod reader;
 mod schedule;
@@ -33,14 +36,16 @@ mod setup;
 mod time;
 mod writer;
 
+pub use engine_files::{ChangedFile, EngineFiles};
+pub(crate) use engine_files::{Digests, named_files};
 pub use game::{Fault, GameRecord, GameResult, GradedMove, Grading, Reason, first_moves};
 pub use reader::Journal;
 pub(crate) use reader::describe;
 pub use schedule::{Fixture, Schedule};
 use serde::{Deserialize, Serialize};
 pub use setup::{
-    EngineSetup, Format, GameSetup, Program, Protocol, Setup, SprtSetup, SwapMeaning, Sweep,
-    Verdict,
+    Columns, EngineSetup, Format, GameSetup, Program, Protocol, Setup, SprtSetup, SwapMeaning,
+    Sweep, Verdict,
 };
 pub use time::TimeControl;
 pub use writer::{JournalWriter, encode_game};
@@ -53,9 +58,18 @@ const VERSION: u32 = 1;
 /// One line. The parameters let the writer borrow what the reader owns.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Line<S = Box<Setup>, G = GameRecord> {
+enum Line<S = Box<SetupLine>, G = GameRecord> {
     ParlourJournal { version: u32 },
     Setup(S),
     Game(G),
     Verdict(Verdict),
+}
+
+/// The files stand apart from the setup, as a change to them contradicts nothing.
+#[derive(Serialize, Deserialize)]
+struct SetupLine {
+    #[serde(flatten)]
+    setup: Setup,
+    #[serde(default, skip_serializing_if = "EngineFiles::is_empty")]
+    files: EngineFiles,
 }

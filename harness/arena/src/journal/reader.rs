@@ -1,14 +1,18 @@
 //! Reading a journal of any length in schedule order.
 
+use parlour_files::{decode, record_input};
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use parlour_rules::text::quoted;
-use parlour_rules::{Error, Result, sort_by_key};
+use parlour_rules::{Error, Result, bail_if, sort_by_key};
 
-use super::{FILE_NAME, Fixture, GameRecord, Line, Schedule, Setup, VERSION, Verdict};
+use super::{
+    EngineFiles, FILE_NAME, Fixture, GameRecord, Line, Schedule, Setup, SetupLine, VERSION,
+    Verdict, checksum, writer,
+};
 
 const LINE_LIMIT: u64 = 256 << 20;
 /// A span is read in one piece, so it stops growing at this many bytes.
@@ -20,6 +24,8 @@ pub struct Journal {
     path: PathBuf,
     /// The configuration as it was last extended.
     pub setup: Setup,
+    /// The files of its outside engines.
+    pub files: EngineFiles,
     /// The order of the games.
     pub schedule: Schedule,
     /// How the sequential test ended, if it has.
@@ -56,11 +62,13 @@ impl Journal {
 
     /// `None` if the run was stopped before it had written its setup.
     pub(crate) fn read(path: &Path) -> Result<Option<Self>> {
+        record_input(path);
         let (mut setup, mut verdict) = (None, None);
         let length = for_each_line(path, u64::MAX, |offset, text| {
             if offset == 0 {
                 return check_header(text);
             }
+            check_sum(text)?;
             // Games are numbered by the last setup, so they wait for the second pass.
             if !text.starts_with(b"{\"game\"") {
                 match parse(text)? {
@@ -71,13 +79,13 @@ impl Journal {
             }
             Ok(())
         })?;
-        let Some(setup) = setup else {
+        let Some(SetupLine { setup, files }) = setup else {
             return for_each_game(path, length, |_, _| Err(Error::input("the setup is missing")))
                 .map(|()| None);
         };
         let schedule = Schedule::new(&setup).map_err(|error| error.at(path.display()))?;
         let spans = index(path, length, &schedule, verdict)?;
-        Ok(Some(Self { path: path.into(), setup, schedule, verdict, spans }))
+        Ok(Some(Self { path: path.into(), setup, files, schedule, verdict, spans }))
     }
 
     /// How many games [`visit`](Self::visit) shows.
@@ -161,13 +169,32 @@ pub(crate) fn describe(record: &GameRecord) -> String {
 }
 
 fn check_header(text: &[u8]) -> Result<()> {
-    match parse(text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text)) {
+    match parse(decode(text).as_bytes()) {
         Ok(Line::ParlourJournal { version: VERSION }) => Ok(()),
         Ok(Line::ParlourJournal { version }) => Err(Error::input(format_args!(
             "the journal has format {version}, and this Parlour reads format {VERSION}"
         ))),
         _ => Err(Error::input("this is not a Parlour journal")),
     }
+}
+
+/// Another program may have laid the line out anew, so one whose bytes fail is judged by its content.
+fn check_sum(text: &[u8]) -> Result<()> {
+    let Some(stated) = checksum::verified(text).is_none().then(|| checksum::stated(text)).flatten()
+    else {
+        return Ok(());
+    };
+    let again = match parse(text)? {
+        Line::Setup(setup) => writer::encoded(&Line::Setup(&setup)),
+        Line::Game(record) => writer::encoded(&Line::Game(&record)),
+        Line::Verdict(verdict) => writer::encoded(&Line::Verdict(verdict)),
+        Line::ParlourJournal { .. } => Vec::new(),
+    };
+    bail_if!(
+        checksum::stated(&again) != Some(stated),
+        "the record is damaged: it fails its checksum; if you delete a game's line, the next run plays it again"
+    );
+    Ok(())
 }
 
 /// Not generic, so that the deserialiser is compiled once and not for each caller of `visit`.
@@ -210,7 +237,7 @@ fn for_each_line(
         }
         if !text.ends_with(b"\n") {
             // Somebody else's file must not pass for a header that was cut short.
-            if offset == 0 && !super::writer::header().starts_with(&text) {
+            if offset == 0 && !writer::header().starts_with(&text) {
                 check_header(&text).map_err(here)?;
             }
             break;

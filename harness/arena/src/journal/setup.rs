@@ -1,5 +1,6 @@
 //! The resolved configuration of a run.
 
+use indexmap::IndexMap;
 use std::collections::{BTreeMap, HashSet};
 use std::fmt::{self, Display};
 use std::str::FromStr;
@@ -95,8 +96,8 @@ impl SprtSetup {
 /// How a sequential test ended.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Verdict {
-    /// The hypothesis that it accepted.
-    pub accepted: Hypothesis,
+    /// The hypothesis that it accepted; `None` if the engines only repeated their games.
+    pub accepted: Option<Hypothesis>,
     /// The round after which it stopped. Later games, which other threads had begun, do not count.
     pub rounds: u64,
     /// The log-likelihood ratio then.
@@ -175,10 +176,30 @@ pub struct Program {
     pub protocol: Protocol,
     /// Lines sent after the handshake.
     pub init: Vec<String>,
-    /// UGI options.
-    pub options: BTreeMap<String, String>,
+    /// UGI options, in the order in which they are sent.
+    pub options: IndexMap<String, String>,
     /// How a GTP engine is told of a swap.
     pub swap: SwapMeaning,
+    /// How a GTP engine names the columns.
+    #[serde(default, skip_serializing_if = "Columns::is_usual")]
+    pub columns: Columns,
+}
+
+/// The letters of a board's columns.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Columns {
+    /// Every letter.
+    #[default]
+    Hex,
+    /// All but `i`.
+    Go,
+}
+
+impl Columns {
+    pub(crate) fn is_usual(&self) -> bool {
+        *self == Self::Hex
+    }
 }
 
 /// A language for talking to engines.

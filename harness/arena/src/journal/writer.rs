@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 
 use parlour_rules::{Error, Result};
 
-use super::{FILE_NAME, GameRecord, Line, Setup, VERSION, Verdict};
+use super::{
+    EngineFiles, FILE_NAME, GameRecord, Line, Setup, SetupLine, VERSION, Verdict, checksum,
+};
 
 /// The right to add to a journal, which one process holds at a time.
 #[derive(Debug)]
@@ -37,12 +39,15 @@ impl JournalWriter {
         }
     }
 
-    /// Records the configuration, at the start or when it is extended.
+    /// Records the configuration: at the start, when it is extended, and when an engine's file has changed.
     ///
     /// # Errors
     /// If the system refuses the write, as on a full disk.
-    pub fn append_setup(&mut self, setup: &Setup) -> Result<()> {
-        self.append(&encoded(&Line::Setup(setup)))
+    pub fn append_setup(&mut self, setup: &Setup, files: &EngineFiles) -> Result<()> {
+        self.append(&encoded(&Line::Setup(&SetupLine {
+            setup: setup.clone(),
+            files: files.clone(),
+        })))
     }
 
     /// Records the end of a sequential test.
@@ -100,13 +105,17 @@ pub fn encode_game(game: &GameRecord, lines: &mut Vec<u8>) {
     encode(&Line::Game(game), lines);
 }
 
-fn encoded(line: &Line<&Setup, &GameRecord>) -> Vec<u8> {
+pub(super) fn encoded(line: &Line<&SetupLine, &GameRecord>) -> Vec<u8> {
     let mut bytes = Vec::new();
     encode(line, &mut bytes);
     bytes
 }
 
-fn encode(line: &Line<&Setup, &GameRecord>, bytes: &mut Vec<u8>) {
+fn encode(line: &Line<&SetupLine, &GameRecord>, bytes: &mut Vec<u8>) {
+    let start = bytes.len();
     serde_json::to_writer(&mut *bytes, line).expect("records are plain data, and memory takes all");
+    if !matches!(line, Line::ParlourJournal { .. }) {
+        checksum::append(bytes, start);
+    }
     bytes.push(b'\n');
 }

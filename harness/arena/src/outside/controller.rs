@@ -18,15 +18,14 @@ pub(super) trait Controller: Send {
         seed: u32,
     ) -> Attempt<()>;
 
-    /// As [`Entrant::supports`](crate::entrant::Entrant::supports).
-    fn supports(&self, _time: TimeControl) -> bool {
-        true
-    }
-
-    /// As [`Entrant::undeclared_options`](crate::entrant::Entrant::undeclared_options).
-    fn undeclared_options(&self) -> &[String] {
-        &[]
-    }
+    /// As [`Entrant::doubts`](crate::entrant::Entrant::doubts).
+    fn doubts(
+        &mut self,
+        engine: &mut Exchange<'_>,
+        program: &Program,
+        game: &AnyGame,
+        time: TimeControl,
+    ) -> Attempt<Vec<String>>;
 
     /// Writes a move, or `resign`, to `text`. The exchange is restarted when the engine's own time starts.
     fn choose(

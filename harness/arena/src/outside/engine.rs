@@ -1,6 +1,6 @@
 //! An entrant that starts its program when it is first needed.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use parlour_rules::{AnyGame, Reply, Stop};
 
@@ -54,12 +54,10 @@ impl Entrant for OutsideEngine {
         Ok((reply, exchange.spent))
     }
 
-    fn supports(&self, time: TimeControl) -> bool {
-        self.controller.supports(time)
-    }
-
-    fn undeclared_options(&self) -> &[String] {
-        self.controller.undeclared_options()
+    fn doubts(&mut self, game: &AnyGame, time: TimeControl, stop: &Stop) -> Attempt<Vec<String>> {
+        let Some(process) = &mut self.process else { return Ok(Vec::new()) };
+        let mut exchange = Exchange::new(process, self.launch.timeout, stop);
+        self.controller.doubts(&mut exchange, &self.launch.program, game, time)
     }
 
     fn last_lines(&mut self) -> Vec<String> {
@@ -68,5 +66,9 @@ impl Entrant for OutsideEngine {
 
     fn quit(&mut self) {
         self.process.iter_mut().for_each(Process::quit);
+    }
+
+    fn leaves_by(&mut self, deadline: Instant, stop: &Stop) -> bool {
+        self.process.as_mut().is_none_or(|process| process.leaves_by(deadline, stop))
     }
 }

@@ -3,17 +3,22 @@
 use parlour_rules::text::quoted;
 use parlour_rules::{AnyGame, Player, Position};
 
+use super::benzene;
 use super::controller::Controller;
-use super::process::{Exchange, LINE_LIMIT};
+use super::gtp_commands::{ask, either, insist};
+use super::process::Exchange;
 use super::ugi::write_limits;
 use crate::board::{Board, SWAP_WORDS, colour, is_swap};
 use crate::entrant::{Attempt, Failure, Request};
-use crate::journal::{Program, Reason, SwapMeaning, TimeControl};
+use crate::journal::{Columns, Program, Reason, SwapMeaning, TimeControl};
+
+const GO_ADVICE: &str = "if its columns skip `i`, as Go's do, set columns = \"go\"";
 
 #[derive(Default)]
 pub(super) struct Gtp {
     commands: Vec<String>,
     meaning: SwapMeaning,
+    columns: Columns,
     /// The spec that `board` belongs to.
     game: String,
     board: Board,
@@ -27,48 +32,6 @@ pub(super) struct Gtp {
     short_time_left: bool,
 }
 
-/// The text of a success or of a failure.
-pub(super) type Response = Result<String, String>;
-
-/// Sends one command and reads its response. Whatever comes before the response is passed over.
-pub(super) fn ask(engine: &mut Exchange<'_>, command: &str) -> Attempt<Response> {
-    engine.send(&[command, "\n"].concat())?;
-    let (succeeded, mut text) = loop {
-        let line = engine.line("a response")?;
-        if let Some(rest) = line.strip_prefix(['=', '?']) {
-            break (line.starts_with('='), rest.to_owned());
-        }
-    };
-    loop {
-        let line = engine.line("the empty line that ends a response")?;
-        if line.is_empty() {
-            text.retain(|c| !c.is_control() || c == '\n' || c == '\t');
-            let text = text.trim().into();
-            return Ok(if succeeded { Ok(text) } else { Err(text) });
-        }
-        text.extend(["\n", line]);
-        if text.len() > LINE_LIMIT {
-            let message = format!("sent a response of over {} MiB", LINE_LIMIT >> 20);
-            return Err(Failure::Forfeit(Reason::Illegal, message));
-        }
-    }
-}
-
-/// Like [`ask`], for a command that has to succeed.
-pub(super) fn insist(engine: &mut Exchange<'_>, command: &str) -> Attempt<String> {
-    ask(engine, command)?.map_err(|cause| {
-        Failure::Forfeit(Reason::Crash, format!("refused {}: {}", quoted(command), quoted(&cause)))
-    })
-}
-
-/// Sends the second command if the first is refused.
-fn either(engine: &mut Exchange<'_>, [one, other]: [&str; 2]) -> Attempt<()> {
-    if ask(engine, one)?.is_err() {
-        insist(engine, other)?;
-    }
-    Ok(())
-}
-
 fn set_size(engine: &mut Exchange<'_>, board: Board) -> Attempt<()> {
     let Board { columns, rows } = board;
     let both = format!("boardsize {columns} {rows}");
@@ -80,7 +43,7 @@ fn set_size(engine: &mut Exchange<'_>, board: Board) -> Attempt<()> {
 
 impl Controller for Gtp {
     fn handshake(&mut self, engine: &mut Exchange<'_>, program: &Program) -> Attempt<()> {
-        self.meaning = program.swap;
+        (self.meaning, self.columns) = (program.swap, program.columns);
         let listed = ask(engine, "list_commands")?.unwrap_or_default();
         self.commands = listed.split_whitespace().map(String::from).collect();
         // An engine does not answer a comment.
@@ -117,14 +80,36 @@ impl Controller for Gtp {
         Ok(())
     }
 
-    fn supports(&self, time: TimeControl) -> bool {
-        self.knows("parlour-limits")
+    fn doubts(
+        &mut self,
+        engine: &mut Exchange<'_>,
+        program: &Program,
+        game: &AnyGame,
+        time: TimeControl,
+    ) -> Attempt<Vec<String>> {
+        // Otherwise the two boards would differ unnoticed, until a move fell on a taken cell.
+        if self.columns == Columns::Hex && self.board.cell("i1").is_some() {
+            let refused =
+                |cause: String| format!("refused `play b i1`: {}; {GO_ADVICE}", quoted(&cause));
+            ask(engine, "play b i1")?
+                .map_err(|cause| Failure::Forfeit(Reason::Crash, refused(cause)))?;
+            insist(engine, "clear_board")?;
+        }
+        let mut doubts = benzene::doubts(engine, &self.commands, program, game, time)?;
+        let is_benzene = benzene::own_command(&self.commands).is_some();
+        let is_told = self.knows("parlour-limits")
             || match time {
                 TimeControl::None => true,
-                TimeControl::MoveTime(time) => time.as_secs() > 0 && self.knows("time_settings"),
+                TimeControl::MoveTime(time) => {
+                    is_benzene || time.as_secs() > 0 && self.knows("time_settings")
+                }
                 TimeControl::Clock { .. } => self.knows("time_settings") || self.knows("time_left"),
                 TimeControl::Nodes(_) | TimeControl::Depth(_) => false,
-            }
+            };
+        doubts.extend((!is_told).then(|| {
+            format!("has no GTP command by which to be told of {time}; see that its `init` or command sets its budget")
+        }));
+        Ok(doubts)
     }
 
     fn choose(
@@ -146,7 +131,7 @@ impl Controller for Gtp {
                 self.note_swap();
                 text.push_str(swap);
             }
-            None => text.push_str(&self.view(&answer)),
+            None => text.push_str(&self.view(&self.read_column(&answer)?)),
         }
         Ok(())
     }
@@ -166,6 +151,33 @@ impl Gtp {
         let image =
             self.board.cell(text).filter(|_| self.flipped).and_then(|cell| self.board.mirror(cell));
         image.map_or_else(|| text.into(), |cell| self.board.name(cell))
+    }
+
+    /// A cell with its column as the engine names it.
+    fn write_column(&self, text: &str) -> String {
+        let is_shifted =
+            self.columns == Columns::Go && self.board.cell(text).is_some() && text >= "i";
+        shift_column(text, is_shifted.into())
+    }
+
+    /// The reverse. It fails on a letter that shows the engine to use the other columns.
+    fn read_column(&self, answer: &str) -> Attempt<String> {
+        let lower = answer.to_ascii_lowercase();
+        let shifted = shift_column(&lower, -1);
+        let is_past_i = lower.as_str() >= "j" && self.board.cell(&shifted).is_some();
+        let misfit = |advice| {
+            Err(Failure::Forfeit(Reason::Illegal, format!("played {}, {advice}", quoted(answer))))
+        };
+        match (self.columns, self.board.cell(&lower)) {
+            (Columns::Hex, None) if is_past_i => {
+                misfit(format!("which is off the board; {GO_ADVICE}"))
+            }
+            (Columns::Go, Some(_)) if lower.starts_with('i') => {
+                misfit("but with columns = \"go\" there is no `i`".into())
+            }
+            (Columns::Go, _) if is_past_i => Ok(shifted),
+            _ => Ok(answer.into()),
+        }
     }
 
     fn note_swap(&mut self) {
@@ -194,7 +206,10 @@ impl Gtp {
                 }
                 self.note_swap();
             } else if !self.stale {
-                insist(engine, &["play ", mover, " ", &self.view(text)].concat())?;
+                insist(
+                    engine,
+                    &["play ", mover, " ", &self.write_column(&self.view(text))].concat(),
+                )?;
             }
         }
         if std::mem::take(&mut self.stale) {
@@ -210,7 +225,14 @@ impl Gtp {
         for number in 0..stones[0].len().max(stones[1].len()) {
             for player in [Player::Second, Player::First] {
                 let Some(&cell) = stones[player.index()].get(number) else { continue };
-                insist(engine, &format!("play {} {}", colour(player), self.board.name(cell)))?;
+                insist(
+                    engine,
+                    &format!(
+                        "play {} {}",
+                        colour(player),
+                        self.write_column(&self.board.name(cell))
+                    ),
+                )?;
             }
         }
         Ok(())
@@ -238,5 +260,15 @@ impl Gtp {
             }
         }
         Ok(())
+    }
+}
+
+/// `text` with its first letter so many further on in the alphabet.
+fn shift_column(text: &str, by: i8) -> String {
+    match text.as_bytes().first() {
+        Some(letter @ b'a'..=b'z') => {
+            format!("{}{}", char::from(letter.wrapping_add_signed(by)), &text[1..])
+        }
+        _ => text.into(),
     }
 }

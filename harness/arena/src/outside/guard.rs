@@ -1,22 +1,28 @@
 //! A small process between the harness and an engine, which outlives the harness to clean up.
 //!
-//! The guard shares the engine's standard input but never reads it. When that pipe loses its writer,
-//! however the harness ended, the guard kills the engine's process group. On Linux it also adopts
-//! and kills the descendants that left the group, as those under `timeout` or `setsid` do.
+//! The guard kills the engine's process group when the harness asks, or has ended in any way. On Linux it
+//! also adopts and kills the descendants that left the group, as those under `timeout` or `setsid` do.
 
 use std::ffi::OsString;
 use std::io;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitCode, Stdio};
-use std::time::Duration;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
-use rustix::event::{PollFd, PollFlags, poll};
-use rustix::process::{Pid, Signal, WaitOptions, kill_process, kill_process_group};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::{Pid, Signal, WaitOptions, getppid, kill_process, kill_process_group};
 
 /// A guard is started under this name, which also spares it from a `pkill parlour`.
 pub(super) const NAME: &str = "engine-guard";
 /// How long an engine has to leave of its own accord.
 pub(super) const GRACE: Duration = Duration::from_millis(300);
+/// The same after a run that ends normally, when an engine may save what it has learnt.
+pub(crate) const QUIT_TIME: Duration = Duration::from_secs(5);
+/// By this the harness asks the guard to kill the engine.
+pub(super) const KILL_REQUEST: Signal = Signal::USR1;
+const TICK: Duration = Duration::from_millis(20);
 
 /// If this process was started as the [guard](crate::RunOptions::guard) of an outside engine, does
 /// that job and returns the code to exit with. Call it first in `main`.
@@ -36,13 +42,12 @@ fn guard(program: &OsString, arguments: impl Iterator<Item = OsString>) -> io::R
         rustix::process::set_child_subreaper(Some(rustix::process::getpid())),
         rustix::thread::set_name(c"engine-guard"),
     );
+    let (harness, is_asked) = (getppid(), Arc::new(AtomicBool::new(false)));
+    signal_hook::flag::register(KILL_REQUEST.as_raw(), is_asked.clone())?;
     let mut engine = Command::new(program).args(arguments).process_group(0).spawn()?;
     let group = Pid::from_child(&engine);
     std::thread::spawn(move || {
-        // macOS reports a hang-up only to those who ask for it.
-        let stdin = io::stdin();
-        while poll(&mut [PollFd::new(&stdin, PollFlags::HUP)], None).is_err() {}
-        std::thread::sleep(GRACE);
+        wait_for_the_end(harness, &is_asked);
         let _ = (kill_process_group(group, Signal::KILL), kill_process(group, Signal::KILL));
     });
     // The harness must see the end of the output when the engine closes it.
@@ -61,6 +66,26 @@ fn guard(program: &OsString, arguments: impl Iterator<Item = OsString>) -> io::R
         }
     }
     Ok(status.code().or(status.signal().map(|signal| 128 + signal)).unwrap_or(1) as u8)
+}
+
+/// It polls in a loop, since on macOS one blocking poll can miss a hang-up behind unread input.
+fn wait_for_the_end(harness: Option<Pid>, is_asked: &AtomicBool) {
+    // The guard shares the engine's input but never reads it. Its end shows a harness that was gone at once.
+    let (stdin, mut closed) = (io::stdin(), None);
+    while !is_asked.load(Ordering::Relaxed)
+        && closed.is_none_or(|at: Instant| at.elapsed() < 2 * QUIT_TIME)
+    {
+        if getppid() != harness {
+            return std::thread::sleep(GRACE);
+        }
+        std::thread::sleep(TICK);
+        let mut input = [PollFd::new(&stdin, PollFlags::HUP)];
+        if poll(&mut input, Some(&Timespec::default())).is_ok()
+            && input[0].revents().contains(PollFlags::HUP)
+        {
+            closed.get_or_insert_with(Instant::now);
+        }
+    }
 }
 
 /// This process's children, where `/proc` lists them.

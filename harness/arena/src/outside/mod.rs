@@ -1,15 +1,19 @@
 //! Engines that are programs of their own.
 
+mod benzene;
 mod compliance;
 mod controller;
 mod engine;
 mod gtp;
+mod gtp_commands;
 mod guard;
 mod process;
 mod transcript;
 mod ugi;
+mod ugi_options;
 
 pub use compliance::{Finding, Grade, examine};
 pub(crate) use engine::OutsideEngine;
+pub(crate) use guard::QUIT_TIME;
 pub use guard::guard_if_asked;
 pub(crate) use process::Launch;

@@ -8,10 +8,10 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
-use parlour_files::line_text;
+use parlour_files::decode;
 use parlour_rules::{Error, Result, Stop, bail, bail_if};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::process::{Pid, Signal, kill_process_group};
+use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use super::guard;
 use super::transcript::{Stream, Transcript};
@@ -176,7 +176,7 @@ impl Process {
         let line = unread[..end].trim_ascii();
         self.transcript.note(Stream::Output, line);
         self.line.clear();
-        self.line.push_str(&line_text(line));
+        self.line.push_str(&decode(line));
         self.taken += end + 1;
         Ok(true)
     }
@@ -257,24 +257,39 @@ impl Process {
         self.transcript.last_lines()
     }
 
-    /// Says `quit`, which both protocols know, and closes the input, which alerts the guard.
+    /// Says `quit`, which both protocols know, and closes the input.
     pub(super) fn quit(&mut self) {
         if let Some(mut input) = self.input.take() {
             self.transcript.note(Stream::Input, b"quit");
             let _ = input.write(b"quit\n");
         }
     }
+
+    /// Whether it ends by the `deadline`. What it writes meanwhile is read, so that it cannot block.
+    pub(super) fn leaves_by(&mut self, deadline: Instant, stop: &Stop) -> bool {
+        while self.exit_status(Duration::ZERO).is_none() {
+            if stop.is_requested() || Instant::now() >= deadline {
+                return stop.is_requested();
+            }
+            let _ = self.read_pipes(false, TICK / 20);
+            while self.take_line().unwrap_or(false) {}
+        }
+        true
+    }
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
         self.quit();
-        self.exit_status(if self.watcher.is_none() { 4 * guard::GRACE } else { guard::GRACE });
-        // A guard that is slow must still be left to finish its work.
+        let has_left = self.exit_status(guard::GRACE).is_some();
         if let Some(watcher) = &mut self.watcher {
             for child in [&mut self.child, watcher] {
                 let _ = (kill_process_group(Pid::from_child(child), Signal::KILL), child.wait());
             }
+        } else if !has_left {
+            // A guard that is slow must still be left to finish its work.
+            let _ = kill_process(Pid::from_child(&self.child), guard::KILL_REQUEST);
+            self.exit_status(3 * guard::GRACE);
         }
     }
 }

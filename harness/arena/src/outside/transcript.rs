@@ -60,7 +60,10 @@ impl Transcript {
         let mut kept = self.recent.pop_front_if(|_| full).unwrap_or_default();
         kept.clear();
         kept.extend([stream as u8, b' ']);
-        kept.extend(&line[..line.len().min(KEPT_BYTES)]);
+        // The cut must not fall within a character.
+        let continues = |&end: &usize| line.get(end).is_some_and(|byte| byte & 0xc0 == 0x80);
+        let end = (0..=line.len().min(KEPT_BYTES)).rev().find(|end| !continues(end));
+        kept.extend(&line[..end.unwrap_or(0)]);
         kept.extend(if line.len() > KEPT_BYTES { &b"..."[..] } else { b"" });
         self.recent.push_back(kept);
     }
@@ -96,5 +99,5 @@ impl Log {
 }
 
 fn shown(line: &[u8]) -> String {
-    printable(&parlour_files::line_text(line)).into_owned()
+    printable(&parlour_files::decode(line)).into_owned()
 }

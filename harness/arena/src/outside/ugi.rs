@@ -7,11 +7,14 @@ use parlour_rules::AnyGame;
 
 use super::controller::Controller;
 use super::process::Exchange;
+use super::ugi_options::{self, Declaration};
 use crate::entrant::{Attempt, Failure, Request};
 use crate::journal::{Program, Reason, TimeControl};
 
 /// Of more moves than can be listed, an engine is offered this many at random.
 const SAMPLE_SIZE: usize = 1000;
+/// Further declarations are not kept, so that a flood of them fills no memory.
+const MOST_OPTIONS: usize = 5000;
 
 /// An engine gets each of our extensions by declaring the option of that name.
 #[derive(Default)]
@@ -20,8 +23,9 @@ pub(super) struct Ugi {
     wants_seed: bool,
     wants_position: bool,
     wants_moves: bool,
-    /// The tournament's options that it does not list.
-    undeclared: Vec<String>,
+    declared: Vec<Declaration>,
+    /// Whether it is one of ours, which all have budgets of their own.
+    is_parlour: bool,
     /// The spec that it was last told.
     game: String,
     lines: String,
@@ -30,14 +34,13 @@ pub(super) struct Ugi {
 impl Controller for Ugi {
     fn handshake(&mut self, engine: &mut Exchange<'_>, program: &Program) -> Attempt<()> {
         engine.send("ugi\n")?;
-        self.undeclared = program.options.keys().cloned().collect();
+
         loop {
             let mut words = engine.line("`ugiok`")?.split_whitespace();
-            match [words.next(), words.next()] {
-                [Some("ugiok"), _] => break,
-                [Some("option"), Some("name")] => {
-                    self.declare(words.take_while(|&word| word != "type"))
-                }
+            match words.next() {
+                Some("ugiok") => break,
+                Some("id") => self.is_parlour |= words.take(2).eq(["name", "Parlour"]),
+                Some("option") => self.declare(Declaration::read(words)),
                 _ => {}
             }
         }
@@ -46,8 +49,20 @@ impl Controller for Ugi {
         Ok(())
     }
 
-    fn undeclared_options(&self) -> &[String] {
-        &self.undeclared
+    fn doubts(
+        &mut self,
+        _: &mut Exchange<'_>,
+        program: &Program,
+        _: &AnyGame,
+        time: TimeControl,
+    ) -> Attempt<Vec<String>> {
+        let mut doubts = ugi_options::doubts(&self.declared, &program.options);
+        doubts.extend((time == TimeControl::None && !self.is_parlour).then(|| {
+            "has no time control, so it gets a bare `go`, on which some engines think for ever; \
+             give move_time, clock, nodes or depth"
+                .into()
+        }));
+        Ok(doubts)
     }
 
     fn begin(
@@ -88,12 +103,14 @@ impl Controller for Ugi {
             self.set("UGI_Moves", &position.moves().unwrap_or_else(sample).join(" "));
         }
         let moves = if history.is_empty() { "" } else { " moves " };
-        self.lines.extend(["position startpos", moves, history, "\ngo"]);
+        // What comes before `readyok` belongs to an earlier request. Sent along, it costs no wait.
+        self.lines.extend(["isready\nposition startpos", moves, history, "\ngo"]);
         write_limits(request.time, request.clocks, &mut self.lines);
         self.lines.push('\n');
 
         engine.restart(request.limit);
         self.flush(engine)?;
+        while engine.line("`readyok`")? != "readyok" {}
         loop {
             let mut words = engine.line("`bestmove`")?.split_whitespace();
             if words.next() == Some("bestmove") {
@@ -105,16 +122,15 @@ impl Controller for Ugi {
 }
 
 impl Ugi {
-    fn declare<'a>(&mut self, words: impl Iterator<Item = &'a str>) {
-        let name = Vec::from_iter(words).join(" ").to_ascii_lowercase();
-        self.undeclared.retain(|option| !option.eq_ignore_ascii_case(&name));
-        match name.split(' ').next().unwrap_or_default() {
+    fn declare(&mut self, option: Declaration) {
+        match option.name().to_ascii_lowercase().split(' ').next().unwrap_or_default() {
             "ugi_game" => self.wants_game = true,
             "ugi_seed" => self.wants_seed = true,
             "ugi_position" => self.wants_position = true,
             "ugi_moves" => self.wants_moves = true,
             _ => {}
         }
+        self.declared.extend((self.declared.len() < MOST_OPTIONS).then_some(option));
     }
 
     fn set(&mut self, name: &str, value: &str) {

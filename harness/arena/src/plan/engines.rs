@@ -1,18 +1,19 @@
 //! The `[[engine]]` entries: their names, programs and sweeps.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
+use indexmap::IndexMap;
 use parlour_files::{Field, Placed, Table};
 use parlour_rules::text::quoted;
 use parlour_rules::{Error, Result, Spec, bail, bail_if};
 
 use super::time;
-use crate::journal::{EngineSetup, Program, Protocol, SwapMeaning, Sweep, TimeControl};
+use crate::journal::{Columns, EngineSetup, Program, Protocol, SwapMeaning, Sweep, TimeControl};
 
 const ENGINE_LIMIT: usize = 1000;
 const NAME_LIMIT: usize = 1000;
 const KEYS: &[&str] = &["name", "spec", "command", "games", "sweep", "challenger", "deterministic"];
-const PROGRAM_KEYS: &[&str] = &["protocol", "init", "options", "swap"];
+const PROGRAM_KEYS: &[&str] = &["protocol", "init", "options", "swap", "columns"];
 
 /// One competitor of a plan.
 #[derive(Clone, Debug)]
@@ -89,8 +90,12 @@ fn read_program(command: Field<'_>, table: &Table<'_>) -> Result<Program> {
         );
     }
     let protocol = table.read("protocol", |field| field.parsed(str::parse))?.unwrap_or_default();
-    let foreign = if protocol == Protocol::Ugi { "swap" } else { "options" };
-    if let Some(stray) = table.get(foreign) {
+    let foreign = if protocol == Protocol::Ugi {
+        table.get("swap").or(table.get("columns"))
+    } else {
+        table.get("options")
+    };
+    if let Some(stray) = foreign {
         return Err(stray.error(format_args!("this is not for an engine that speaks {protocol}")));
     }
     let meanings = [
@@ -98,14 +103,23 @@ fn read_program(command: Field<'_>, table: &Table<'_>) -> Result<Program> {
         ("pieces", SwapMeaning::Pieces),
         ("sides", SwapMeaning::Sides),
     ];
-    let entries = table.read("options", Field::entries)?.unwrap_or_default();
+    let entries = table.read("options", Field::entries_as_written)?.unwrap_or_default();
     let init = table.list("init").into_iter().map(Field::line).collect::<Result<_>>()?;
-    let mut options = BTreeMap::new();
+    let mut options = IndexMap::new();
     for field in entries {
-        options.insert(option_name(field)?, field.line()?);
+        options.insert(option_name(field)?, field.line_or_empty()?);
     }
     let swap = table.read("swap", |field| field.choice(&meanings))?.unwrap_or_default();
-    Ok(Program { command: words, protocol, init, options, swap })
+    let columns = table
+        .read("columns", |field| field.choice(&[("hex", Columns::Hex), ("go", Columns::Go)]))?;
+    Ok(Program {
+        command: words,
+        protocol,
+        init,
+        options,
+        swap,
+        columns: columns.unwrap_or_default(),
+    })
 }
 
 fn option_name(field: Field<'_>) -> Result<String> {

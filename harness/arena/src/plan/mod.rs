@@ -60,7 +60,7 @@ pub struct Plan {
     pub(crate) log: bool,
     pub(crate) games: Vec<GamePlan>,
     pub(crate) engines: Vec<EnginePlan>,
-    file: Option<PathBuf>,
+
     /// Where relative paths start, and outside engines run.
     pub(crate) folder: PathBuf,
 }
@@ -116,16 +116,6 @@ impl Plan {
         file_name(&self.name)
     }
 
-    /// The files that it reads: its own, and those of openings.
-    pub fn input_files(&self) -> impl Iterator<Item = &Path> {
-        let openings =
-            self.games.iter().filter_map(|game| match &game.openings.as_ref()?.value.source {
-                OpeningSource::File { path, .. } => Some(path.as_path()),
-                _ => None,
-            });
-        self.file.as_deref().into_iter().chain(openings)
-    }
-
     fn from_text(text: &str, path: Option<&Path>) -> Result<Self> {
         let file = path.map(|path| path.display().to_string());
         let document = Document::parse(text, file.as_deref())?;
@@ -144,7 +134,7 @@ impl Plan {
             log: top.read("log", Field::flag)?.unwrap_or(false),
             games: games::read(&top, folder)?,
             engines: engines::read(&top.list("engine"), time::read(&top)?.unwrap_or_default())?,
-            file: path.map(Path::to_owned),
+
             folder: folder.into(),
         };
         if plan.format != Format::Gauntlet {

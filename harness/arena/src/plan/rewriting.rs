@@ -36,7 +36,11 @@ impl Lines {
             self.set("command", &program.command);
             self.set("protocol", program.protocol);
             self.set("init", Some(&program.init).filter(|lines| !lines.is_empty()));
-            self.set("options", Some(&program.options).filter(|options| !options.is_empty()));
+            // A table of `toml` would sort them.
+            for (name, value) in &program.options {
+                self.set(&format!("options.{}", Value::from(name.as_str())), value);
+            }
+            self.set("columns", Some(program.columns).filter(|columns| !columns.is_usual()));
             self.set("swap", Some(program.swap).filter(|_| program.protocol == Protocol::Gtp));
         }
         match engine.time {

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use parlour_files::{Table, whole_number};
-use parlour_rules::{Error, Result, parse_duration};
+use parlour_rules::text::quoted;
+use parlour_rules::{Result, bail_if, parse_duration};
 
 use crate::journal::TimeControl;
 
@@ -23,10 +24,16 @@ pub(super) fn parse(key: &str, value: &str) -> Result<TimeControl> {
         "depth" => count().map(TimeControl::Depth),
         _ => {
             let (base, increment) = value.split_once('+').unwrap_or((value, "0"));
-            match (parse_duration(base), duration_or_zero(increment)) {
-                (Ok(base), Ok(increment)) => Ok(TimeControl::Clock { base, increment }),
-                _ => Err(Error::input("expected a clock such as 60s+1s, with units")),
-            }
+            let read = |text: &str| {
+                duration_or_zero(text).map_err(|error| {
+                    error.at(format_args!("{} of a clock such as 60s+1s", quoted(text)))
+                })
+            };
+            let (base, increment) = (read(base)?, read(increment)?);
+            // An increment comes after each move, so the first move needs one in advance.
+            let base = if base.is_zero() { increment } else { base };
+            bail_if!(base.is_zero(), "a clock needs some time, at the start or as an increment");
+            Ok(TimeControl::Clock { base, increment })
         }
     }
 }

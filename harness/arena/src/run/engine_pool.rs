@@ -1,7 +1,9 @@
 //! The engines that one thread keeps ready.
 
 use std::path::Path;
+use std::time::Instant;
 
+use indexmap::IndexSet;
 use parlour_rules::text::quoted;
 use parlour_rules::{Error, Player, Result, Stop, Value};
 
@@ -10,9 +12,10 @@ use crate::Tournament;
 use crate::entrant::{BuiltIn, Entrant, Failure};
 use crate::file_name::file_name;
 use crate::journal::{Fixture, GameRecord, Reason};
-use crate::outside::{Launch, OutsideEngine};
+use crate::outside::{Launch, OutsideEngine, QUIT_TIME};
 use crate::referee::Referee;
-use crate::warnings::{undeclared, unsupported_time};
+use crate::tournament::PreparedGame;
+use crate::warnings::about;
 
 /// How many outside programs a thread keeps running, and how many built-in engines it keeps.
 const KEPT: usize = 4;
@@ -33,6 +36,10 @@ pub(super) struct EnginePool<'a> {
     thread: usize,
     /// The one that played last is at the end.
     ready: Vec<(Key, Box<dyn Entrant>)>,
+    /// Those that nobody has been told of yet.
+    pub(super) warnings: Vec<String>,
+    /// The engines that did not leave when they were told to.
+    lingerers: Vec<usize>,
 }
 
 impl<'a> EnginePool<'a> {
@@ -42,39 +49,86 @@ impl<'a> EnginePool<'a> {
         out: &'a Path,
         thread: usize,
     ) -> Self {
-        Self { tournament, options, out, thread, ready: Vec::new() }
+        Self {
+            tournament,
+            options,
+            out,
+            thread,
+            ready: Vec::new(),
+            warnings: Vec::new(),
+            lingerers: Vec::new(),
+        }
     }
 
     /// Takes each outside program through its handshake and the start of each of its games, and
-    /// returns a warning for each that cannot be told its time control.
+    /// returns a warning for each setting that may miss its aim.
     pub(super) fn try_programs(&mut self, stop: &Stop) -> Result<Vec<String>> {
-        let mut warnings = Vec::new();
-        let Tournament { setup, games, engine_places, .. } = self.tournament;
+        let mut warnings = IndexSet::new();
+        let Tournament { setup, games, .. } = self.tournament;
         let programs = setup.engines.iter().enumerate().filter(|(_, one)| one.program.is_some());
         for (index, engine) in programs {
-            for (rules, prepared) in setup.games.iter().zip(games) {
-                if rules.absent.contains(&engine.name) {
-                    continue;
-                }
-                let [mut seated] = self.seat([Key { engine: index, game: None }]);
-                match seated.1.begin(&prepared.game, engine.time, 1, stop) {
-                    Ok(()) => {
-                        let is_supported = seated.1.supports(engine.time);
-                        warnings.extend((!is_supported).then(|| unsupported_time(engine)));
-                        warnings.extend(undeclared(engine, seated.1.undeclared_options()));
-                        self.ready.push(seated);
-                    }
-                    Err(Failure::Abort(error)) => return Err(error),
-                    Err(Failure::Forfeit(_, message)) => {
-                        let mut lines = vec![format!("{} {message}", quoted(&engine.name))];
-                        lines.extend(seated.1.last_lines());
-                        return Err(Error::input(lines.join("\n  ")).at(&engine_places[index]));
-                    }
-                }
+            let own = setup
+                .games
+                .iter()
+                .zip(games)
+                .filter(|(rules, _)| !rules.absent.contains(&engine.name));
+            for (_, PreparedGame { game, .. }) in own {
+                let [(key, mut entrant, _)] = self.seat([Key { engine: index, game: None }]);
+                let begun = entrant.begin(game, engine.time, 1, stop);
+                let doubts = begun.and_then(|()| entrant.doubts(game, engine.time, stop));
+                let doubts =
+                    doubts.map_err(|failure| self.set_up_fault(key, &mut *entrant, failure, ""))?;
+                warnings.extend(doubts.iter().map(|words| about(engine, words)));
+                self.ready.push((key, entrant));
             }
         }
-        warnings.dedup();
-        Ok(warnings)
+        Ok(warnings.into_iter().collect())
+    }
+
+    /// A program that cannot get ready forfeits nothing: the fault is in how it was set up.
+    fn set_up_fault(
+        &self,
+        key: Key,
+        entrant: &mut dyn Entrant,
+        failure: Failure,
+        when: &str,
+    ) -> Error {
+        let error = match failure {
+            Failure::Abort(error) => error,
+            Failure::Forfeit(_, message) => {
+                let headline = format!(
+                    "{} {when}{message}",
+                    quoted(&self.tournament.setup.engines[key.engine].name)
+                );
+                let lines = [vec![headline], entrant.last_lines()].concat();
+                Error::input(lines.join("\n  "))
+            }
+        };
+        error.at(&self.tournament.engine_places[key.engine])
+    }
+
+    /// Lets the programs leave, with time to save their state.
+    pub(super) fn finish(&mut self) {
+        let ready = std::mem::take(&mut self.ready);
+        self.dismiss(ready);
+    }
+
+    fn dismiss(&mut self, mut leaving: Vec<(Key, Box<dyn Entrant>)>) {
+        leaving.iter_mut().for_each(|(_, entrant)| entrant.quit());
+        let deadline = Instant::now() + QUIT_TIME;
+        for (key, mut entrant) in leaving {
+            // One that has outstayed its time before would only hold up the run again.
+            if !self.lingerers.contains(&key.engine)
+                && !entrant.leaves_by(deadline, &self.options.stop)
+            {
+                let words = format!(
+                    "was still running {} s after `quit`, and was killed",
+                    QUIT_TIME.as_secs()
+                );
+                self.warnings.push(about(&self.tournament.setup.engines[key.engine], &words));
+                self.lingerers.push(key.engine);
+            }
+        }
     }
 
     pub(super) fn play(&mut self, referee: &Referee<'_>, fixture: Fixture) -> Result<GameRecord> {
@@ -99,9 +153,22 @@ impl<'a> EnginePool<'a> {
         let keys = fixture
             .seats
             .map(|engine| Key { engine, game: built_in(engine).then_some(fixture.game) });
-        let [mut first, mut second] = self.seat(keys);
-        let record = referee.play(fixture, [&mut *first.1, &mut *second.1]);
-        self.ready.extend([first, second]);
+        let mut seated = self.seat(keys);
+        for (key, entrant, _) in
+            seated.iter_mut().filter(|(key, _, is_new)| *is_new && key.game.is_none())
+        {
+            let (game, engine) = (
+                &self.tournament.games[fixture.game].game,
+                &self.tournament.setup.engines[key.engine],
+            );
+            let when = "cannot be started again, so the run stops; mend that, and the same command will resume. It ";
+            entrant
+                .begin(game, engine.time, 1, referee.stop)
+                .map_err(|failure| self.set_up_fault(*key, &mut **entrant, failure, when))?;
+        }
+        let record =
+            referee.play(fixture, seated.each_mut().map(|(_, entrant, _)| &mut **entrant as _));
+        self.ready.extend(seated.map(|(key, entrant, _)| (key, entrant)));
         let record = record?;
         let loser = usize::from(record.result.value_for(Player::First) == Value::Win);
         let at_fault = record.fault.is_some().then_some(keys[loser]);
@@ -109,7 +176,8 @@ impl<'a> EnginePool<'a> {
         Ok((record, at_fault))
     }
 
-    fn seat<const N: usize>(&mut self, keys: [Key; N]) -> [(Key, Box<dyn Entrant>); N] {
+    /// Each entrant, and whether it is new.
+    fn seat<const N: usize>(&mut self, keys: [Key; N]) -> [(Key, Box<dyn Entrant>, bool); N] {
         let found = keys.map(|key| {
             let index = self.ready.iter().position(|(ready, _)| *ready == key);
             (key, index.map(|index| self.ready.remove(index).1))
@@ -125,10 +193,13 @@ impl<'a> EnginePool<'a> {
             if count > KEPT
                 && let Some(last) = self.ready.iter().rposition(|(key, _)| alike(key))
             {
-                self.ready.remove(last);
+                let spare = self.ready.remove(last);
+                self.dismiss(vec![spare]);
             }
         }
-        found.map(|(key, entrant)| (key, entrant.unwrap_or_else(|| self.make(key))))
+        found.map(|(key, entrant)| {
+            entrant.map_or_else(|| (key, self.make(key), true), |entrant| (key, entrant, false))
+        })
     }
 
     fn make(&self, key: Key) -> Box<dyn Entrant> {

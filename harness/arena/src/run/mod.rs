@@ -8,6 +8,7 @@ mod shares;
 mod sprt;
 mod state;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -23,7 +24,7 @@ use sprt::SprtState;
 use state::{Batch, RunState};
 
 use crate::Tournament;
-use crate::journal::{FILE_NAME, Journal, JournalWriter, Reason};
+use crate::journal::{Digests, FILE_NAME, Format, Journal, JournalWriter, Reason};
 use crate::referee::Referee;
 use crate::shard::{common, count};
 
@@ -46,7 +47,7 @@ impl Tournament {
         options: &RunOptions,
         observer: &mut dyn FnMut(Event<'_>),
     ) -> Result<JournalWriter> {
-        let mut test = SprtState::of(&self.setup)?;
+        let mut test = SprtState::of(self)?;
         let share = options.shard.map(|shard| self.share(shard, options)).transpose()?;
         let path = out.join(FILE_NAME);
         let mut first_pool = EnginePool::new(self, options, out, 0);
@@ -80,8 +81,22 @@ impl Tournament {
         for warning in warnings {
             observer(Event::Warning(&warning));
         }
-        if journal.is_none_or(|journal| journal.setup != self.setup) {
-            writer.append_setup(&self.setup)?;
+        // Only the versions of a file that get to play count.
+        let with_games = journal.as_ref().filter(|journal| journal.played() > 0);
+        let (mut files, mut digests) = (
+            with_games.map(|journal| journal.files.clone()).unwrap_or_default(),
+            Digests::default(),
+        );
+        let will_play = !missing.is_empty();
+        if will_play {
+            files.add(&digests.read(&self.setup, &self.folder, &options.stop)?);
+            files
+                .changed()
+                .iter()
+                .for_each(|changed| observer(Event::Warning(&changed.to_string())));
+        }
+        if journal.is_none_or(|journal| journal.setup != self.setup || journal.files != files) {
+            writer.append_setup(&self.setup, &files)?;
         }
 
         let sync = writer.syncer()?;
@@ -99,6 +114,20 @@ impl Tournament {
         let pools = [first_pool].into_iter().chain(others).take(threads).collect();
         let played = run.supervise(&workers, pools, &options.stop, &sync, observer);
         let closed = run.state.into_inner().unwrap_or_else(PoisonError::into_inner).close();
+        let closed = closed.and_then(|mut writer| {
+            // An engine that was started again may have read a file that had changed meanwhile.
+            let before = files.clone();
+            if will_play {
+                files.add(&digests.read(&self.setup, &self.folder, &Stop::default())?);
+            }
+            if files != before {
+                writer.append_setup(&self.setup, &files)?;
+                let changed =
+                    files.changed().into_iter().filter(|file| !before.changed().contains(file));
+                changed.for_each(|changed| observer(Event::Warning(&changed.to_string())));
+            }
+            Ok(writer)
+        });
         played.and(sync()).and(closed)
     }
 
@@ -150,7 +179,15 @@ impl Run<'_> {
         workers.in_place_scope(|scope| {
             let next_pool = || pools.lock().unwrap_or_else(PoisonError::into_inner).pop();
             scope.spawn_broadcast(move |_, _| {
-                next_pool().into_iter().for_each(|pool| drop(results.send(self.work(pool, stop))));
+                let Some(mut pool) = next_pool() else { return };
+                let worked = self.work(&mut pool, stop);
+                let is_normal_end = worked.is_ok() || self.state().is_decided();
+                // The result goes first, so that an error halts the others at once.
+                drop(results.send(worked));
+                if is_normal_end {
+                    pool.finish();
+                }
+                self.state().warnings.append(&mut pool.warnings);
             });
             let mut synced = Instant::now();
             loop {
@@ -169,6 +206,9 @@ impl Run<'_> {
         });
         self.tell(observer);
         let state = self.state();
+        BTreeSet::from_iter(&state.warnings)
+            .into_iter()
+            .for_each(|warning| observer(Event::Warning(warning)));
         let complete = state.is_decided() || state.played == self.total;
         match errors.into_iter().find(|error| error.kind() != ErrorKind::Interrupted) {
             Some(error) => Err(error),
@@ -186,7 +226,7 @@ impl Run<'_> {
         observer(Event::Progress { played, total: self.total, llr });
     }
 
-    fn work(&self, mut pool: EnginePool<'_>, stop: &Stop) -> Result<()> {
+    fn work(&self, pool: &mut EnginePool<'_>, stop: &Stop) -> Result<()> {
         let Tournament { setup, schedule, .. } = self.tournament;
         // An engine that has to wait for a core is late through no fault of its own.
         let margin = setup.time_margin * self.threads.div_ceil(self.cores) as u32;
@@ -204,7 +244,7 @@ impl Run<'_> {
                         std::thread::sleep(TICK);
                         stop.check()?;
                     }
-                    batch.push(fixture, record);
+                    batch.push(fixture, record, matches!(setup.format, Format::Sprt(_)));
                     Ok(())
                 });
                 if played.is_err() || started.elapsed() > SLICE {

@@ -7,7 +7,7 @@ use parlour_rules::{Error, Result, Stop, sort_by_key};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::sprt::SprtState;
+use super::sprt::{Sample, SprtState};
 use crate::Tournament;
 use crate::journal::{EngineSetup, Format, GameSetup, Journal, Setup, describe};
 use crate::shard::GameRanges;
@@ -41,7 +41,7 @@ pub(super) fn missing(
                     .map(|line| Some(line).filter(|line| !line.is_empty()));
                 same(&what, &old, &new)?;
             }
-            test.iter_mut().for_each(|test| test.add(fixture, record.result));
+            test.iter_mut().for_each(|test| test.add(Sample::of(fixture, record)));
             match played.last_mut() {
                 Some(last) if last.end == fixture.number => last.end += 1,
                 _ => played.push(fixture.number..fixture.number + 1),

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use parlour_rules::Result;
 
-use super::sprt::SprtState;
-use crate::journal::{Fixture, GameRecord, GameResult, JournalWriter, encode_game};
+use super::sprt::{Sample, SprtState};
+use crate::journal::{Fixture, GameRecord, JournalWriter, encode_game};
 use crate::shard::{GameRanges, count};
 
 pub(super) struct RunState {
@@ -16,20 +16,25 @@ pub(super) struct RunState {
     pub(super) test: Option<SprtState>,
     /// Forfeits that nobody has been told of yet.
     pub(super) forfeits: Vec<GameRecord>,
+    /// From the threads that have finished.
+    pub(super) warnings: Vec<String>,
 }
 
 /// Finished games on their way to the journal.
 #[derive(Default)]
 pub(super) struct Batch {
     lines: Vec<u8>,
-    results: Vec<(Fixture, GameResult)>,
+    games: u64,
+    /// Only for a sequential test.
+    samples: Vec<Sample>,
     forfeits: Vec<GameRecord>,
 }
 
 impl Batch {
-    pub(super) fn push(&mut self, fixture: Fixture, record: GameRecord) {
+    pub(super) fn push(&mut self, fixture: Fixture, record: GameRecord, is_tested: bool) {
         encode_game(&record, &mut self.lines);
-        self.results.push((fixture, record.result));
+        self.games += 1;
+        self.samples.extend(is_tested.then(|| Sample::of(fixture, &record)));
         self.forfeits.extend(record.fault.is_some().then_some(record));
     }
 }
@@ -43,7 +48,15 @@ impl RunState {
     ) -> Self {
         let unclaimed_count = count(&missing);
         let played = total - unclaimed_count;
-        Self { writer, unclaimed: missing, unclaimed_count, played, test, forfeits: Vec::new() }
+        Self {
+            writer,
+            unclaimed: missing,
+            unclaimed_count,
+            played,
+            test,
+            forfeits: Vec::new(),
+            warnings: Vec::new(),
+        }
     }
 
     /// Up to `wanted` games in a row, but few enough to leave work for the other threads.
@@ -70,10 +83,10 @@ impl RunState {
     pub(super) fn record(&mut self, batch: &mut Batch) -> Result<()> {
         self.writer.append(&batch.lines)?;
         batch.lines.clear();
-        self.played += batch.results.len() as u64;
+        self.played += std::mem::take(&mut batch.games);
         self.forfeits.append(&mut batch.forfeits);
-        for (fixture, result) in batch.results.drain(..) {
-            self.test.iter_mut().for_each(|test| test.add(fixture, result));
+        for sample in batch.samples.drain(..) {
+            self.test.iter_mut().for_each(|test| test.add(sample));
         }
         Ok(())
     }

@@ -107,6 +107,12 @@ impl Server<'_> {
             ["genmove", colour] => {
                 let chosen = self.think(player(colour)?)?;
                 self.game.play(player(colour)?, &chosen)?;
+                self.game
+                    .steps
+                    .last_mut()
+                    .filter(|_| chosen != "resign")
+                    .into_iter()
+                    .for_each(|step| step.is_ours = true);
                 chosen
             }
             _ => self.obey(words).map(|()| String::new())?,
@@ -122,7 +128,7 @@ impl Server<'_> {
             ["boardsize", columns, rows] => self.resize(columns, rows)?,
             ["clear_board"] => self.clear(),
             ["play", colour, text] => self.game.play(player(colour)?, text)?,
-            ["undo"] => drop(self.game.steps.pop().ok_or_else(|| Error::input("cannot undo"))?),
+            ["undo"] => self.game.undo()?,
             ["set_random_seed", seed] => self.rng = Rng::from_identity(0, &[seed]),
             ["time_settings", main, period, stones] => {
                 self.settings = time_settings(seconds(main)?, seconds(period)?, number(stones)?);
@@ -188,8 +194,15 @@ struct GtpGame {
     board: Board,
     /// The game and its engine; then, if it has a swap, the same without.
     rules: Vec<(AnyGame, Box<dyn AnyEngine>)>,
-    /// After each move: who is next, and the cells.
-    steps: Vec<(Player, Vec<u8>)>,
+    steps: Vec<Step>,
+}
+
+/// The board after one move.
+struct Step {
+    next: Player,
+    cells: Vec<u8>,
+    /// Whether `genmove` made it.
+    is_ours: bool,
 }
 
 impl GtpGame {
@@ -205,23 +218,35 @@ impl GtpGame {
     }
 
     fn next(&self) -> Player {
-        self.steps.last().map_or(Player::First, |(next, _)| *next)
+        self.steps.last().map_or(Player::First, |step| step.next)
     }
 
     fn cells(&self) -> Vec<u8> {
         let empty = || vec![EMPTY; self.board.cells()];
-        self.steps.last().map_or_else(empty, |(_, cells)| cells.clone())
+        self.steps.last().map_or_else(empty, |step| step.cells.clone())
     }
 
-    /// The swap counts only until the second move has been made.
+    /// The swap counts only until the second move has been made. HexGui never sends `swap-sides`: it just asks
+    /// the engine that made the first move to make the second too.
     fn rules_for(&self, mover: Player) -> usize {
         let in_turn = Player::BOTH.get(self.steps.len()) == Some(&mover) && mover == self.next();
-        if in_turn { 0 } else { self.rules.len() - 1 }
+        if in_turn && self.steps.iter().all(|step| !step.is_ours) {
+            0
+        } else {
+            self.rules.len() - 1
+        }
     }
 
     fn position(&self, mover: Player) -> Result<Position> {
         let text = [self.cells(), vec![b':', mark(mover)]].concat();
         self.rules[self.rules_for(mover)].0.parse_position(&String::from_utf8_lossy(&text))
+    }
+
+    /// To HexGui a swap of sides is no move, so ours goes back with the stone before it.
+    fn undo(&mut self) -> Result<()> {
+        let undone = self.steps.pop().ok_or_else(|| Error::input("cannot undo"))?;
+        self.steps.pop_if(|before| undone.is_ours && before.cells == undone.cells);
+        Ok(())
     }
 
     fn play(&mut self, mover: Player, text: &str) -> Result<()> {
@@ -242,7 +267,7 @@ impl GtpGame {
             let cell = self.board.cell(text).filter(|&cell| cells[cell] == EMPTY);
             cells[cell.ok_or_else(illegal)?] = mark(mover);
         }
-        self.steps.push((next, cells));
+        self.steps.push(Step { next, cells, is_ours: false });
         Ok(())
     }
 }

@@ -24,7 +24,8 @@ pub(super) struct SearchLimits {
 }
 
 impl SearchLimits {
-    /// Reads the arguments of UGI's `go`, passing over words that it does not know.
+    /// Reads the arguments of UGI's `go`, passing over words that it does not know. Some controllers use
+    /// UCI's words, in which white moves first.
     pub(super) fn parse(words: &[&str]) -> Result<Self> {
         let mut limits = Self::default();
         for (index, &word) in words.iter().enumerate() {
@@ -37,10 +38,10 @@ impl SearchLimits {
             let time = || number().map(Duration::from_millis);
             match word {
                 "movetime" => limits.move_time = Some(time()?),
-                "p1time" => limits.left[0] = Some(time()?),
-                "p2time" => limits.left[1] = Some(time()?),
-                "p1inc" => limits.increments[0] = time()?,
-                "p2inc" => limits.increments[1] = time()?,
+                "p1time" | "wtime" => limits.left[0] = Some(time()?),
+                "p2time" | "btime" => limits.left[1] = Some(time()?),
+                "p1inc" | "winc" => limits.increments[0] = time()?,
+                "p2inc" | "binc" => limits.increments[1] = time()?,
                 "nodes" => limits.nodes = Some(number()?),
                 "depth" => limits.depth = Some(number()?),
                 "infinite" => limits.infinite = true,

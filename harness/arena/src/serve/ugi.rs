@@ -1,12 +1,15 @@
 //! The engine's side of UGI.
 
+use crate::adjudicator::{Adjudicator, usual_rules};
 use std::io::{BufRead, Write};
 use std::sync::{Mutex, PoisonError};
 use std::thread::{Scope, ScopedJoinHandle};
 use std::time::{Duration, Instant};
 
 use parlour_rules::text::quoted;
-use parlour_rules::{AnyEngine, AnyGame, Error, Player, Position, Result, Rng, Spec, Stop, bail};
+use parlour_rules::{
+    AnyEngine, AnyGame, Error, Outcome, Player, Position, Result, Rng, Spec, Stop, bail,
+};
 
 use super::input::read_line;
 use super::limits::SearchLimits;
@@ -27,7 +30,7 @@ pub(super) fn serve(
     let searcher = Mutex::new(Searcher { engine: host.engine(&game, spec)?(), rng });
     let (spec, output) = (spec.parse()?, Output(Mutex::new(output)));
     std::thread::scope(|scope| {
-        let position = Ok((game.start(), String::new()));
+        let position = Ok(Line::from(game.start()));
         let (searcher, output) = (&searcher, &output);
         let mut server = Server {
             host,
@@ -46,12 +49,16 @@ pub(super) fn serve(
     })
 }
 
-/// The answer to `query`.
-pub(crate) fn ugi_query(position: &Position, question: &str) -> Result<String> {
+/// The answer to `query`, in a game that has this `outcome`.
+pub(crate) fn ugi_query(
+    position: &Position,
+    outcome: Option<Outcome>,
+    question: &str,
+) -> Result<String> {
     Ok(match question {
         "p1turn" => (position.turn() == Player::First).to_string(),
-        "gameover" => position.outcome().is_some().to_string(),
-        "result" => match position.outcome().map(|outcome| outcome.winner()) {
+        "gameover" => outcome.is_some().to_string(),
+        "result" => match outcome.map(|outcome| outcome.winner()) {
             None => "none".into(),
             Some(None) => "draw".into(),
             Some(Some(winner)) => ["p1win", "p2win"][winner.index()].into(),
@@ -83,14 +90,28 @@ struct Search<'scope> {
     infinite: bool,
 }
 
+/// What `position` gave.
+#[derive(Clone)]
+struct Line {
+    start: Position,
+    moves: String,
+    end: Position,
+}
+
+impl From<Position> for Line {
+    fn from(start: Position) -> Self {
+        Self { end: start.clone(), start, moves: String::new() }
+    }
+}
+
 struct Server<'scope, 'env, 'out> {
     host: &'env dyn Host,
     game: AnyGame,
     spec: Spec,
     /// The depth that the engine was last built with, if its spec has none.
     depth: Option<u64>,
-    /// With the moves that led to it. After a bad `position` there is none, so no stale one is played.
-    position: Result<(Position, String)>,
+    /// After a bad `position` there is none, so no stale one is played.
+    position: Result<Line>,
     searcher: &'env Mutex<Searcher>,
     output: &'env Output<'out>,
     scope: &'scope Scope<'scope, 'env>,
@@ -135,7 +156,7 @@ impl<'env> Server<'_, 'env, '_> {
             }
             ["uginewgame", ..] => {
                 self.searcher().engine.new_game();
-                self.position = Ok((self.game.start(), String::new()));
+                self.position = Ok(self.game.start().into());
             }
             ["setoption", "name", name, "value", ref value @ ..] => {
                 self.set(name, &value.join(" "))?
@@ -145,8 +166,9 @@ impl<'env> Server<'_, 'env, '_> {
                 self.position.as_ref().map_err(Error::clone)?;
             }
             ["query", question] => {
-                let (position, _) = self.position.as_ref().map_err(Error::clone)?;
-                return Ok(Some(format!("response {}", ugi_query(position, question)?)));
+                let line = self.position.as_ref().map_err(Error::clone)?;
+                let answer = ugi_query(&line.end, self.outcome(line)?, question)?;
+                return Ok(Some(format!("response {answer}")));
             }
             ["go", ref words @ ..] => self.go(SearchLimits::parse(words)?)?,
             [unknown, ..] => {
@@ -177,32 +199,50 @@ impl<'env> Server<'_, 'env, '_> {
             (self.spec, self.depth) = (spec, None);
         }
         if new_game {
-            (self.position, self.game) = (Ok((game.start(), String::new())), game);
+            (self.position, self.game) = (Ok(game.start().into()), game);
         }
         Ok(())
     }
 
-    fn read_position(&self, words: &[&str]) -> Result<(Position, String)> {
-        let (mut position, rest) = match words {
+    fn read_position(&self, words: &[&str]) -> Result<Line> {
+        let (start, rest) = match words {
             ["startpos", rest @ ..] | ["fen", "startpos", rest @ ..] => (self.game.start(), rest),
             ["fen", text, rest @ ..] => (self.game.parse_position(text)?, rest),
             _ => bail!("expected startpos, or fen and a position"),
         };
-        let mut history = String::new();
+        let mut line = Line::from(start);
         match rest {
             [] => {}
             ["moves", moves @ ..] => {
-                moves.iter().try_for_each(|text| extend(&mut position, &mut history, text))?
+                moves.iter().try_for_each(|text| extend(&mut line.end, &mut line.moves, text))?
             }
             [stray, ..] => {
                 bail!("expected moves, not {}", quoted(stray));
             }
         }
-        Ok((position, history))
+        Ok(line)
+    }
+
+    /// By the rules, or else by a referee's usual limits: a controller that asks us has none of its own.
+    fn outcome(&self, Line { start, moves, end }: &Line) -> Result<Option<Outcome>> {
+        if end.outcome().is_some() || !self.game.can_repeat() {
+            return Ok(end.outcome());
+        }
+        let (rules, mut position) = (usual_rules("", &self.game), start.clone());
+        let is_long = moves.split_whitespace().count() >= rules.ply_limit as usize;
+        let oracle = if is_long { self.host.quick_oracle(&self.game)? } else { None };
+        let mut adjudicator = Adjudicator::new(&rules, oracle.as_ref());
+        for (plies, text) in (0..).zip(moves.split_whitespace().map(Some).chain([None])) {
+            if let Some((outcome, _)) = adjudicator.judge(&position, plies)? {
+                return Ok(Some(outcome));
+            }
+            text.map_or(Ok(()), |text| position.play(text))?;
+        }
+        Ok(None)
     }
 
     fn go(&mut self, limits: SearchLimits) -> Result<()> {
-        let (position, history) = self.position.clone()?;
+        let Line { end: position, moves: history, .. } = self.position.clone()?;
         let limits = limits.for_engine(&self.spec.to_string());
         if limits.depth != self.depth && self.spec.get("depth").is_none() {
             self.depth = limits.depth;

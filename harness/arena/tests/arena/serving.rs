@@ -162,3 +162,37 @@ fn an_overlong_line_is_refused_and_the_next_one_served() {
     let output = served(Protocol::Gtp, "hex", "random", format!("{long}\nname\n").as_bytes());
     assert_eq!(output, "? the line is over 16 MiB\n\n= Parlour\n\n");
 }
+
+#[test]
+fn gtp_swaps_as_hexgui_expects() {
+    // HexGui sends neither our swap of sides nor its own, and takes ours back with the stone.
+    gtp(
+        "hex:size=3x2,swap=true",
+        "perfect",
+        "play b b1 -> =
+         genmove w -> = swap-sides
+         undo -> =
+         undo -> ? cannot undo",
+    );
+    let answers =
+        served(Protocol::Gtp, "hex:size=3x2,swap=true", "perfect", b"genmove b\ngenmove w");
+    assert!(answers.matches("= ").count() == 2 && !answers.contains("swap"), "{answers}");
+}
+
+#[test]
+fn ugi_ends_a_game_that_repeats_and_takes_the_clocks_of_uci() {
+    let (drops, round) = ("a1 e1 a3 e3 a5 e5 c1 c5", " a1-a2 e1-e2 a2-a1 e2-e1");
+    for (rounds, over) in
+        [(1, "response false\nresponse none\n"), (2, "response true\nresponse draw\n")]
+    {
+        let input = format!(
+            "position startpos moves {drops}{}\nquery gameover\nquery result",
+            round.repeat(rounds)
+        );
+        assert_eq!(served(Protocol::Ugi, "teeko", "random", input.as_bytes()), over);
+    }
+    // Without the clock this search would take days.
+    let answer =
+        served(Protocol::Ugi, "hex", "uct:iterations=1000000000000", b"go wtime 20 btime 20");
+    assert!(answer.contains("bestmove"), "{answer}");
+}

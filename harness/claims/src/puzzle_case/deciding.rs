@@ -1,11 +1,12 @@
 //! Proving what a claim turns on, and reading the verdict from what the checker accepts.
 
+use parlour_files::write_if_accepted;
 use std::collections::BTreeSet;
 use std::path::Path;
 
 use num_traits::Zero;
 use parlour_puzzle_check::{
-    Certificate, Fault, Finding, Goal, Proof, check, path_root, read_strategy,
+    Certificate, Fault, Finding, Proof, check, path_root, read_strategy, replay,
 };
 use parlour_puzzle_rules::{Fraction, Kind, Measure, PathPuzzle, SecretPuzzle, Situation};
 use parlour_puzzle_solve::proofs::{
@@ -33,6 +34,8 @@ struct Evidence {
     proofs: Vec<(Role, Proof)>,
     /// A shortest solution, to show if the claim is false.
     line: Vec<(String, String)>,
+    /// The optimal values that the solvers found.
+    said: Vec<String>,
 }
 
 fn agree<T: PartialEq>(claimed: &Option<T>, found: &Option<T>) -> bool {
@@ -46,12 +49,17 @@ fn is_least(claimed: Option<u64>, found: Option<u64>, is_exact: bool) -> Option<
 }
 
 impl PuzzleCase {
-    /// Decides the claim, and saves the certificate at `path`.
+    /// Decides the claim, and saves the certificate at `path`. `unchecked` gets what the solver said.
     ///
     /// # Errors
     /// `Undecided` if the limits run out, or only a bound can be had that leaves it open; `Failed`
     /// if the checker refuses a proof.
-    pub(crate) fn decide(&self, path: &Path, limits: &Limits) -> Result<Decision> {
+    pub(crate) fn decide(
+        &self,
+        path: &Path,
+        limits: &Limits,
+        unchecked: &mut Option<String>,
+    ) -> Result<Decision> {
         let (kind, mut evidence, patient) =
             (self.puzzle.kind()?, Evidence::default(), &Request::default().limits(limits));
         let (mut position, mut replies) = (self.position.clone(), None);
@@ -80,16 +88,18 @@ impl PuzzleCase {
         let (roles, proofs): (Vec<_>, _) = evidence.proofs.into_iter().unzip();
         let mut certificate = Certificate::new(&self.puzzle, position.clone(), proofs);
         certificate.secret.clone_from(&self.secret);
-        certificate.write(path)?;
-        let certificate = Certificate::read(path)?;
-        let checked = check(&self.puzzle, &certificate, limits)?;
+        *unchecked = (!evidence.said.is_empty()).then(|| evidence.said.join("; "));
+        let (checked, certificate) = write_if_accepted(path, |path| {
+            certificate.write(path)?;
+            let certificate = Certificate::read(path, limits)?;
+            Ok((check(&self.puzzle, &certificate, limits)?, certificate))
+        })?;
 
         let gives = |secret| format!("the secret {secret} gives {position}");
         let mut parts = Vec::from_iter(self.secret.iter().map(gives));
         let (mut verdicts, mut moves) = (vec![Some(agree(&self.replies, &replies))], Vec::new());
-        for ((role, proof), finding) in roles.iter().zip(&certificate.proofs).zip(&checked.findings)
-        {
-            let is_exact = !matches!(proof, Proof::Tree { goal: Goal::Works, .. });
+        for (role, finding) in roles.iter().zip(&checked.findings) {
+            let is_exact = finding.is_least;
             match role {
                 Role::Move(text) => {
                     moves.push((text, self.cost(kind, finding).filter(|_| is_exact), is_exact))
@@ -108,12 +118,16 @@ impl PuzzleCase {
                 self.best_moves.as_ref().is_none_or(|claimed| best == claimed.iter().collect())
                     && agree(&self.best_move_count, &Some(best.len()));
             verdicts.push(moves.iter().all(|(.., is_exact)| *is_exact).then_some(holds));
-            parts.push(format!("best moves: {}", words::moves(best.into_iter())));
+            let is_settled = verdicts.last() != Some(&None);
+            parts.push(match is_settled {
+                true => format!("best moves: {}", words::moves(best.into_iter())),
+                false => "of some moves only an upper bound can be checked".into(),
+            });
         }
 
         let (text, holds) = (parts.join("; "), !verdicts.contains(&Some(false)));
         if holds && verdicts.contains(&None) {
-            return Err(Error::undecided(format_args!("only a bound is within reach: {text}")));
+            return Err(Error::undecided(format_args!("only \"at most\" can be shown: {text}")));
         }
         let solution = (!evidence.line.is_empty()).then(|| Fault::new(evidence.line, text.clone()));
         let fault = checked.findings.iter().find_map(|finding| finding.fault.clone());
@@ -175,7 +189,24 @@ impl PuzzleCase {
         let mut prove = |role: Role, from: &Situation, measure, method| -> Result<()> {
             let after = if let Role::Move(text) = &role { Some(text.clone()) } else { None };
             let found = find_tree(rules, from, (measure, method), limits)?;
-            evidence.proofs.push((role, found.proof(rules, &from.secrets, measure, after)));
+            let unhurried = &limits.clone().without_time_limit();
+            if let (Some(tree), true, Role::Steps | Role::Total) =
+                (&found.tree, found.is_best, &role)
+            {
+                evidence.said.push(match measure {
+                    Measure::Worst => format!("the least worst case is {}", tree.depth()),
+                    Measure::Total => format!(
+                        "the least total is {}",
+                        replay(rules, from, tree, unhurried)?.total.unwrap_or(0)
+                    ),
+                });
+            }
+            evidence.said.extend(
+                (found.tree.is_none() && after.is_none()).then(|| "it is impossible".into()),
+            );
+            evidence
+                .proofs
+                .push((role, found.proof(rules, &from.secrets, measure, after, unhurried)?));
             Ok(())
         };
         match self.strategy {
@@ -209,6 +240,9 @@ impl PuzzleCase {
         let survey = if self.reachable.is_some() { Survey::Yes } else { Survey::No };
         let found = shortest(rules, &root, survey, limits)?;
         evidence.proofs.push((Role::Steps, path_proof(&found, None, self.reachable.is_some())));
+        let fewest =
+            found.solution.as_ref().map(|line| format!("the fewest steps are {}", line.len()));
+        evidence.said.push(fewest.unwrap_or("it is impossible".into()));
         let line = found.solution.iter().flatten();
         evidence.line =
             line.map(|(step, after)| (step.text.clone(), rules.position_text(after))).collect();

@@ -2,6 +2,7 @@
 
 mod deciding;
 
+use crate::statement::is_impossible;
 use std::path::{Path, PathBuf};
 
 use parlour_puzzle_check::{path_root, read_strategy};
@@ -11,7 +12,7 @@ use parlour_rules::text::quoted;
 use parlour_rules::{Error, ErrorKind, Limits, Player, Result, bail, bail_if, unknown_name};
 
 use crate::claim::Claim;
-use crate::range::Range;
+use crate::range::Cases;
 use crate::template::Bindings;
 
 const OF_SECRETS: &str =
@@ -29,8 +30,8 @@ enum Strategy {
 /// One case of a claim about a puzzle.
 #[derive(Default)]
 pub(crate) struct PuzzleCase {
-    puzzle: Puzzle,
-    position: String,
+    pub(crate) puzzle: Puzzle,
+    pub(crate) position: String,
     secret: Option<String>,
     replies: Option<Vec<u8>>,
     /// The inner `None` is for impossible.
@@ -55,7 +56,7 @@ fn number<T: std::str::FromStr>(text: &str) -> Result<Option<T>> {
 impl PuzzleCase {
     pub(crate) fn new(claim: &Claim, puzzle: Puzzle, bindings: &Bindings) -> Result<Self> {
         let Claim { place, folder, .. } = claim;
-        if let Range::Endless { .. } = claim.range {
+        if let Cases::Endless { .. } = claim.range.cases {
             return Err(Error::input("a claim about a puzzle needs a range with an end").at(place));
         }
         let text = |key| claim.read(key, bindings, |text| Ok(text.to_owned()));
@@ -100,6 +101,9 @@ impl PuzzleCase {
             (Kind::Secret(_), Err(error)) if error.kind() != ErrorKind::Undecided => {
                 Err(error.at(place))
             }
+            (_, Ok(situation)) if situation.asked.is_empty() => {
+                claim.refuse("secret", "this has no effect without moves").map(|()| question)
+            }
             _ => Ok(question),
         }
     }
@@ -113,9 +117,7 @@ impl PuzzleCase {
         let fraction = || parse_fraction(text).map(Some);
         let words = || text.split_whitespace().filter(|word| !word.eq_ignore_ascii_case("none"));
         match (key, kind) {
-            ("steps", _) if ["impossible", "none"].contains(&&*text.to_lowercase()) => {
-                self.steps = Some(None)
-            }
+            ("steps", _) if is_impossible(text) => self.steps = Some(None),
             ("steps", _) => {
                 let refusal = Error::input("expected a whole number, or impossible");
                 self.steps = Some(number(text).or(Err(refusal))?);

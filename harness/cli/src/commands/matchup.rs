@@ -52,7 +52,7 @@ pub(crate) struct Match {
     /// A file of openings or a record, random=N or depth=N; add ,plies=N to cut games short, or ,balanced for level ones
     #[arg(long, value_name = "FILE|KEYS")]
     openings: Option<String>,
-    /// Test the first engine sequentially: elo0=0,elo1=10, and optionally alpha, beta and model
+    /// Test the first engine sequentially: elo0=0,elo1=10 or just 0,10, and optionally alpha, beta and model
     #[arg(long, value_name = "KEYS")]
     sprt: Option<String>,
     #[command(flatten)]
@@ -81,7 +81,7 @@ impl Match {
             ("timeout", self.timeout.map(Value::from)),
             ("ply_limit", self.ply_limit.map(Value::from)),
             ("openings", self.openings.as_deref().map(openings)),
-            ("sprt", self.sprt.as_deref().map(|text| keys(text).into())),
+            ("sprt", self.sprt.as_deref().map(sprt)),
         ];
         file.extend(settings.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))));
         let request = TournamentRequest::from_toml(toml::to_string(&file).map_err(Error::input)?);
@@ -100,6 +100,16 @@ fn openings(text: &str) -> Value {
     let mut table = keys(settings);
     table.insert("file".into(), file.strip_prefix("file=").unwrap_or(file).into());
     table.into()
+}
+
+/// Two bare numbers at the start are the bounds.
+fn sprt(text: &str) -> Value {
+    let mut bounds = ["elo0=", "elo1="].into_iter();
+    let named = |part: &str| {
+        let key = part.trim().parse::<f64>().ok().and_then(|_| bounds.next());
+        [key.unwrap_or_default(), part].concat()
+    };
+    keys(&Vec::from_iter(text.split(',').map(named)).join(",")).into()
 }
 
 /// `key=value,flag` as a table.

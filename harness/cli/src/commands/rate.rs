@@ -8,11 +8,11 @@ use crate::context::Context;
 use crate::exit::Exit;
 use crate::flags::RatingArgs;
 
-/// Rate the results in a CSV file from any tool
+/// Rate the results in a CSV or PGN file from any tool
 #[derive(Args)]
 #[command(after_help = "Example: parlour rate chess.csv --first White --second Black")]
 pub(crate) struct Rate {
-    /// A CSV file with a row for each game
+    /// A CSV file with a row for each game, or a PGN file
     file: PathBuf,
     #[command(flatten)]
     rating: RatingArgs,
@@ -22,7 +22,7 @@ pub(crate) struct Rate {
     /// The column of the other engine
     #[arg(long, value_name = "COLUMN", default_value_t = RateRequest::new("").second)]
     second: String,
-    /// The column of the result: 1-0, 0-1, 1/2-1/2, or the first mover's points
+    /// The column of the result: 1-0, 0-1, 1/2-1/2, the first mover's points, or the winner
     #[arg(long, value_name = "COLUMN", default_value_t = RateRequest::new("").result)]
     result: String,
 }

@@ -56,7 +56,9 @@ fn print_table(out: &Path, verdicts: &[Verdict]) -> Result<()> {
     let mut rows = vec![["Verdict".into(), "Claim".into()]];
     for verdict in verdicts {
         rows.push([verdict.label(), printable(&verdict.name).into()]);
-        rows.push([String::new(), format!("  {}", printable(&verdict.finding))]);
+        let lines = [format!("claimed: {}", verdict.statement), verdict.finding.clone()];
+        let lines = lines.into_iter().chain(verdict.unchecked_label());
+        rows.extend(lines.map(|line| [String::new(), format!("  {}", printable(&line))]));
         if verdict.conclusion != Conclusion::Undecided {
             let trusted = if verdict.lemmas.is_empty() {
                 "nothing".into()

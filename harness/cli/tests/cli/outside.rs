@@ -115,7 +115,7 @@ fn paths_start_at_the_file() {
     std::os::unix::fs::symlink(MOCK_UGI, arena.path("my files/bin/a bot")).unwrap();
     arena.write("my files/open.txt", "1:1");
     let engines = program("a", &["bin/a bot"]) + &program("b", &["sh", "bin/a bot"]);
-    arena.write("my files/t.toml", &format!("games = ['nim']\nopenings = 'open.txt'\n{engines}"));
+    arena.write("my files/t.toml", format!("games = ['nim']\nopenings = 'open.txt'\n{engines}"));
     arena.run("tournament 'my files/t.toml' --out out").exits(0);
     assert_eq!(arena.column("reason"), ["rules"; 2]);
 }
@@ -128,7 +128,7 @@ fn no_descendant_survives_a_killed_harness() {
     let escapee = if cfg!(target_os = "linux") { "setsid" } else { "" };
     arena.write(
         "wrapper.sh",
-        &format!(
+        format!(
             "trap '' TERM HUP INT; echo $$ >>pids
              sleep 600 & echo $! >>pids
              ({escapee} sleep 600 & echo $! >>pids)
@@ -149,10 +149,10 @@ fn an_engine_that_is_terminated_with_the_run_forfeits_nothing() {
     let replies = "ugi) echo ugiok;; isready) echo readyok;; uginewgame) ;;";
     arena.write(
         "wrapper.sh",
-        &format!("while read -r x _; do case $x in {replies} {on_move};; esac; done"),
+        format!("while read -r x _; do case $x in {replies} {on_move};; esac; done"),
     );
     let running = arena.start(1);
-    arena.write("harness", &running.0.id().to_string());
+    arena.write("harness", running.0.id().to_string());
     assert_eq!(running.code(), Some(130));
     assert!(arena.records().is_empty());
 }
@@ -265,7 +265,7 @@ fn perfect_keeps_its_value_through_every_meaning_of_swap() {
                 &format!("swap = '{meaning}'"),
                 "[[engine]]\nspec = 'perfect'",
             ]);
-            arena.write("open.txt", &openings.collect::<Vec<_>>().join("\n"));
+            arena.write("open.txt", openings.collect::<Vec<_>>().join("\n"));
             arena.play(1).exits(0);
             for record in arena.records() {
                 let winners = record["grading"]["winners"].as_str().unwrap();

@@ -41,7 +41,7 @@ fn rules<G: Ranked + Symmetric>(_: EngineFactory, _: Point, _: Records<'_>) -> R
         Error: kind;
         ErrorKind: Input Io ClosedPipe Failed Undecided Interrupted;
         Evaluation: new with_nimber before_move preference keeps .value .plies .nimber .margin;
-        Key: new optional .name .default .help;
+        Key: new optional for_the_start .name .default .help;
         Knowledge: Value Distance Nimber Margin;
         Limits: with_time without_time_limit with_memory with_cache cache time_left with_stop stop
             memory check;

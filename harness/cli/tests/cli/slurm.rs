@@ -58,3 +58,16 @@ fn what_slurm_refuses_is_reported() {
     folder.write("results/t/slurm/jobs.json", "{");
     submit(&folder, &[]).refuses(&["jobs.json", "damaged"]);
 }
+
+#[test]
+fn an_array_may_be_quiet_throttled_or_exclusive() {
+    for options in [&["-Q", "--array=%4"][..], &["--quiet", "-a", "1-16%4"]] {
+        let folder = Folder::new();
+        folder.add_program("sbatch", "echo \"$@\" >>calls; wc -l <calls");
+        submit(&folder, &[&["--", "--exclusive"], options].concat()).exits(0);
+        let calls = folder.read("calls");
+        assert!(calls.contains("--open-mode=append --exclusive --array=1-2%4 "), "{calls}");
+        assert_eq!(calls.matches("%4").count(), 1);
+        assert!(folder.read("results/t/slurm/shard.sh").contains(":-${SLURM_CPUS_ON_NODE:-1}}"));
+    }
+}

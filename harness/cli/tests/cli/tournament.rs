@@ -121,10 +121,10 @@ fn a_contradiction_is_refused_and_an_extension_is_not() {
     let arena = Arena::new(&["games = ['nim']\nrounds = 2", THREE]);
     arena.play(2).exits(0);
     let before = (arena.read("out/journal.jsonl"), arena.read("out/games.csv"));
-    arena.write("t.toml", &format!("games = ['nim']\nrounds = 3\nseed = 9\n{THREE}"));
+    arena.write("t.toml", format!("games = ['nim']\nrounds = 3\nseed = 9\n{THREE}"));
     arena.play(2).refuses(&["seed is 1", "now 9"]);
     assert_eq!((arena.read("out/journal.jsonl"), arena.read("out/games.csv")), before);
-    arena.write("t.toml", &format!("games = ['nim']\nrounds = 3\n{THREE}"));
+    arena.write("t.toml", format!("games = ['nim']\nrounds = 3\n{THREE}"));
     arena.play(2).exits(0);
     assert!(arena.read("out/games.csv").starts_with(&before.1));
     assert_eq!(arena.records().len(), 18);

@@ -188,3 +188,82 @@ fn the_quick_published_claims_hold() {
         folder.run(&["verify", path.to_str().unwrap()]).exits(0);
     }
 }
+
+#[test]
+fn a_verdict_says_what_was_claimed_whatever_its_name() {
+    for (lines, statement) in [
+        (
+            "game = 'tictactoe'; moves = 'b2 b1'; winner = 'first'",
+            "in tictactoe, from the start, after the moves b2 b1: the first player wins",
+        ),
+        (
+            "game = 'daisy'; winner = 'second'; for = { petals = '3..' }",
+            "in daisy:petals={petals},misere=false, from the start, for petals in 3..: the second player wins",
+        ),
+        (
+            "game = 'nim'; position = '{n}-{n}'; nimber = 0; longest = '{2n}'; for = { n = [2, 3] }",
+            "in nim:heaps=3-4-5,misere=false, from the position {n}-{n}, for n in 2, 3: the nimber is 0; the longest game lasts {2n} plies",
+        ),
+        (
+            "game = 'morra'; strategy = '3/8-5/8'",
+            "in morra:rounds=100, from the start: the first player's mix 3/8-5/8 is optimal",
+        ),
+    ] {
+        let lines = format!("name = 'Anything'; {lines}");
+        assert_eq!(verify(&lines).exits(0).json()["statement"], statement);
+        for options in [&[][..], &["--markdown"]] {
+            verify_with(&lines, "", options).exits(0).prints(statement);
+        }
+    }
+}
+
+#[test]
+fn a_key_that_has_no_effect_is_an_error() {
+    let (nothing, no_effect) = ("changes nothing", "no effect");
+    for (lines, cause) in [
+        ("game = 'sprouts'; position = '0*3'; winner = 'first'; for = { spots = '1..9' }", nothing),
+        ("game = 'nim'; position = '1-2'; winner = 'first'; for = { heaps = 9 }", nothing),
+        (
+            "game = 'daisy:petals={n}'; position = 'x'; winner = 'first'; for = { n = [1, 2], misere = [true, false] }",
+            nothing,
+        ),
+        ("game = 'octal'; period = 12; for = { heaps = '1..9' }", nothing),
+        ("game = 'hex:size=3'; winner = 'first'; for = { size = [1, 2] }", "overrides that key"),
+        ("game = 'nim'; winner = 'first'; symmetry = true", no_effect),
+        ("game = 'octal'; period = 12; position = '3'", no_effect),
+        ("game = 'weighing'; steps = 3; secret = '1-light'", no_effect),
+        ("game = 'hanoi'; best_moves = '1>3'; winning_moves = '1>2'", "not both"),
+    ] {
+        verify(lines).refuses(&["c.toml line", cause]);
+    }
+}
+
+#[test]
+fn the_certificate_of_an_open_range_holds_the_claim_for_all_sizes() {
+    let folder = Folder::new();
+    folder
+        .write("c.toml", "[[claim]]\ngame = 'daisy'\nwinner = 'second'\nfor = { petals = '3..' }");
+    let verdict = folder.run("verify c.toml --json").exits(0).json();
+    let checked = folder
+        .run(&["check", verdict["certificates"][0].as_str().unwrap(), "--json"])
+        .exits(0)
+        .json();
+    assert_eq!(
+        [&checked["position"], &checked["value"], &checked["all_sizes"]],
+        [&json!("xxx"), &json!("loss"), &json!(true)]
+    );
+    assert!(checked["lemmas"].to_string().contains("heap of Kayles"));
+}
+
+#[test]
+fn what_the_checker_does_not_finish_is_undecided_and_marked_unchecked() {
+    let draw = verify_with("game = 'teeko'; winner = 'draw'", "", &["--json", "--memory", "64MiB"])
+        .exits(3)
+        .json();
+    assert_eq!([&draw["verdict"], &draw["unchecked"]], ["undecided", "a draw"]);
+    assert!(!draw["finding"].to_string().contains(".cert"), "{draw}");
+
+    let large = verify("game = 'weighing:stones=2187,odd=light'; total = 15309").exits(3).json();
+    assert!(large["finding"].to_string().contains("at most 15309"), "{large}");
+    assert_eq!(large["unchecked"], "the least total is 15309");
+}

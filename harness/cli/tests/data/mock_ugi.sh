@@ -20,6 +20,8 @@ misbehave() {
     empty) move= ;;
     resign) move=resign ;;
     slow) : >thinking; sleep 0.2 ;;
+    vanish) rm "$0"; exit 1 ;;
+    stutter) echo "bestmove $move"; sleep 0.02 ;;
     esac
 }
 
@@ -27,11 +29,18 @@ while read -r word _ name _ value _; do
     case $word in
     ugi)
         if [ "$habit" = no-handshake ]; then echo "no licence" >&2; exit 1; fi
+        echo 'option name Level type spin default 1 min 1 max 8'
+        echo 'option name Mood type combo default calm var calm var very wild'
+        echo 'option name Book type string default book.txt'
         printf 'A banner\r\noption name UGI_Moves type string\r\nugiok\r\n'
         ;;
     isready) echo readyok ;;
     setoption) if [ "$name" = UGI_Moves ]; then move=$value; fi ;;
     go) misbehave; echo "bestmove $move" ;;
-    quit) exit 0 ;;
+    quit)
+        if [ "$habit" = save ]; then sleep 1; : >saved; fi
+        if [ "$habit" = stay ]; then exec sleep 600; fi
+        exit 0
+        ;;
     esac
 done

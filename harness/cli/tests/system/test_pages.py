@@ -274,3 +274,13 @@ def test_a_puzzle_unfolds_reply_by_reply(parlour, page, tmp_path):
         page.locator("summary").nth(level).click()
     expect(answers.first).to_be_visible()
     keep(page, "outline")
+
+
+def test_the_command_to_go_on_keeps_the_side_to_move(parlour, page, tmp_path):
+    for game in ("daisy:petals=7", "sprouts:spots=3"):
+        explore(parlour, page, tmp_path, game, "--depth=1")
+        for _ in range(3):
+            page.locator("#best").click()
+            status = page.locator("#status").inner_text()
+            go_on(parlour, page, tmp_path)
+            expect(page.locator("#status")).to_have_text(status)

@@ -26,10 +26,21 @@ struct Page<'a> {
     data: String,
 }
 
+/// How play reaches the root of an explorer.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Origin {
+    /// Where it begins, if not at the start.
+    pub position: Option<String>,
+    /// The moves from there.
+    pub moves: String,
+}
+
 #[derive(Serialize)]
 struct Data<'a> {
     /// The start of the command that writes another page like this.
     command: Vec<String>,
+    /// Where a position's text does not say who is to move, that command must replay the moves.
+    origin: Option<&'a Origin>,
     /// The name and the centre of each cell. A move with such a name is shown on the board too.
     cells: Vec<(String, i64, i64)>,
     places: Vec<Place<'a>>,
@@ -53,7 +64,7 @@ struct Place<'a> {
 pub fn write_explorer(
     out: &mut impl Write,
     game: &AnyGame,
-    root: &Position,
+    (root, origin): (&Position, &Origin),
     oracle: &AnyOracle,
     options: TableOptions,
     limits: &Limits,
@@ -92,7 +103,12 @@ pub fn write_explorer(
     let cell = |cell: Cell| (cell.name, units(cell.centre.0), units(cell.centre.1));
     let cells = root.cells().into_iter().map(cell);
     let command = command(game, options);
-    let data = script_json(&Data { command, cells: cells.collect(), places, stock: interner })?;
+    let loses_its_turn = |Node { position, .. }: &Node| {
+        game.parse_position(&position.text()).is_ok_and(|read| read.turn() != position.turn())
+    };
+    let origin = graph.nodes.iter().any(loses_its_turn).then_some(origin);
+    let data =
+        script_json(&Data { command, origin, cells: cells.collect(), places, stock: interner })?;
     Page { title: &wrappable(&game.spec()), notes: notes(&graph, options), data }
         .write_into(out)?;
     Ok(graph.nodes.len() as u64)

@@ -8,7 +8,7 @@ mod replays;
 mod report;
 mod sample;
 
-pub use explorer::write_explorer;
+pub use explorer::{Origin, write_explorer};
 pub use outline::write_outline;
 use parlour_rules::Result;
 pub(crate) use replays::Replays;

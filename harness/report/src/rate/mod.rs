@@ -1,6 +1,7 @@
 //! Ratings from a table of results that any tool may have written.
 
 mod cells;
+mod pgn;
 mod sheet;
 
 use std::borrow::Cow;
@@ -51,7 +52,7 @@ impl Display for Ratings {
     }
 }
 
-/// Rates the results in a CSV file, as a program or a spreadsheet saved it.
+/// Rates the results in a CSV or PGN file, as a program or a spreadsheet saved it.
 ///
 /// # Errors
 /// If the file cannot be read, lacks a column, has a row that is not a game, or has no games; the
@@ -60,10 +61,11 @@ pub fn rate(path: &Path, columns: &Columns, options: &Options) -> Result<Ratings
     let text = read_text(path)?;
     let rate = || {
         let mut reading = Reading::default();
-        sheet::for_each_row(&text, columns, |row| {
-            options.stop.check()?;
-            reading.add(row)
-        })?;
+        let add = |row: &Row| options.stop.check().and_then(|()| reading.add(row));
+        match pgn::is_pgn(&text) {
+            true => pgn::for_each_game(&text, columns, add),
+            false => sheet::for_each_row(&text, columns, add),
+        }?;
         reading.finish(options.prior)
     };
     rate().map_err(|error| error.at(path.display()))

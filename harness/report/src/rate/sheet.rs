@@ -8,6 +8,10 @@ use super::cells;
 use crate::csv_files::GAME_COLUMNS;
 use crate::tally::FORFEITS;
 
+/// The columns of Lichess's games, and of the results of Benzene's `twogtp`.
+const OTHER_TOOLS: [[&str; 3]; 2] =
+    [["white_id", "black_id", "winner"], ["black", "white", "res_b"]];
+
 /// The titles of the columns that hold a game. Letter case, spaces and punctuation do not matter.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Columns {
@@ -46,7 +50,13 @@ pub(super) fn for_each_row(
     mut each: impl FnMut(&Row) -> Result<()>,
 ) -> Result<()> {
     let titles = [&*columns.first, &columns.second, &columns.result];
-    let sheet = Sheet::find(text, titles, "name the columns with --first, --second and --result")?;
+    let find = |titles| {
+        Sheet::find(text, titles, "name the columns with --first, --second and --result")
+            .map(|sheet| (sheet, titles))
+    };
+    let others = OTHER_TOOLS.into_iter().filter(|_| *columns == Columns::default());
+    let (sheet, titles) = find(titles)
+        .or_else(|error| others.filter_map(|titles| find(titles).ok()).next().ok_or(error))?;
     // Elsewhere `game` may be a serial number, `round` a day, and `moves` a count.
     let ours = GAME_COLUMNS.split(',').all(|title| sheet.column(title).is_some());
     let [round, game, reason, moves, opening_plies] =
@@ -59,7 +69,7 @@ pub(super) fn for_each_row(
         each(&Row {
             line: row.line,
             engines: [first, second],
-            result: cells::result(result)?,
+            result: cells::result(result, [first, second], [titles[0], titles[1]])?,
             round: cells::count(row.cell(round))?,
             game: row.cell(game),
             forfeit: FORFEITS.iter().any(|forfeit| forfeit.name() == row.cell(reason)),

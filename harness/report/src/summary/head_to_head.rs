@@ -61,6 +61,8 @@ pub(crate) struct SequentialTest {
     pub(crate) accepted: Option<Hypothesis>,
     /// Whether deterministic engines repeated games, which the test took for new evidence.
     pub(crate) counts_repeats: bool,
+    /// Whether it ended undecided, as the engines only repeated their games.
+    pub(crate) out_of_openings: bool,
 }
 
 impl SequentialTest {
@@ -70,7 +72,15 @@ impl SequentialTest {
         verdict: Option<Verdict>,
     ) -> Result<Self> {
         let test = setup.test()?;
-        let counts = Counts::Pairs(meeting.map_or([0; 5], pairs));
+        let all = Counts::Pairs(meeting.map_or([0; 5], pairs));
+        let distinct = meeting
+            .map(|meeting| meeting.evidence().counts())
+            .filter(|counts| matches!(counts, Counts::Pairs(_)));
+        let distinct = distinct.unwrap_or(all);
+        // The first release counted them, and its verdicts stand.
+        let counts_repeats = distinct != all
+            && verdict.is_some_and(|verdict| (verdict.llr - test.llr(&all)).abs() < 1e-9);
+        let counts = if counts_repeats { all } else { distinct };
         let (lower, upper) = test.thresholds();
         Ok(Self {
             setup,
@@ -78,8 +88,9 @@ impl SequentialTest {
             llr: verdict.map_or_else(|| test.llr(&counts), |verdict| verdict.llr),
             lower,
             upper,
-            accepted: verdict.map(|verdict| verdict.accepted),
-            counts_repeats: meeting.is_some_and(|meeting| meeting.discounted),
+            accepted: verdict.and_then(|verdict| verdict.accepted),
+            counts_repeats,
+            out_of_openings: verdict.is_some_and(|verdict| verdict.accepted.is_none()),
         })
     }
 }

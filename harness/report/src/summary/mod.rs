@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 pub(crate) use grading::{EngineGrades, Grading};
 pub(crate) use head_to_head::{HeadToHead, SequentialTest};
-use parlour_arena::journal::{Format, GameSetup, Journal, Reason, Setup};
+use parlour_arena::journal::{ChangedFile, Format, GameSetup, Journal, Reason, Setup};
 use parlour_rules::Result;
 use parlour_stats::{Prior, share_interval};
 use serde::Serialize;
@@ -33,6 +33,8 @@ pub struct Summary {
     pub(crate) games: Vec<GameSummary>,
     pub(crate) overall: Standings,
     pub(crate) sprt: Option<SequentialTest>,
+    /// The files of outside engines that did not stay the same.
+    pub(crate) changed_files: Vec<ChangedFile>,
     pub(crate) setup: Setup,
     #[serde(skip)]
     pub(crate) warnings: Vec<String>,
@@ -138,6 +140,7 @@ impl Summary {
             games,
             overall,
             sprt,
+            changed_files: journal.files.changed(),
             setup: setup.clone(),
             warnings: Vec::new(),
         })

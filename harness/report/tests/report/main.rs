@@ -57,7 +57,7 @@ impl Run {
     ) -> Self {
         let (folder, schedule) = (TempDir::new().unwrap(), Schedule::new(setup).unwrap());
         let (mut journal, mut lines) = (JournalWriter::open(folder.path()).unwrap(), Vec::new());
-        journal.append_setup(setup).unwrap();
+        journal.append_setup(setup, &Default::default()).unwrap();
         for fixture in numbers.into_iter().map(|number| schedule.fixture(number).unwrap()) {
             let names = fixture.seats.map(|engine| setup.engines[engine].name.as_str());
             let spec = &setup.games[fixture.game].spec;

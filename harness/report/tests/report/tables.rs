@@ -116,7 +116,7 @@ fn a_sequential_test_shows_its_ratio_and_verdict() {
     assert!(run.summary.to_string().contains("LLR 1.34 after 10 pairs"), "{}", run.summary);
     assert_eq!(run.json()["sprt"]["accepted"], serde_json::Value::Null);
 
-    let verdict = Verdict { accepted: Hypothesis::H1, rounds: 9, llr: 3.0 };
+    let verdict = Verdict { accepted: Some(Hypothesis::H1), rounds: 9, llr: 3.0 };
     JournalWriter::open(run.folder.path()).unwrap().append_verdict(verdict).unwrap();
     let summary = parlour_report::write(run.folder.path(), &Options::default(), &|_| None);
     let printed = summary.unwrap().to_string();

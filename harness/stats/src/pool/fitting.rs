@@ -17,7 +17,8 @@ impl Pool {
 fn fit(pool: &Pool, prior: Prior) -> Fit {
     let (engines, size) = (pool.engines, pool.engines + pool.games);
     let cells_of = |pairing: &Pairing| Cell::of(pairing, engines);
-    let all_games = Model::new(pool.pairings.iter().flat_map(cells_of), &vec![false; size]);
+    let all_games =
+        Model::new(pool.pairings.iter().flat_map(cells_of), engines, &vec![false; size]);
     let settled: Vec<_> = (0..pool.games)
         .map(|game| settled_advantage(pool, game, all_games.pinned[engines + game]))
         .collect();
@@ -29,7 +30,8 @@ fn fit(pool: &Pool, prior: Prior) -> Fit {
         settled[pairing.game].is_none_or(|advantage| advantage.kind == AdvantageKind::Unknown)
     };
     let informative: Vec<_> = pool.pairings.iter().filter(|pairing| informs(pairing)).collect();
-    let divergent = Model::new(informative.iter().copied().flat_map(cells_of), &pinned).divergent();
+    let divergent =
+        Model::new(informative.iter().copied().flat_map(cells_of), engines, &pinned).divergent();
 
     // A prior links engines that only such games link.
     let linking = pool.pairings.iter().filter(|pairing| prior != Prior::NONE || informs(pairing));
@@ -58,26 +60,31 @@ fn fit(pool: &Pool, prior: Prior) -> Fit {
             cell
         })
     };
-    let model = Model::new(pool.pairings.iter().flat_map(with_prior), &pinned);
+    let model = Model::new(pool.pairings.iter().flat_map(with_prior), engines, &pinned);
     let unknowns = model.maximum();
     let covariance = model.covariance(&unknowns, &informative, engines);
-    let estimate = |weights: &[f64]| {
-        let logit: f64 = weights.iter().zip(&unknowns).map(|(weight, x)| weight * x).sum();
-        Estimate::normal(ELO_PER_LOGIT * logit, ELO_PER_LOGIT * covariance.standard_error(weights))
+    // The mean of some unknowns, to measure others from.
+    let mean_of = |indices: &[usize]| {
+        let logit =
+            indices.iter().map(|&index| unknowns[index] / indices.len() as f64).sum::<f64>();
+        (logit, covariance.baseline(indices))
     };
-    let unit = |index| (0..size).map(|other| f64::from(other == index)).collect::<Vec<_>>();
+    let estimate = |index: usize, (logit, baseline): &(f64, Vec<f64>)| {
+        let error = covariance.standard_error(index, baseline);
+        Estimate::normal(ELO_PER_LOGIT * (unknowns[index] - logit), ELO_PER_LOGIT * error)
+    };
+    let mut members = vec![Vec::new(); linked.iter().max().map_or(0, |last| last + 1)];
+    (0..engines).for_each(|engine| members[linked[engine]].push(engine));
+    let means =
+        Vec::from_iter(members.iter().map(|members| (members.len() > 1).then(|| mean_of(members))));
 
     let rating = |engine: usize| {
         let part = linked[engine];
-        let members: Vec<_> = (0..engines).filter(|&other| linked[other] == part).collect();
-        let mut weights = unit(engine);
-        members.iter().for_each(|&member| weights[member] -= 1.0 / members.len() as f64);
-        let estimate = if members.len() == 1 {
-            Estimate::default()
-        } else if needs_prior[part] && prior == Prior::NONE {
-            one_sided(estimate(&weights), engine, &informative)
-        } else {
-            estimate(&weights)
+        let estimate = match means[part].as_ref().map(|mean| estimate(engine, mean)) {
+            Some(estimate) if needs_prior[part] && prior == Prior::NONE => {
+                one_sided(estimate, engine, &informative)
+            }
+            estimate => estimate.unwrap_or_default(),
         };
         Rating { estimate, part, needs_prior: needs_prior[part] }
     };
@@ -88,7 +95,7 @@ fn fit(pool: &Pool, prior: Prior) -> Fit {
         }
         let diverges = divergent[engines + game];
         let kind = if diverges { AdvantageKind::NeedsPrior } else { AdvantageKind::Fitted };
-        Advantage { estimate: estimate(&unit(engines + game)), kind }
+        Advantage { estimate: estimate(engines + game, &mean_of(&[])), kind }
     };
     Fit {
         ratings: (0..engines).map(rating).collect(),

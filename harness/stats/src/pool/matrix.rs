@@ -1,7 +1,11 @@
-//! Symmetric systems that may be singular.
+//! Dense symmetric systems that may be singular.
+
+/// So many right-hand sides are solved together, which keeps their sums in vector registers.
+const LANES: usize = 16;
+
+type Lanes = [f64; LANES];
 
 /// A symmetric matrix, stored whole.
-#[derive(Clone)]
 pub(super) struct Matrix {
     size: usize,
     entries: Vec<f64>,
@@ -15,22 +19,22 @@ impl Matrix {
         Self { size, entries: vec![0.0; size * size] }
     }
 
-    fn row(&self, row: usize) -> &[f64] {
+    pub(super) fn row(&self, row: usize) -> &[f64] {
         &self.entries[row * self.size..][..self.size]
     }
 
-    /// Adds `weight` times the outer product of `left` and `right`.
-    pub(super) fn add_outer(&mut self, weight: f64, left: &Sparse, right: &Sparse) {
-        for &(row, a) in left {
-            for &(column, b) in right {
+    fn set_both(&mut self, row: usize, column: usize, value: f64) {
+        self.entries[row * self.size + column] = value;
+        self.entries[column * self.size + row] = value;
+    }
+
+    /// Adds `weight` times the outer product of `x` with itself.
+    pub(super) fn add_square(&mut self, weight: f64, x: &Sparse) {
+        for &(row, a) in x {
+            for &(column, b) in x {
                 self.entries[row * self.size + column] += weight * a * b;
             }
         }
-    }
-
-    /// `x' M x`.
-    pub(super) fn form(&self, x: &[f64]) -> f64 {
-        (0..self.size).map(|row| x[row] * dot(self.row(row), x)).sum()
     }
 
     /// `x' M x`.
@@ -40,35 +44,44 @@ impl Matrix {
         x.iter().map(|&(row, a)| a * along(row)).sum()
     }
 
-    /// `M x`.
-    pub(super) fn times(&self, x: &[f64]) -> Vec<f64> {
-        (0..self.size).map(|row| dot(self.row(row), x)).collect()
-    }
-
     /// Cholesky's factorisation. An unknown is held at zero if it is `pinned`, or if the unknowns
     /// before it explain all but the share `tolerance` of it.
     pub(super) fn factor(mut self, pinned: &[bool], tolerance: f64) -> Factor {
         let size = self.size;
-        let mut reciprocals = vec![0.0; size];
-        for index in 0..size {
-            let (above, rest) = self.entries.split_at_mut(index * size);
-            let row = &mut rest[..=index];
-            for column in 0..index {
-                let known = dot(&row[..column], &above[column * size..][..column]);
-                row[column] = (row[column] - known) * reciprocals[column];
-            }
-            let pivot = row[index] - dot(&row[..index], &row[..index]);
-            if !pinned[index] && pivot > tolerance * row[index] {
-                reciprocals[index] = pivot.sqrt().recip();
+        let (mut reciprocals, mut x) = (vec![0.0; size], vec![[0.0; LANES]; size]);
+        // Each lane of `x` becomes one row of the factor, by forward substitution.
+        for first in (0..size).step_by(LANES) {
+            let end = size.min(first + LANES);
+            for index in 0..end {
+                let mut given = [0.0; LANES];
+                given[..end - first].copy_from_slice(&self.row(index)[first..end]);
+                let own_lane = index.checked_sub(first);
+                if let Some(lane) = own_lane {
+                    (0..index)
+                        .for_each(|column| self.entries[index * size + column] = x[column][lane]);
+                }
+                let rest = less_combination(given, &self.row(index)[..index], &x);
+                if let Some(lane) =
+                    own_lane.filter(|&lane| !pinned[index] && rest[lane] > tolerance * given[lane])
+                {
+                    reciprocals[index] = rest[lane].sqrt().recip();
+                }
+                x[index] = rest.map(|value| value * reciprocals[index]);
             }
         }
-        Factor { lower: self, reciprocals }
+        for row in 0..size {
+            (0..row).for_each(|column| {
+                self.entries[column * size + row] = self.entries[row * size + column]
+            });
+        }
+        Factor { triangles: self, reciprocals }
     }
 }
 
 /// A factored [`Matrix`].
 pub(super) struct Factor {
-    lower: Matrix,
+    /// The factor below the diagonal, and its transpose above.
+    triangles: Matrix,
     /// Of the diagonal; zero for an unknown that is held.
     reciprocals: Vec<f64>,
 }
@@ -79,31 +92,59 @@ impl Factor {
         self.reciprocals.iter().map(|&reciprocal| reciprocal == 0.0).collect()
     }
 
-    pub(super) fn solve(&self, mut x: Vec<f64>) -> Vec<f64> {
-        for (index, reciprocal) in self.reciprocals.iter().enumerate() {
-            x[index] = (x[index] - dot(&self.lower.row(index)[..index], &x[..index])) * reciprocal;
-        }
-        for (index, reciprocal) in self.reciprocals.iter().enumerate().rev() {
-            x[index] *= reciprocal;
-            let solved = x[index];
-            x[..index].iter_mut().zip(self.lower.row(index)).for_each(|(x, l)| *x -= l * solved);
-        }
-        x
-    }
-
     pub(super) fn inverse(&self) -> Matrix {
-        let size = self.lower.size;
-        let unit = |index| (0..size).map(|other| f64::from(other == index)).collect();
-        Matrix { size, entries: (0..size).flat_map(|index| self.solve(unit(index))).collect() }
+        let size = self.triangles.size;
+        let (mut inverse, mut x) = (Matrix::zero(size), vec![[0.0; LANES]; size]);
+        // Each lane solves for one unit vector. Above its 1 there are zeros, and then what symmetry gives.
+        for first in (0..size).step_by(LANES) {
+            for index in first..size {
+                let unit = std::array::from_fn(|lane| f64::from(first + lane == index));
+                let rest =
+                    less_combination(unit, &self.triangles.row(index)[first..index], &x[first..]);
+                x[index] = rest.map(|value| value * self.reciprocals[index]);
+            }
+            for index in (first..size).rev() {
+                let rest = less_combination(
+                    x[index],
+                    &self.triangles.row(index)[index + 1..],
+                    &x[index + 1..],
+                );
+                x[index] = rest.map(|value| value * self.reciprocals[index]);
+                (first..=index)
+                    .zip(x[index])
+                    .for_each(|(column, value)| inverse.set_both(index, column, value));
+            }
+        }
+        inverse
     }
 }
 
-/// Eight running sums, so that the compiler may use vector instructions.
-fn dot(left: &[f64], right: &[f64]) -> f64 {
-    let ((left, left_rest), (right, right_rest)) = (left.as_chunks::<8>(), right.as_chunks::<8>());
-    let mut sums = [0.0; 8];
-    for (left, right) in left.iter().zip(right) {
-        (0..8).for_each(|lane| sums[lane] += left[lane] * right[lane]);
+/// `start` less the sum of each weight times its vector.
+#[inline]
+fn less_combination(mut start: Lanes, weights: &[f64], vectors: &[Lanes]) -> Lanes {
+    for (weight, vector) in weights.iter().zip(vectors) {
+        for lane in 0..LANES {
+            start[lane] -= weight * vector[lane];
+        }
     }
-    sums.iter().sum::<f64>() + left_rest.iter().zip(right_rest).map(|(a, b)| a * b).sum::<f64>()
+    start
+}
+
+#[test]
+fn the_inverse_of_a_matrix_of_several_blocks_undoes_it() {
+    const SIZE: usize = 2 * LANES + 5;
+    let mut rng = parlour_rules::Rng::seeded(1);
+    let terms: Vec<_> =
+        (0..10 * SIZE).map(|_| [1.0, -2.0, 0.5].map(|value| (rng.below(SIZE), value))).collect();
+    let build = || {
+        let mut matrix = Matrix::zero(SIZE);
+        terms.iter().for_each(|terms| matrix.add_square(1.0, terms));
+        matrix
+    };
+    let (matrix, inverse) = (build(), build().factor(&[false; SIZE], 1e-12).inverse());
+    for (row, column) in (0..SIZE * SIZE).map(|place| (place / SIZE, place % SIZE)) {
+        let product: f64 =
+            matrix.row(row).iter().zip(inverse.row(column)).map(|(a, b)| a * b).sum();
+        assert!((product - f64::from(row == column)).abs() < 1e-9, "{row}, {column}: {product}");
+    }
 }

@@ -4,6 +4,7 @@ mod fitting;
 mod matrix;
 mod model;
 mod pairing;
+mod sparse;
 
 use std::fmt::{self, Display};
 use std::str::FromStr;
@@ -37,7 +38,7 @@ pub struct Pool {
 }
 
 impl Pool {
-    /// The most engines in a pool. The time of a fit grows with the cube of their number.
+    /// The most engines in a pool. The intervals take a time that grows with the cube of their number.
     pub const ENGINE_LIMIT: usize = 2000;
 
     /// A pool of `engines` and `games`, with at most one pairing for two engines in a game.

@@ -1,9 +1,11 @@
 //! The logistic model. Its unknowns are the ratings and then the advantages, in natural log-odds.
 
 use parlour_rules::Player;
+use std::collections::BTreeMap;
 
-use super::matrix::{Factor, Matrix};
+use super::matrix::Matrix;
 use super::pairing::Pairing;
+use super::sparse::{self, Terms};
 use crate::counts::scores;
 use crate::elo::logistic;
 
@@ -11,7 +13,7 @@ use crate::elo::logistic;
 #[derive(Clone, Copy)]
 pub(super) struct Cell {
     /// What each unknown adds to the log-odds of the pairing's engine.
-    terms: [(usize, f64); 3],
+    terms: Terms,
     /// Real and virtual points of the engine, and of its opponent.
     pub(super) points: [f64; 2],
 }
@@ -52,24 +54,19 @@ pub(super) struct Model {
 
 impl Model {
     /// A model of `cells` that holds the `pinned` unknowns, and any that the rest leave open.
-    pub(super) fn new(cells: impl IntoIterator<Item = Cell>, pinned: &[bool]) -> Self {
+    pub(super) fn new(
+        cells: impl IntoIterator<Item = Cell>,
+        engines: usize,
+        pinned: &[bool],
+    ) -> Self {
         let cells: Vec<_> = cells.into_iter().filter(|cell| cell.games() > 0.0).collect();
-        let mut design = Matrix::zero(pinned.len());
-        cells.iter().for_each(|cell| design.add_outer(1.0, &cell.terms, &cell.terms));
-        Self { cells, pinned: design.factor(pinned, 1e-9).held() }
+        let rows = Vec::from_iter(cells.iter().map(|cell| cell.terms));
+        Self { cells, pinned: sparse::open_unknowns(&rows, engines, pinned) }
     }
 
-    /// The Fisher information matrix.
-    fn information(&self, unknowns: &[f64]) -> Matrix {
-        let mut information = Matrix::zero(unknowns.len());
-        for cell in &self.cells {
-            information.add_outer(cell.games() * cell.variance(unknowns), &cell.terms, &cell.terms);
-        }
-        information
-    }
-
-    fn factor(&self, information: Matrix) -> Factor {
-        information.factor(&self.pinned, 1e-14)
+    /// The Fisher information matrix, as what each cell adds to it.
+    fn information(&self, unknowns: &[f64]) -> Vec<(Terms, f64)> {
+        self.cells.iter().map(|cell| (cell.terms, cell.games() * cell.variance(unknowns))).collect()
     }
 
     fn log_likelihood(&self, unknowns: &[f64]) -> f64 {
@@ -92,7 +89,7 @@ impl Model {
                 let surplus = cell.points[0] * logistic(-logit) - cell.points[1] * logistic(logit);
                 cell.terms.iter().for_each(|&(index, sign)| gradient[index] += sign * surplus);
             }
-            let step = self.factor(self.information(&unknowns)).solve(gradient);
+            let step = sparse::solve(&self.information(&unknowns), &self.pinned, gradient);
             // Halve a step that overshoots. The slack is for rounding, next to the maximum.
             let floor = self.log_likelihood(&unknowns) * (1.0 + 1e-12);
             let moved = |halvings: i32| -> Vec<f64> {
@@ -142,8 +139,12 @@ impl Model {
     ) -> Covariance {
         /// The information at which the two weigh the same: that of four even games.
         const EVEN_BLEND: f64 = 1.0;
-        let mut scatter = self.information(unknowns);
-        let inverse = self.factor(scatter.clone()).inverse();
+        let (mut information, mut scatter) = (Matrix::zero(unknowns.len()), Scatter::default());
+        for (terms, weight) in self.information(unknowns) {
+            information.add_square(weight, &terms);
+            scatter.add(weight, &terms, &terms);
+        }
+        let inverse = information.factor(&self.pinned, 1e-14).inverse();
         for pairing in observed {
             let cells = Cell::of(pairing, engines);
             let variances = cells.map(|cell| inverse.sparse_form(&cell.terms));
@@ -156,7 +157,7 @@ impl Model {
                 let counted = pairing.seat(*seat).into_iter().zip(residuals);
                 let squares: f64 = counted.map(|(count, r)| count as f64 * r * r).sum();
                 let surplus = squares - cell.games() * cell.variance(unknowns);
-                scatter.add_outer(trust * surplus, &cell.terms, &cell.terms);
+                scatter.add(trust * surplus, &cell.terms, &cell.terms);
             }
             let mut products = 0.0;
             for (row, first) in pairing.pairs.iter().zip(&residuals[0]) {
@@ -164,22 +165,56 @@ impl Model {
                 products +=
                     counted.map(|(&count, second)| count as f64 * first * second).sum::<f64>();
             }
-            scatter.add_outer(trust * products, &cells[0].terms, &cells[1].terms);
-            scatter.add_outer(trust * products, &cells[1].terms, &cells[0].terms);
+            scatter.add(2.0 * trust * products, &cells[0].terms, &cells[1].terms);
         }
-        Covariance { inverse, scatter }
+        Covariance { inverse, scatter: scatter.0.into_iter().collect() }
+    }
+}
+
+/// A quadratic form. For two engines and a game, it has the weights of `d²`, `d·a` and `a²`, where `d` is
+/// the difference of their ratings and `a` the advantage.
+#[derive(Default)]
+struct Scatter(BTreeMap<[usize; 3], [f64; 3]>);
+
+impl Scatter {
+    /// Adds `weight` times the product of two cells of one pairing.
+    fn add(&mut self, weight: f64, left: &Terms, right: &Terms) {
+        let (sums, signs) =
+            (self.0.entry(left.map(|(index, _)| index)).or_default(), (left[2].1, right[2].1));
+        for (sum, share) in sums.iter_mut().zip([1.0, signs.0 + signs.1, signs.0 * signs.1]) {
+            *sum += weight * share;
+        }
     }
 }
 
 /// The covariance of the unknowns, as `inverse * scatter * inverse`.
 pub(super) struct Covariance {
     inverse: Matrix,
-    scatter: Matrix,
+    scatter: Vec<([usize; 3], [f64; 3])>,
 }
 
 impl Covariance {
-    /// The standard error of a weighted sum of the unknowns.
-    pub(super) fn standard_error(&self, weights: &[f64]) -> f64 {
-        self.scatter.form(&self.inverse.times(weights)).sqrt()
+    /// The mean of the unknowns at these `indices`, as [`standard_error`](Self::standard_error) takes it.
+    pub(super) fn baseline(&self, indices: &[usize]) -> Vec<f64> {
+        let mut mean = vec![0.0; self.inverse.row(0).len()];
+        for &index in indices {
+            mean.iter_mut()
+                .zip(self.inverse.row(index))
+                .for_each(|(mean, own)| *mean += own / indices.len() as f64);
+        }
+        mean
+    }
+
+    /// The standard error of one unknown less a [`baseline`](Self::baseline).
+    pub(super) fn standard_error(&self, index: usize, baseline: &[f64]) -> f64 {
+        let x = Vec::from_iter(
+            self.inverse.row(index).iter().zip(baseline).map(|(own, mean)| own - mean),
+        );
+        let term =
+            |&([one, other, game], [squares, products, advantages]): &([usize; 3], [f64; 3])| {
+                let (lead, advantage) = (x[one] - x[other], x[game]);
+                lead * (squares * lead + products * advantage) + advantages * advantage * advantage
+            };
+        self.scatter.iter().map(term).sum::<f64>().sqrt()
     }
 }

@@ -205,3 +205,17 @@ fn the_ratio_starts_at_zero() {
     let test = Sprt::new(SprtModel::Normalised, 0.0, 5.0, 0.05, 0.05).unwrap();
     assert_eq!(test.llr(&Counts::Pairs([0; 5])), 0.0);
 }
+
+/// In a ladder each gap is fitted by one pairing alone, and it is the worst case for an iterative solver.
+#[test]
+fn a_long_ladder_has_the_ratings_of_its_rungs() {
+    const ENGINES: usize = 300;
+    let rung =
+        |engine| [games(0, engine, engine + 1, [3, 0, 1]), games(0, engine + 1, engine, [1, 0, 3])];
+    let fit = fit(ENGINES, 1, &Vec::from_iter((0..ENGINES - 1).flat_map(rung)), Prior::NONE);
+    for (place, rating) in fit.ratings.iter().enumerate() {
+        let expected = 400.0 * 3_f64.log10() * ((ENGINES - 1) as f64 / 2.0 - place as f64);
+        assert_near(rating.estimate.elo, expected, 0.01, "a rung");
+        assert!(!rating.needs_prior);
+    }
+}

@@ -69,7 +69,13 @@ fn board<'a>(property: &impl Fn(&str) -> Option<&'a str>) -> Result<Transcript> 
         None if property("KM").is_some() => {
             bail!("with a komi and no GM[11], this is a game of Go");
         }
-        None => {}
+        None => {
+            if let Some(event) =
+                property("EV").filter(|event| names_another_game(event, property("SO")))
+            {
+                bail!("{} names another game than Hex", quoted(&format!("EV[{event}]")));
+            }
+        }
     }
     let mut transcript = Transcript::new(&property("SZ").unwrap_or("11").replace(':', "x"))?;
     let rules = property("RU").unwrap_or_default().to_lowercase().replace([' ', '-'], "");
@@ -79,6 +85,30 @@ fn board<'a>(property: &impl Fn(&str) -> Option<&'a str>) -> Result<Transcript> 
         _ => None,
     };
     Ok(transcript)
+}
+
+/// Little Golem writes no `GM`, and its events are named as `havannah.in.size8` is.
+fn names_another_game(event: &str, source: Option<&str>) -> bool {
+    const OTHERS: [&str; 10] = [
+        "havannah",
+        "twixt",
+        "go",
+        "reversi",
+        "gomoku",
+        "connect",
+        "amazons",
+        "breakthrough",
+        "dvonn",
+        "y",
+    ];
+    let event = event.to_lowercase();
+    let game = event.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
+    let is_little_golem =
+        source.is_some_and(|source| source.to_lowercase().contains("littlegolem"));
+    let is_coded = event.contains('.') && !event.contains(' ');
+    !event.contains("hex")
+        && (is_coded && is_little_golem
+            || OTHERS.contains(&game) && (is_coded || is_little_golem || game.len() > 4))
 }
 
 fn dialect<'a>(property: &impl Fn(&str) -> Option<&'a str>, nodes: &[Node]) -> Dialect {

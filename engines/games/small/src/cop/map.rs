@@ -4,21 +4,20 @@ use std::collections::VecDeque;
 use std::f64::consts::TAU;
 use std::path::Path;
 
-use parlour_files::{content_lines, read_text};
+use parlour_files::{describe_input, read_text};
 use parlour_games_common::dot_grid;
 use parlour_games_common::grid::Grid;
 use parlour_rules::drawing::Point;
-use parlour_rules::text::quoted;
+use parlour_rules::text::{counted, quoted};
 use parlour_rules::{Error, Result, bail, bail_if};
 use unicode_normalization::UnicodeNormalization;
+
+use super::map_file::{self, StreetList, one_word, words_in};
 
 const MOST_PLACES: usize = 255;
 /// Every record of a game spells out its streets.
 const MOST_STREETS: usize = 2_000;
 const LONGEST_NAME: usize = 32;
-const MOST_TITLES: usize = 5;
-const HEADINGS: [[&str; 2]; 4] =
-    [["from", "to"], ["source", "target"], ["start", "end"], ["node1", "node2"]];
 
 #[derive(Default)]
 pub(super) struct Map {
@@ -48,26 +47,40 @@ impl Map {
 
     /// Reads `a-b+b-c`.
     pub(super) fn of_edges(text: &str) -> Result<Self> {
-        Self::of_lines(text.split('+').map(|street| (quoted(street), street)))
+        Self::of_lines(text.split('+').map(|street| (quoted(street), words_in(street))))
     }
 
     /// Reads a street from each line: two names with spaces, a comma or the like between.
     pub(super) fn of_file(path: &Path) -> Result<Self> {
-        let text = plain(&read_text(path)?);
-        let is_preamble =
-            |(_, line): &(usize, &str)| line.starts_with("sep=") || names_in(line).is_empty();
-        let lines = Vec::from_iter(content_lines(&text).filter(|line| !is_preamble(line)));
-        let streets = lines[heading_lines(&lines)..].iter();
-        Self::of_lines(streets.map(|&(number, line)| (format!("line {number}"), line)))
-            .map_err(|error| error.at(path.display()))
+        let here = |error: Error| error.at(path.display());
+        let StreetList { lines, skipped } =
+            map_file::read(&plain(&read_text(path)?)).map_err(here)?;
+        let streets = lines.iter().map(|(number, names)| {
+            (format!("line {number}"), names.iter().map(String::as_str).collect())
+        });
+        let map = Self::of_lines(streets).map_err(here)?;
+        let streets = counted(map.streets.len() as u64, ["street", "streets"]);
+        let first = map.streets[0].map(|end| map.name(end)).join("-");
+        let skipped = if skipped.is_empty() {
+            String::new()
+        } else {
+            format!("; skipped {}", skipped.join("; "))
+        };
+        describe_input(
+            path.display(),
+            format_args!(
+                "read {} places and {streets}, the first {first}{skipped}",
+                map.names.len()
+            ),
+        );
+        Ok(map)
     }
 
-    fn of_lines<'a>(lines: impl Iterator<Item = (String, &'a str)>) -> Result<Self> {
+    fn of_lines<'a>(lines: impl Iterator<Item = (String, Vec<&'a str>)>) -> Result<Self> {
         let mut map = Self::default();
-        for (place, line) in lines {
-            let ends = names_in(line)
-                .try_into()
-                .map_err(|_| Error::input("expected the two places of one street"));
+        for (place, names) in lines {
+            let ends =
+                names.try_into().map_err(|_| Error::input("expected the two places of one street"));
             ends.and_then(|ends| map.add_street(ends)).map_err(|error| error.at(place))?;
         }
         if map.names.len() < 2 { Err(Error::input("a map needs two places")) } else { Ok(map) }
@@ -110,6 +123,7 @@ impl Map {
 
     pub(super) fn place(&self, name: &str) -> Result<u8> {
         self.find(&plain(name))
+            .or_else(|| self.find(&one_word(&plain(name))))
             .ok_or_else(|| Error::input(format_args!("the map has no place {}", quoted(name))))
     }
 
@@ -162,23 +176,4 @@ impl Map {
 /// One spelling for names that read alike.
 fn plain(text: &str) -> String {
     String::from_iter(text.nfkc()).to_lowercase()
-}
-
-/// How many lines a heading and the titles above it take. Words that recur are places, not a heading.
-fn heading_lines(lines: &[(usize, &str)]) -> usize {
-    let uses = |word: &str| lines.iter().filter(|(_, line)| names_in(line).contains(&word)).count();
-    let is_heading = |(_, line): &(usize, &str)| {
-        let names = names_in(line);
-        let is_it = |&[from, to]: &[&str; 2]| names == [from, to] || names == [to, from];
-        HEADINGS.iter().any(is_it) && names.iter().all(|name| uses(name) == 1)
-    };
-    lines.iter().take(MOST_TITLES + 1).position(is_heading).map_or(0, |index| index + 1)
-}
-
-fn names_in(line: &str) -> Vec<&str> {
-    let is_gap = |sign: char| {
-        sign.is_whitespace() || ",;-\u{2013}\u{2014}\"'\u{201c}\u{201d}{}".contains(sign)
-    };
-    let names = line.split(is_gap).map(|name| name.trim_end_matches('.'));
-    names.filter(|name| !name.is_empty()).collect()
 }

@@ -1,6 +1,7 @@
 //! Cop and Robber: each in turn goes along one street, and the cop has only so many moves.
 
 mod map;
+mod map_file;
 
 use std::fmt::Write;
 use std::sync::OnceLock;
@@ -26,11 +27,13 @@ pub(crate) fn entry() -> GameEntry {
     let keys = [
         GRID_KEYS[0],
         GRID_KEYS[1],
-        Key::new("limit", "20", "the cop's moves, 1 to 1000"),
+        Key::new("limit", "20", "the cop's moves, 1 to 1000").for_the_start(),
         Key::optional("graph", "a file of streets, two places a line, in place of the grid"),
         Key::optional("edges", "the same in the spec, as a-b+b-c"),
-        Key::optional("cop", "where the cop starts (bottom left, or the first place named)"),
-        Key::optional("robber", "where the robber starts (top right, or the last place named)"),
+        Key::optional("cop", "where the cop starts (bottom left, or the first place named)")
+            .for_the_start(),
+        Key::optional("robber", "where the robber starts (top right, or the last place named)")
+            .for_the_start(),
     ];
     GameEntry::new("cop", "Catch a robber who must also keep moving", &keys, |params| {
         Ok(Binding::new(CopAndRobber::new(params)?).heuristic(CopAndRobber::nearness).finish())

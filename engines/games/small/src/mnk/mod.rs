@@ -1,6 +1,7 @@
 //! Stones in a row: tic-tac-toe, the m,n,k games, and Peggity or gomoku.
 
 mod lines;
+mod notation;
 
 use lines::{LONGEST_SIDE, RowRule};
 use parlour_catalog::{Binding, BoundGame, GameEntry};
@@ -137,6 +138,10 @@ impl Game for Mnk {
     fn parse_move(&self, state: &State, text: &str) -> Result<u16> {
         let cell = self.grid.parse_cell(text)?;
         state.owner(cell).map_or(Ok(cell as u16), |_| Err(Error::input("the cell is taken")))
+    }
+
+    fn respell_line(&self, line: &str) -> Option<String> {
+        notation::respell(self.grid, line)
     }
 
     fn write_move(&self, _: &State, &cell: &u16, text: &mut String) {

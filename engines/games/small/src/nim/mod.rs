@@ -9,7 +9,7 @@ use parlour_rules::{Key, Symmetric};
 use crate::heap_game::{AnyCount, Nim, State, Take};
 
 pub(crate) fn entry() -> GameEntry {
-    let keys = [Key::new("heaps", "3-4-5", "sizes of the heaps"), MISERE];
+    let keys = [Key::new("heaps", "3-4-5", "sizes of the heaps").for_the_start(), MISERE];
     GameEntry::new("nim", "Take any number of counters from one heap", &keys, |params| {
         Ok(Binding::new(Nim::new(AnyCount, params)?).symmetric().solver(bouton::Bouton).finish())
     })

@@ -54,7 +54,8 @@ pub(crate) fn coincidences() -> PuzzleEntry {
             let (length, (name, text)) =
                 (settings.given_number("length", lengths)?, settings.file("words")?);
             let list = words::read(&text, length.map(|length| length as usize))
-                .map_err(|error| error.at(name))?;
+                .map_err(|error| error.at(&name))?;
+            parlour_files::describe_input(name, list.description);
             Codes::new(list.length, list.symbols, false, Some(list.rows), settings.aim()?)
         } else {
             let symbols = ('A'..='Z').take(settings.number("letters", 1..=26)? as usize).collect();

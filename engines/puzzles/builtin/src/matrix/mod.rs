@@ -25,7 +25,9 @@ pub(crate) fn entry() -> PuzzleEntry {
     let keys = [Key::optional("file", "a CSV table of what the row player wins"), ROUNDS];
     PuzzleEntry::new("matrix", "Any zero-sum game of one simultaneous move", &keys, |settings| {
         let (name, text) = settings.file("file")?;
-        puzzle(sheet::read(&text).map_err(|error| error.at(name))?, settings)
+        let (matrix, shape) = sheet::read(&text).map_err(|error| error.at(&name))?;
+        parlour_files::describe_input(name, shape);
+        puzzle(matrix, settings)
     })
 }
 

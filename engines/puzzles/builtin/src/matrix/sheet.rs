@@ -2,7 +2,7 @@
 
 use parlour_files::{same_title, split_line};
 use parlour_puzzle_rules::{Fraction, Matrix, parse_fraction};
-use parlour_rules::text::quoted;
+use parlour_rules::text::{counted, quoted};
 use parlour_rules::{Error, Result, bail, bail_if};
 
 const MOST_MOVES: usize = 1000;
@@ -13,13 +13,15 @@ struct Line {
     cells: Vec<String>,
 }
 
-pub(super) fn read(text: &str) -> Result<Matrix> {
+/// The matrix, and its shape in words.
+pub(super) fn read(text: &str) -> Result<(Matrix, String)> {
     let mut lines = lines(text)?;
     let is_name =
         |cell: &String| cell.is_empty() || read_payoff(cell).is_err() && !looks_numeric(cell);
     // A line of one name is a title, unless it heads a lone column.
     let is_title = |line: &Line| line.cells.len() == 1 && is_name(&line.cells[0]);
-    lines.drain(..lines.iter().take_while(|line| is_title(line)).count());
+    let titles =
+        Vec::from_iter(lines.drain(..lines.iter().take_while(|line| is_title(line)).count()));
 
     let first = lines.first().ok_or_else(|| Error::input("the file has no payoffs"))?;
     let has_corner = first.cells[0].is_empty();
@@ -57,6 +59,12 @@ pub(super) fn read(text: &str) -> Result<Matrix> {
         cells.iter().enumerate().map(read).collect()
     };
     let payoffs = lines.iter().map(read_line).collect::<Result<_>>()?;
+    let has_semicolons = lines
+        .last()
+        .and_then(|line| text.lines().nth(line.number - 1))
+        .is_some_and(|line| line.contains(';'));
+    check_decimal_marks(&lines, has_names.into(), has_semicolons)?;
+    let shape = shape_in_words(&titles, header.as_ref(), &lines, has_names);
     let numbered = |count: usize| (1..=count).map(|number| number.to_string()).collect();
     let rows = match has_names {
         true => lines.iter().map(|line| line.cells[0].clone()).collect(),
@@ -78,8 +86,84 @@ pub(super) fn read(text: &str) -> Result<Matrix> {
             "{} is a sum, not a move; remove it or rename it",
             quoted(name)
         ))),
-        None => Matrix::new(names, payoffs),
+        None => Ok((Matrix::new(names, payoffs)?, shape)),
     }
+}
+
+fn shape_in_words(
+    titles: &[Line],
+    header: Option<&Line>,
+    lines: &[Line],
+    has_names: bool,
+) -> String {
+    let Some(first) = lines.first() else { return String::new() };
+    let (rows, columns) = (lines.len() as u64, (first.cells.len() - usize::from(has_names)) as u64);
+    let mut parts = vec![format!(
+        "read a {rows}x{columns} matrix, {} and {} of payoffs from line {} on",
+        counted(rows, ["row", "rows"]),
+        counted(columns, ["column", "columns"]),
+        first.number
+    )];
+    parts.push(header.map_or("no line names the columns".into(), |line| {
+        format!("line {} names the columns", line.number)
+    }));
+    parts.extend(has_names.then(|| "the first column names the rows".into()));
+    parts.extend(
+        titles
+            .iter()
+            .map(|line| format!("skipped line {}, {}", line.number, quoted(&line.cells[0]))),
+    );
+    parts.join("; ")
+}
+
+/// Refuses payoffs that each read well, but whose points and commas may together mean something else.
+fn check_decimal_marks(lines: &[Line], first_column: usize, has_semicolons: bool) -> Result<()> {
+    let cells = || {
+        lines.iter().flat_map(|line| {
+            (1..)
+                .zip(&line.cells)
+                .skip(first_column)
+                .map(|(column, cell)| (line.number, column, cell))
+        })
+    };
+    let with = |mark| cells().filter(move |(.., cell)| cell.contains(mark));
+    let is_count = |text: &str| {
+        let digits = text.trim_start_matches(['-', '\u{2212}', '+']);
+        text == "0"
+            || !digits.starts_with('0')
+                && !digits.is_empty()
+                && digits.bytes().all(|byte| byte.is_ascii_digit())
+    };
+    let may_be_thousands = |(.., cell): &(usize, usize, &String)| {
+        cell.split_once('.').is_some_and(|(whole, rest)| {
+            whole != "0"
+                && whole.trim_start_matches('-').len() <= 3
+                && is_count(whole)
+                && rest.len() == 3
+                && rest.bytes().all(|byte| byte.is_ascii_digit())
+        })
+    };
+    // Where commas mark decimals, semicolons separate cells and points mark thousands.
+    let is_continental = with(',').next().is_some()
+        || has_semicolons && with('.').all(|cell| may_be_thousands(&cell));
+    if let Some((line, column, cell)) = with('.').find(may_be_thousands).filter(|_| is_continental)
+    {
+        bail!(
+            "line {line}, column {column}: the point in {} may mark thousands or decimals; leave it out, or write a fraction",
+            quoted(cell)
+        );
+    }
+    let may_be_pair = |(.., cell): (usize, usize, &String)| {
+        cell.split_once(',').is_some_and(|(one, other)| is_count(one) && is_count(other))
+    };
+    if let Some((line, column, cell)) = cells().next().filter(|_| cells().all(may_be_pair)) {
+        bail!(
+            "line {line}, column {column}: {} may be a decimal or a payoff for each player; give only what the row \
+             player wins, with a point for decimals",
+            quoted(cell)
+        );
+    }
+    Ok(())
 }
 
 /// A slip such as `1O`, `2..5`, `$3` or `½` must be reported, not taken for a name.

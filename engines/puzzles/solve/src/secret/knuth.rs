@@ -70,7 +70,10 @@ fn choose(
     if let Some(canonical) =
         rules.symmetry(secrets, asked).filter(|_| secrets.len() >= FEWEST_FOR_SYMMETRY)
     {
-        list = list.filtered(|index| canonical(&list.query(index)) == list.query(index)).into();
+        let is_kept =
+            |index| limits.check().is_ok() && canonical(&list.query(index)) == list.query(index);
+        list = list.filtered(is_kept).into();
+        limits.check()?;
     }
 
     // The largest class, and whether the query cannot win.

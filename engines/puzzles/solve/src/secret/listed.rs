@@ -1,6 +1,6 @@
 //! The exact search for a puzzle that lists its queries.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -20,6 +20,7 @@ const MOST_QUERIES: usize = 1 << 22;
 const MOST_TABLED_QUERIES: usize = 1 << 15;
 /// With fewer secrets, it costs more to find the symmetry than it saves.
 const FEWEST_FOR_SYMMETRY: usize = 12;
+const REPLIES_BETWEEN_POLLS: usize = 1 << 20;
 
 /// Whether the exact search is worth trying unasked.
 pub fn is_within_reach(rules: &dyn SecretPuzzle, secrets: &[u32], aim: Aim) -> bool {
@@ -45,7 +46,8 @@ pub fn exact_tree(
         Some(own) => own.best_tree(&situation.secrets, aim, limits),
         None => {
             let space = Listed::new(rules, situation, limits)?;
-            search_tree(rules, &space, &situation.secrets, aim, limits)
+            let found = search_tree(rules, &space, &situation.secrets, aim, limits);
+            space.cut_short.into_inner().map_or(found, Err)
         }
     }
 }
@@ -77,10 +79,13 @@ struct Listed<'a> {
     /// The most secrets that 0, 1, 2... queries can finish, while that is less than all.
     capacities: Vec<u16>,
     classes: RefCell<Classes>,
+    limits: &'a Limits,
+    /// Why a scan ended early. Its bounds are then wrong, and so is whatever the search returns.
+    cut_short: OnceCell<Error>,
 }
 
 impl<'a> Listed<'a> {
-    fn new(rules: &'a dyn SecretPuzzle, root: &'a Situation, limits: &Limits) -> Result<Self> {
+    fn new(rules: &'a dyn SecretPuzzle, root: &'a Situation, limits: &'a Limits) -> Result<Self> {
         let secrets = &root.secrets;
         let list = (secrets.len() <= MOST_SECRETS).then(|| rules.list(secrets, MOST_QUERIES));
         let list = list.flatten().filter(|list| list.is_complete()).ok_or_else(|| {
@@ -116,6 +121,8 @@ impl<'a> Listed<'a> {
             winning: rules.winning_reply(),
             reply_count: rules.replies().len(),
             classes: Classes::new(rules).into(),
+            cut_short: OnceCell::new(),
+            limits,
             rules,
             root,
             list,
@@ -156,6 +163,9 @@ impl<'a> Listed<'a> {
         depth_after: Option<u32>,
         mut each: impl FnMut(Candidate),
     ) -> Arc<QueryList> {
+        if self.cut_short.get().is_some() {
+            return self.list.clone();
+        }
         let secrets = self.table.is_empty().then(|| self.secrets(set));
         let own_list = secrets.as_ref().and_then(|secrets| self.rules.list(secrets, MOST_QUERIES));
         let list = own_list.filter(|list| list.is_complete()).unwrap_or_else(|| self.list.clone());
@@ -163,7 +173,12 @@ impl<'a> Listed<'a> {
         let most = self.capacity(depth_after).max(1).min(size - 1);
         let capacities = &self.capacities[..self.capacities.partition_point(|&most| most < size)];
         let classes = &mut *self.classes.borrow_mut();
+        let is_long = list.count() * set.len() > REPLIES_BETWEEN_POLLS;
         for block in 0..list.block_count() {
+            if is_long && let Err(error) = self.limits.check() {
+                self.cut_short.get_or_init(|| error);
+                break;
+            }
             match &secrets {
                 Some(secrets) => classes
                     .count(secrets, |some, rows| self.rules.reply_block(&list, block, some, rows)),

@@ -8,7 +8,7 @@ use std::path::Path;
 use parlour_files::{markdown_text, spreadsheet_safe, write_atomically};
 use parlour_puzzle_check::{Certificate, Proof, path_root, tree_rows};
 use parlour_puzzle_rules::{Kind, Puzzle, SecretPuzzle, Situation, Tree};
-use parlour_rules::{Error, Limits, Player, Result};
+use parlour_rules::{Error, Limits, Player, Result, bail_if};
 use positions::{shown, table_row, write_graph};
 
 use crate::proofs::{FoundTree, equilibrium_proof, find_polished_tree, path_proof, texts};
@@ -61,8 +61,10 @@ pub fn outline(
     Ok(match kind {
         Kind::Secret(rules) => {
             let (situation, tree, found) = strategy(puzzle, &**rules, request, limits)?;
+            limits.check_memory(situation.secrets.len() as f64 * BYTES_A_ROW, "the table needs")?;
             (Outline::of_tree(&**rules, &situation.secrets, &tree, request.depth), remark(&found))
         }
+        _ if request.depth.is_some() => return Err(needless_depth()),
         Kind::Path(rules) => {
             let root = path_root(&**rules, &root)?;
             let found = shortest(&**rules, &root, Survey::No, limits)?;
@@ -94,6 +96,7 @@ pub fn write_table(
         .at(path.display()));
     };
     if let (Form::Dot, Kind::Path(rules)) = (form, puzzle.kind()?) {
+        bail_if!(request.strategy && request.depth.is_some(), needless_depth());
         let root = path_root(&**rules, &request.from.root(puzzle)?)?;
         let limits = &request.from.limits(limits);
         return write_atomically(path, |out| {
@@ -120,6 +123,10 @@ pub fn write_table(
         _ => Certificate::new(puzzle, sheet.position, vec![sheet.proof]).write(path)?,
     }
     Ok((sheet.rows.len(), sheet.remark))
+}
+
+fn needless_depth() -> Error {
+    Error::input("a solution or a mixed strategy is written whole, so --depth would have no effect")
 }
 
 fn remark(found: &FoundTree) -> Option<String> {
@@ -156,7 +163,11 @@ fn sheet(puzzle: &Puzzle, request: &TableRequest, limits: &Limits) -> Result<She
             let is_shown = |row: &parlour_puzzle_check::TreeRow| {
                 request.depth.is_none_or(|depth| row.path().count() <= depth as usize)
             };
-            let rows = tree_rows(&**rules, &situation.secrets, &tree).into_iter().filter(is_shown);
+            // A tree by Knuth's rule may come after the time is up.
+            let limits = &limits.clone().without_time_limit();
+            let rows = tree_rows(&**rules, &situation.secrets, &tree, limits)?
+                .into_iter()
+                .filter(is_shown);
             let rows = rows.map(|row| {
                 vec![
                     row.replies,
@@ -166,7 +177,8 @@ fn sheet(puzzle: &Puzzle, request: &TableRequest, limits: &Limits) -> Result<She
                     cell(row.steps),
                 ]
             });
-            let mut proof = found.proof(&**rules, &situation.secrets, rules.aim().minimise, None);
+            let mut proof =
+                found.proof(&**rules, &situation.secrets, rules.aim().minimise, None, limits)?;
             if let Proof::Tree { rows, .. } = &mut proof {
                 rows.retain(is_shown);
             }
@@ -174,6 +186,9 @@ fn sheet(puzzle: &Puzzle, request: &TableRequest, limits: &Limits) -> Result<She
                 (situation.text(&**rules), &["replies", "move", "answer", "secrets", "steps"]);
             let (rows, remark) = (rows.collect(), remark(&found));
             return Ok(Sheet { position, titles, rows, proof, remark });
+        }
+        _ if request.depth.is_some() && (request.strategy || matches!(kind, Kind::Matrix(_))) => {
+            return Err(needless_depth());
         }
         Kind::Path(rules) if request.strategy => {
             let found = shortest(&**rules, &path_root(&**rules, &position)?, Survey::No, limits)?;

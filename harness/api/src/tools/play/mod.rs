@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use interactive_game::InteractiveGame;
 use parlour_arena::journal::GameResult;
 use parlour_catalog::records::Record;
-use parlour_files::{has_extension, write_text};
+use parlour_files::{check_output, has_extension, write_durably};
 use parlour_rules::{Error, ErrorKind, Outcome, Player, Result, Spec, Status};
 use serde::Serialize;
 
@@ -51,6 +51,7 @@ pub fn play(
         if path.metadata().is_ok_and(|file| file.len() > 0) {
             return Err(Error::input("it exists; choose another --out").at(path.display()));
         }
+        check_output(&path)?;
         let form = parlour.catalog.records_of(&name);
         let form =
             form.filter(|form| form.extensions().iter().any(|own| has_extension(&path, own)));
@@ -60,7 +61,7 @@ pub fn play(
                 Some(form) => form.write(record, &mut text)?,
                 None => text = format!("# {}\n{}\n", record.game, record.moves),
             }
-            write_text(&path, text)
+            write_durably(&path, text)
         };
 
         say(&format!("You are the {human} player. {COMMANDS}"))?;

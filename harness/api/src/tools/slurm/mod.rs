@@ -1,5 +1,6 @@
 //! A tournament as a Slurm job array, with a job after it that merges the shards.
 
+mod options;
 mod queue;
 mod scripts;
 mod state;
@@ -8,8 +9,9 @@ use std::ffi::OsString;
 use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 
+use options::SbatchOptions;
 use parlour_rules::text::printable;
-use parlour_rules::{Error, Result};
+use parlour_rules::{Error, Result, bail_if};
 use scripts::{FOLDER, Scripts};
 use serde::Serialize;
 use state::State;
@@ -39,9 +41,13 @@ pub fn submit(
     let (tournament, folder) = parlour.on_own_threads(|| {
         parlour.prepare(request).map(|(tournament, _, folder)| (tournament, folder))
     })?;
-    queue::check_options(options)?;
+    let SbatchOptions { passed: options, throttle, shards: size } = &SbatchOptions::read(options)?;
+    bail_if!(
+        shards.zip(*size).is_some_and(|(shards, size)| shards != size),
+        "--shards and --array give different sizes"
+    );
     let out = std::path::absolute(&folder).map_err(|error| Error::from(error).at("--out"))?;
-    let mut state = State::open(&out.join(FOLDER), shards)?;
+    let mut state = State::open(&out.join(FOLDER), shards.or(*size))?;
     // The queue comes first: a task that ends between the two looks is then not taken for lost.
     let tasks = queue::tasks_of(&state.jobs)?;
     state.jobs.retain(|job| tasks.iter().any(|task| task.job == job.id));
@@ -53,7 +59,8 @@ pub fn submit(
         unfinished.partition(|&index| tasks.iter().any(|task| task.index == Some(index)));
     let mut array_job = None;
     if !submitted.is_empty() {
-        let mut own = vec![format!("--array={}", ranges(&submitted))];
+        let throttle = throttle.map(|most| format!("%{most}")).unwrap_or_default();
+        let mut own = vec![format!("--array={}{throttle}", ranges(&submitted))];
         own.extend(parlour.threads.map(|threads| format!("--cpus-per-task={threads}")));
         array_job = Some(state.add(queue::sbatch(parlour, &scripts.shards()?, options, &own)?)?);
     }

@@ -1,10 +1,11 @@
 //! Talking to `sbatch` and `squeue`.
 
+use parlour_files::decode;
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::process::{Command, Output, Stdio};
 
-use parlour_rules::text::{printable, quoted};
+use parlour_rules::text::printable;
 use parlour_rules::{Error, Result};
 use serde::{Deserialize, Serialize};
 
@@ -24,21 +25,6 @@ pub(super) struct Task {
     pub(super) index: Option<u64>,
 }
 
-/// Refuses the options that would change what the jobs are.
-pub(super) fn check_options(options: &[OsString]) -> Result<()> {
-    let is_ours = |option: &str| {
-        let name = option.split('=').next().unwrap_or_default();
-        ["--array", "--wrap"].contains(&name) || option.starts_with("-a")
-    };
-    match options.iter().map(|option| option.to_string_lossy()).find(|option| is_ours(option)) {
-        Some(option) => Err(Error::input(format_args!(
-            "sbatch cannot be given {}: the array and its script are Parlour's; see --shards",
-            quoted(&option)
-        ))),
-        None => Ok(()),
-    }
-}
-
 /// The `options` of the user may replace the script's name and log, but not our `own`.
 pub(super) fn sbatch(
     parlour: &Parlour,
@@ -50,12 +36,12 @@ pub(super) fn sbatch(
     command.arg("--parsable").args(&script.options).args(options).args(own).arg(&script.path);
     let output = run(&mut command)?;
     // A site's wrapper may print lines of its own, and with --wait a failure is the job's.
-    let job = String::from_utf8_lossy(&output.stdout).lines().rev().find_map(|line| {
+    let job = decode(&output.stdout).lines().rev().find_map(|line| {
         let mut parts = line.trim().splitn(2, ';');
         Some(Job { id: parts.next()?.parse().ok()?, cluster: parts.next().map(String::from) })
     });
     let job = job.ok_or_else(|| failure("sbatch submitted no job", &output))?;
-    String::from_utf8_lossy(&output.stderr).lines().for_each(|line| parlour.note(printable(line)));
+    decode(&output.stderr).lines().for_each(|line| parlour.note(printable(line)));
     Ok(job)
 }
 
@@ -77,7 +63,7 @@ pub(super) fn tasks_of(jobs: &[Job]) -> Result<Vec<Task>> {
         if !output.status.success() {
             return Err(failure("squeue cannot tell which jobs are still to run", &output));
         }
-        tasks.extend(String::from_utf8_lossy(&output.stdout).lines().filter_map(|line| {
+        tasks.extend(decode(&output.stdout).lines().filter_map(|line| {
             let (job, index) = line.trim().split_once(' ')?;
             let task = Task { job: job.parse().ok()?, index: index.parse().ok() };
             jobs.iter().any(|job| job.id == task.job && job.cluster == *cluster).then_some(task)
@@ -94,7 +80,7 @@ fn run(command: &mut Command) -> Result<Output> {
 }
 
 fn failure(what: &str, output: &Output) -> Error {
-    let said = String::from_utf8_lossy(&output.stderr);
+    let said = decode(&output.stderr);
     let lines: Vec<_> = said.lines().map(printable).collect();
     Error::input(format_args!("{what} ({}): {}", output.status, lines.join("; ")))
 }

@@ -16,8 +16,8 @@ pub(super) const FOLDER: &str = "slurm";
 
 pub(super) struct Script {
     pub(super) path: PathBuf,
-    /// Its name and its log, for `sbatch`.
-    pub(super) options: [OsString; 2],
+    /// Its name and its log, for `sbatch`. A shard that is submitted again adds to its log.
+    pub(super) options: [OsString; 3],
 }
 
 pub(super) struct Scripts<'a> {
@@ -101,7 +101,7 @@ impl<'a> Scripts<'a> {
     fn save(&self, name: &str, number: &str, line: Line) -> Result<Script> {
         // A task sees every core of its node, whatever it was given.
         let line = line.flag("--memory", self.parlour.memory);
-        let line = line.syntax(" --threads \"${SLURM_CPUS_PER_TASK:-1}\"\n");
+        let line = line.syntax(" --threads \"${SLURM_CPUS_PER_TASK:-${SLURM_CPUS_ON_NODE:-1}}\"\n");
         let folder = self.out.join(FOLDER);
         let path = folder.join(format!("{name}.sh"));
         write_atomically(&path, |out| Ok(out.write_all(&line.0)?))?;
@@ -112,7 +112,11 @@ impl<'a> Scripts<'a> {
         let log = [b"--output=", &parts.join(&b"%%"[..])[..], log.as_bytes()].concat();
         Ok(Script {
             path,
-            options: [format!("--job-name=parlour-{name}").into(), OsString::from_vec(log)],
+            options: [
+                format!("--job-name=parlour-{name}").into(),
+                OsString::from_vec(log),
+                "--open-mode=append".into(),
+            ],
         })
     }
 }

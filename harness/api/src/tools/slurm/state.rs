@@ -4,7 +4,7 @@ use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
 
 use parlour_arena::Shard;
-use parlour_files::{read_text, write_json};
+use parlour_files::{read_text, write_durably};
 use parlour_rules::text::quoted;
 use parlour_rules::{Error, Result};
 use serde::{Deserialize, Serialize};
@@ -65,6 +65,7 @@ impl State {
     /// Records a job at once, since the next one may be refused, and returns its number.
     pub(super) fn add(&mut self, job: Job) -> Result<u64> {
         self.jobs.push(job.clone());
-        write_json(&self.path, self).map(|()| job.id)
+        let text = serde_json::to_string_pretty(self).map_err(std::io::Error::from)?;
+        write_durably(&self.path, text + "\n").map(|()| job.id)
     }
 }

@@ -76,3 +76,45 @@ fn a_wrong_equilibrium() {
     refuses("morra", "add up to 2", mixes("1/8", ["3/4", "5/4"]));
     refuses("morra", "the value", mixes("1/4", ["3/8", "5/8"]));
 }
+
+/// Each tree is a best one after some first move, and the solver's totals say which of them are least.
+#[test]
+fn a_total_is_accepted_exactly_if_it_is_the_least() {
+    for (spec, openings) in [
+        ("mastermind:pegs=3,colours=4,minimise=total", &["111", "112", "123"][..]),
+        ("mastermind:pegs=4,colours=3,minimise=total,limit=4", &["1112", "1122", "1123"]),
+        ("coincidences:length=3,letters=3,minimise=total", &["AAA"]),
+        ("weighing:stones=7,minimise=total", &["1v2", "1+2v3+4", "1..3v4..6"]),
+        (
+            "weighing:stones=6,direction=false,none=true,minimise=total",
+            &["1v2", "1+2v3+4", "1..3v4..6"],
+        ),
+    ] {
+        let puzzle = puzzle(spec);
+        let (best, mut certificate) = certified(&puzzle, None);
+        for opening in openings {
+            let (own, mut proved) = certified(&puzzle, Some(opening));
+            certificate.proofs = vec![proved.proofs.remove(0)];
+            let is_least = check(&puzzle, &certificate, &Limits::default())
+                .map(|checked| checked.findings[0].is_least);
+            let refusal = Err("another strategy has a smaller total".into());
+            let expected =
+                if own.valuation.total == best.valuation.total { Ok(true) } else { refusal };
+            assert_eq!(is_least.map_err(|error| error.to_string()), expected, "{spec} {opening}");
+        }
+    }
+}
+
+#[test]
+fn a_secret_or_a_position_that_the_puzzle_does_not_have() {
+    for (spec, secret, position) in
+        [("hanoi", Some("7".into()), "start"), ("morra", None, "round-9")]
+    {
+        let mut certificate = certified(&puzzle(spec), None).1;
+        (certificate.secret, certificate.position) = (secret, position.into());
+        assert_eq!(
+            check(&puzzle(spec), &certificate, &Limits::default()).unwrap_err().kind(),
+            ErrorKind::Failed
+        );
+    }
+}

@@ -6,7 +6,7 @@ use parlour_rules::text::quoted;
 use super::tester::{Tester, expect};
 use crate::board::Board;
 use crate::entrant::Attempt;
-use crate::outside::gtp::{ask, insist};
+use crate::outside::gtp_commands::{ask, insist};
 use crate::outside::process::Exchange;
 
 pub(super) fn examine(tester: &mut Tester<'_>) -> Result<()> {

@@ -1,5 +1,6 @@
 //! The checks that are UGI's own.
 
+use crate::adjudicator::{Adjudicator, usual_rules};
 use std::time::Duration;
 
 use parlour_rules::text::quoted;
@@ -46,11 +47,17 @@ fn ask(engine: &mut Exchange<'_>, lines: &str, keyword: &str) -> Attempt<String>
 
 fn queries(engine: &mut Exchange<'_>, game: &AnyGame) -> Attempt<()> {
     let (mut position, mut history, mut rng) = (game.start(), String::new(), Rng::seeded(1));
-    for _ in 0..1000 {
+    let rules = usual_rules("", game);
+    let mut adjudicator = Adjudicator::new(&rules, None);
+    for plies in 0..1000 {
+        // An engine may have limits of its own on repetition and length.
+        if adjudicator.judge(&position, plies)?.is_some() {
+            break;
+        }
         let moves = if history.is_empty() { "" } else { " moves " };
         let turn = position.outcome().is_none().then_some("p1turn");
         for question in ["gameover", "result"].into_iter().chain(turn) {
-            let truth = ugi_query(&position, question)?;
+            let truth = ugi_query(&position, position.outcome(), question)?;
             let lines = format!("position startpos{moves}{history}\nquery {question}\n");
             let answer = ask(engine, &lines, "response")?;
             expect(answer == truth, || {

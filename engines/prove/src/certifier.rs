@@ -1,0 +1,70 @@
+//! Writing a proof, and having the checker read it back.
+
+use std::path::Path;
+
+use parlour_check::{Checked, check};
+use parlour_files::binary::{BlockKind, Fact, FileReader, FileWriter, Header};
+use parlour_files::write_if_accepted;
+use parlour_rules::{AnyGame, ErrorKind, Limits, Result};
+use parlour_solve::GrundySequence;
+
+const GRUNDY_BLOCK_VALUES: usize = 1 << 17;
+
+/// Makes a certificate about one game. The file appears only once the checker has accepted it, and until
+/// then an older one stays.
+pub struct Certifier<'a> {
+    pub(crate) game: &'a AnyGame,
+    path: &'a Path,
+    pub(crate) limits: &'a Limits,
+    /// What the solver said, as soon as it has said it. Nothing vouches for this.
+    pub unchecked: Option<Header>,
+}
+
+impl<'a> Certifier<'a> {
+    /// For a certificate at `path`.
+    pub fn new(game: &'a AnyGame, path: &'a Path, limits: &'a Limits) -> Self {
+        Self { game, path, limits, unchecked: None }
+    }
+
+    pub(crate) fn check_facts(
+        &mut self,
+        mut header: Header,
+        mut facts: Vec<Fact>,
+        sequence: Option<&GrundySequence>,
+    ) -> Result<Checked> {
+        let mut values = sequence.map_or(&[][..], GrundySequence::values);
+        if let Some(sequence) = sequence
+            && let Some(period) = sequence.period()
+        {
+            header.period = Some((period.start, period.length));
+            values = &values[..sequence.values_needed_for(period)];
+        }
+        self.unchecked = Some(header.clone());
+        // Sorted lines share their beginnings, and so compress well.
+        facts.sort_unstable_by(|a, b| a.position.cmp(&b.position));
+        facts.dedup();
+        self.check_file(|path| {
+            FileWriter::create(path, header, |writer| {
+                writer.add_facts(facts)?;
+                let bytes =
+                    |values: &[u16]| values.iter().flat_map(|value| value.to_le_bytes()).collect();
+                values
+                    .chunks(GRUNDY_BLOCK_VALUES)
+                    .try_for_each(|values| writer.add(BlockKind::Grundy, bytes(values)))
+            })
+        })
+    }
+
+    /// Checks the file that `write` puts at the path that it is given.
+    pub(crate) fn check_file(&self, write: impl FnOnce(&Path) -> Result<()>) -> Result<Checked> {
+        write_if_accepted(self.path, |path| {
+            write(path)?;
+            check(&FileReader::open(path)?, self.game, self.limits).map_err(|error| {
+                match error.kind() {
+                    ErrorKind::Undecided => error.at("the checker did not finish"),
+                    _ => error,
+                }
+            })
+        })
+    }
+}

@@ -1,0 +1,129 @@
+//! What a claim really says, in words that are generated from its keys.
+
+use parlour_rules::Spec;
+
+use crate::claim::Claim;
+use crate::template::mentions;
+
+/// For each key, what it asserts. `_` stands for its value.
+const ASSERTIONS: [(&str, &str); 21] = [
+    ("winner", "the winner is _"),
+    ("margin", "the first player's final lead is _"),
+    ("plies", "best play lasts exactly _ plies"),
+    ("nimber", "the nimber is _"),
+    ("winning_moves", "the winning moves are exactly: _"),
+    ("shortest", "the shortest game lasts _ plies"),
+    ("longest", "the longest game lasts _ plies"),
+    ("period", "the Grundy values have the least period _"),
+    ("preperiod", "the Grundy values repeat from heap _, and from no smaller one"),
+    ("secret", "the secret is _"),
+    ("replies", "the replies are: _"),
+    ("steps", "the fewest steps are _"),
+    ("within", "it can be done within _ steps"),
+    ("total", "the least total is _"),
+    ("solutions", "there are _ shortest solutions"),
+    ("reachable", "_ positions can be reached"),
+    ("best_moves", "the best moves are exactly: _"),
+    ("best_move_count", "there are _ best moves"),
+    ("value", "the value for the first player is _"),
+    ("guarantee", "its guarantee is _"),
+    ("exploitability", "its exploitability is _"),
+];
+
+/// What a claim is about.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Topic {
+    Game,
+    Matrix,
+    OtherPuzzle,
+}
+
+impl Claim {
+    /// `specs` are the full specs of its cases.
+    pub(crate) fn in_words(&self, specs: &[Spec], topic: Topic) -> String {
+        let value = |key| self.text(key).map(|text| text.value.trim());
+        let mut setting = vec![format!("in {}", self.full_game(specs))];
+        setting.push(
+            value("position")
+                .map_or("from the start".into(), |text| format!("from the position {text}")),
+        );
+        setting.extend(value("moves").map(|moves| format!("after the moves {moves}")));
+        setting.extend(self.range.in_words());
+
+        let mut parts =
+            Vec::from_iter(value("strategy").map(|name| self.strategy_in_words(name, topic)));
+        let (winner, has_strategy) = (value("winner").map(str::to_lowercase), !parts.is_empty());
+        for (key, usual) in ASSERTIONS {
+            let words = match (key, winner.as_deref()) {
+                ("winner", Some("first")) => "the first player wins",
+                ("winner", Some("second")) => "the second player wins",
+                ("winner", Some("draw")) => "it is a draw",
+                ("margin", Some("first" | "draw") | None) => usual,
+                ("margin", _) => "the margin is _",
+                ("steps", _) if value(key).is_some_and(is_impossible) && !has_strategy => {
+                    "it is impossible"
+                }
+                ("steps", _) if has_strategy => "it takes _ steps at worst",
+                ("within", _) if has_strategy => "it takes at most _ steps",
+                ("total", _) if has_strategy => "its total is _",
+                _ => usual,
+            };
+            parts.extend(
+                value(key)
+                    .map(|text| words.replace('_', if text.is_empty() { "none" } else { text })),
+            );
+        }
+        format!("{}: {}", setting.join(", "), parts.join("; "))
+    }
+
+    fn strategy_in_words(&self, name: &str, topic: Topic) -> String {
+        match topic {
+            Topic::Game => {
+                let side =
+                    if self.text("winner").is_some() { "the winner" } else { "the side to move" };
+                let symmetry = if self.has_symmetry() { ", up to symmetry," } else { "" };
+                format!("the strategy {name}{symmetry} wins for {side} against every reply")
+            }
+            Topic::Matrix => {
+                let player = self.text("player").map_or("first", |text| &text.value);
+                let has_number = self.text("guarantee").or(self.text("exploitability")).is_some();
+                let verb = if has_number { "is played" } else { "is optimal" };
+                format!("the {player} player's mix {name} {verb}")
+            }
+            Topic::OtherPuzzle => format!("the strategy {name} always succeeds"),
+        }
+    }
+
+    /// The spec with every key, and with a placeholder where a variable sets one.
+    fn full_game(&self, specs: &[Spec]) -> String {
+        let (first, bindings) = (&specs[0], &self.bindings()[0]);
+        let written = self.game.value.parse::<Spec>().ok();
+        let Some(written) = written.filter(|written| written.name() == first.name()) else {
+            return self.game.value.clone();
+        };
+        let keys = bindings
+            .iter()
+            .map(|(variable, _)| variable)
+            .filter(|variable| self.sets_key(variable));
+        let written = keys.fold(written, |spec, key| spec.with(key, format_args!("{{{key}}}")));
+        let is_open = |value: &str| bindings.iter().any(|(variable, _)| mentions(value, variable));
+        let fixed = first
+            .settings()
+            .iter()
+            .filter(|(key, value)| specs.iter().all(|spec| spec.get(key) == Some(value)));
+        // A key that only follows from another, as a start may from a size, is left out.
+        let open = written.settings().iter().filter(|(_, value)| is_open(value));
+        let bare = first.name().parse().unwrap_or_else(|_| first.clone());
+        let in_order = first.settings().iter().filter(|(key, _)| {
+            written.get(key).is_some() || fixed.clone().any(|(own, _)| own == key)
+        });
+        in_order
+            .chain(open)
+            .fold(bare, |spec: Spec, (key, value)| spec.with(key, value))
+            .to_string()
+    }
+}
+
+pub(crate) fn is_impossible(steps: &str) -> bool {
+    ["impossible", "none"].iter().any(|word| word.eq_ignore_ascii_case(steps))
+}
