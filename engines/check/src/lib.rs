@@ -45,8 +45,13 @@ pub struct Checked {
 ///
 /// # Errors
 /// `Failed` with the first fault, if the proof does not hold or the file is damaged; `Undecided` if
-/// the limits run out. The message does not name the file.
+/// the limits run out.
 pub fn check(file: &FileReader, game: &AnyGame, limits: &Limits) -> Result<Checked> {
+    check_draft(file, game, limits).map_err(|error| error.at(file.path().display()))
+}
+
+/// As [`check`], for a file whose name would mean nothing to the user: an error leaves it out.
+pub fn check_draft(file: &FileReader, game: &AnyGame, limits: &Limits) -> Result<Checked> {
     check_source(&Source::File(file), file.header(), game, limits)
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use parlour_check::{Checked, check};
+use parlour_check::{Checked, check_draft};
 use parlour_files::binary::{BlockKind, Fact, FileReader, FileWriter, Header};
 use parlour_files::write_if_accepted;
 use parlour_rules::{AnyGame, ErrorKind, Limits, Result};
@@ -59,7 +59,7 @@ impl<'a> Certifier<'a> {
     pub(crate) fn check_file(&self, write: impl FnOnce(&Path) -> Result<()>) -> Result<Checked> {
         write_if_accepted(self.path, |path| {
             write(path)?;
-            check(&FileReader::open(path)?, self.game, self.limits).map_err(|error| {
+            check_draft(&FileReader::open(path)?, self.game, self.limits).map_err(|error| {
                 match error.kind() {
                     ErrorKind::Undecided => error.at("the checker did not finish"),
                     _ => error,

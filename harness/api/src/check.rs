@@ -144,7 +144,7 @@ impl CheckRequest {
             file => {
                 let file = file?;
                 let game = wanted.map_or_else(|| named(&file.header().game), Ok)?;
-                parlour_check::check(&file, game.any(), limits).map_err(|error| self.here(error))?
+                parlour_check::check(&file, game.any(), limits)?
             }
         };
         let (header, root) = (&checked.header, &checked.header.claims[0]);

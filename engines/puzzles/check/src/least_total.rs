@@ -15,7 +15,7 @@ const BUDGET: u64 = 4_000_000_000;
 /// A reply that is not in the table counts as so many, and a query that is not as so many replies.
 const FRESH_REPLY_COST: u64 = 10;
 const FRESH_QUERY_COST: u64 = 100;
-const MOST_SECRETS: usize = 2_000;
+const MOST_SECRETS: usize = 2_500;
 const MOST_TABLED_QUERIES: usize = 1 << 13;
 /// With fewer secrets, it costs more to find the symmetry than it saves.
 const FEWEST_FOR_SYMMETRY: usize = 16;

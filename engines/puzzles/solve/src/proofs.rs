@@ -7,6 +7,8 @@ use parlour_rules::{Error, ErrorKind, Limits, Result, bail, bail_if};
 use crate::request::Method;
 use crate::{Equilibrium, Shortest, exact_tree, is_within_reach, knuth_tree};
 
+const TREE_BYTES_A_SECRET: f64 = 300.0;
+
 /// The most moves that are valued one by one.
 const MOST_MOVES: usize = 5000;
 
@@ -74,6 +76,11 @@ pub fn find_tree(
         return Ok(FoundTree { tree: Some(Tree::Ask(query.clone(), branches)), ..whole });
     }
 
+    let count = situation.secrets.len();
+    limits.check_memory(
+        count as f64 * TREE_BYTES_A_SECRET,
+        format_args!("a tree for {count} secrets needs"),
+    )?;
     let mut cut_short = None;
     if method == Method::Exact
         || method == Method::Either && is_within_reach(rules, &situation.secrets, aim)

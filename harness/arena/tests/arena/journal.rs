@@ -90,10 +90,12 @@ fn damage_is_refused_with_its_line() {
     let (out, path) = (folder.path().join("out"), folder.path().join("out/journal.jsonl"));
     let good = fs::read_to_string(&path).unwrap();
     let third = good.split_inclusive('\n').nth(2).unwrap();
+    let moved = good.replacen("\"round\":1", "\"round\":7", 1);
     for (bad, cause) in [
         (good.replacen("\"plies\"", "\"pl", 1), "line 3: the record is damaged"),
         (good.replacen("\"version\":1", "\"version\":2", 1), "line 1: the journal has format 2"),
-        (good.replacen("\"round\":1", "\"round\":7", 1), "is not scheduled"),
+        (moved.clone(), "line 3: the record is damaged: it fails its checksum"),
+        (moved.replace("\"crc32\"", "\"unknown\""), "is not scheduled"),
         (good.clone() + third, "game 1 of the schedule is recorded twice"),
         ("my notes".into(), "line 1: this is not a Parlour journal"),
     ] {
@@ -126,7 +128,7 @@ fn a_sequential_test_stops_at_the_same_game_however_it_is_run() {
         let folder = tempfile::tempdir().unwrap();
         let alone = run_in(folder.path(), &text, 1).unwrap();
         let verdict = Journal::open(&folder.path().join("out")).unwrap().verdict.unwrap();
-        assert_eq!(format!("{:?}", verdict.accepted), accepted);
+        assert_eq!(format!("{:?}", verdict.accepted.unwrap()), accepted);
         assert_eq!(alone.len() as u64, 2 * verdict.rounds);
         assert_eq!(run_in(folder.path(), &text, 2).unwrap(), alone);
 

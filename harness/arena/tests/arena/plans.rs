@@ -27,7 +27,10 @@ fn mistakes_are_named_with_their_line() {
         (format!("games = [\n'nim',\n'hax']{two}"), "line 3: games: unknown game `hax`"),
         (format!("games = ['nim', 'NIM:heaps=3-4-5']{two}"), "is listed twice"),
         (nim("move_time = 100"), "line 2: move_time: expected a duration"),
-        (nim("clock = '60+1'"), "line 2: clock: expected a clock"),
+        (
+            nim("clock = '60+1'"),
+            "line 2: clock: `60` of a clock such as 60s+1s: expected a duration",
+        ),
         (nim("clock = '1s'\nnodes = 5"), "line 3: nodes: give clock or nodes"),
         (nim("name = “x”"), "line 2: `name = “x”`: this is not TOML"),
         (nim("sprt = { elo0 = 5, elo1 = 0 }"), "line 2: sprt: elo0"),

@@ -191,8 +191,7 @@ fn ugi_ends_a_game_that_repeats_and_takes_the_clocks_of_uci() {
         );
         assert_eq!(served(Protocol::Ugi, "teeko", "random", input.as_bytes()), over);
     }
-    // Without the clock this search would take days.
-    let answer =
-        served(Protocol::Ugi, "hex", "uct:iterations=1000000000000", b"go wtime 20 btime 20");
+    // Without the clock this search would take an hour.
+    let answer = served(Protocol::Ugi, "hex", "uct:iterations=4000000000", b"go wtime 20 btime 20");
     assert!(answer.contains("bestmove"), "{answer}");
 }

@@ -11,10 +11,10 @@ use crate::support::Folder;
 
 const TIME_LIMIT: Duration = Duration::from_millis(200);
 /// It takes about a second on a recent machine.
-const ONE_SECOND_OF_WORK: &str = "perft hex:size=6 6";
+const ONE_SECOND_OF_WORK: &str = "perft hex:size=7 5";
 const MEMORY_MIB: u64 = 32;
 /// The program itself, its threads, and the slack of an estimate.
-const OVERHEAD_MIB: u64 = 48;
+const OVERHEAD_MIB: u64 = 32;
 
 /// Each command, with the limits that it is too large for: `t`ime, `m`emory or both.
 const CASES: &[(&str, &str)] = &[
@@ -26,12 +26,13 @@ const CASES: &[(&str, &str)] = &[
     ("solve sprouts:spots=40", "t"),
     ("solve sprouts:spots=30,misere=true", "t"),
     ("solve sprouts:spots=7 --solver grundy", "t"),
-    ("solve octal:code=0.6,heaps=100000000 --solver octal", "t"),
+    ("solve octal:code=0.6,heaps=100000000 --solver sequence", "t"),
     ("solve nim:heaps=1000000 --each-move", "m"),
     ("solve teeko --certificate c", "tm"),
     ("solve mastermind:pegs=5,colours=9 --solver exact", "t"),
     ("solve coincidences:length=16,letters=2", "t"),
     ("solve hanoi:discs=15,places=4", "tm"),
+    ("solve weighing:stones=100000", "m"),
     ("solve weighing:stones=100000 --certificate c", "m"),
     ("grundy 0.6 --count 100000000", "t"),
     ("perft octal:heaps=1000000 3", "tm"),

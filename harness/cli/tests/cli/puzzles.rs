@@ -77,7 +77,7 @@ fn the_checker_accepts_every_table_and_certificate_and_refuses_other_rules() {
         folder.write("t.cert", &whole[..whole.len() / 2]);
         folder.run("check t.cert").exits(1).remarks("damaged");
     }
-    folder.run("solve crossing:file=r.toml --certificate r.toml").refuses(&["read from this file"]);
+    folder.run("solve crossing:file=r.toml --certificate r.toml").refuses(&["is an input"]);
     folder.run("solve crossing:file=r.toml --certificate r.cert").exits(0);
     std::fs::remove_file(folder.path("r.toml")).unwrap();
     assert_eq!(folder.run("check r.cert --json").exits(0).json()["steps"], 3);

@@ -105,7 +105,7 @@ fn an_exported_run_keeps_its_names_results_and_moves() {
     let counts = folder.run("export run --out all.sgf --json").exits(0).json();
     assert_eq!([&counts["games"], &counts["skipped"]], [24, 24]);
     folder.run("export run --out each").exits(0);
-    folder.run("export all.sgf --out ./all.sgf").refuses(&["another --out"]);
+    folder.run("export all.sgf --out ./all.sgf").refuses(&["is an input"]);
     folder.run("export nim run --out none").refuses(&["nim", "no records"]);
 
     let games = folder.rows("run/games.csv");

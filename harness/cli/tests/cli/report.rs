@@ -24,7 +24,8 @@ fn the_journal_alone_rebuilds_every_output() {
     assert_eq!(rated["ratings"], played["overall"]["ratings"]);
 
     let journal = folder.read("run/journal.jsonl");
-    folder.write("copy/journal.jsonl", journal.replace("\"nim", "\"foreign"));
+    let unchecked = journal.replace("\"crc32\"", "\"unknown\"");
+    folder.write("copy/journal.jsonl", unchecked.replace("\"nim", "\"foreign"));
     folder.run("report copy").exits(0).remarks("no table for `foreign`");
 }
 

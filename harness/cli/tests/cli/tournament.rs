@@ -38,7 +38,7 @@ fn a_match_takes_the_keys_of_a_file() {
     let with = |flags: &[&str]| run(&[&base[..], flags].concat());
     let flags = ["--nodes", "50", "--openings", "random=2", "--sprt", "elo0=0,elo1=50", "--json"];
     assert!(with(&flags).exits(0).json().to_string().contains("H1"));
-    with(&["--sprt", "0,50"]).refuses(&["sprt: unknown key"]);
+    with(&["--sprt", "0,50,fast"]).refuses(&["sprt: unknown key"]);
     with(&["--rounds", "0"]).refuses(&["rounds", "from 1"]);
     with(&["--openings", "none.txt"]).refuses(&["none.txt"]);
     run("match hex perfect random").refuses(&["perfect"]);

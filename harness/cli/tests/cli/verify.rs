@@ -198,7 +198,7 @@ fn a_verdict_says_what_was_claimed_whatever_its_name() {
         ),
         (
             "game = 'daisy'; winner = 'second'; for = { petals = '3..' }",
-            "in daisy:petals={petals},misere=false, from the start, for petals in 3..: the second player wins",
+            "in daisy:petals={petals},misere=false, from the start, for all petals in 3..: the second player wins",
         ),
         (
             "game = 'nim'; position = '{n}-{n}'; nimber = 0; longest = '{2n}'; for = { n = [2, 3] }",

@@ -124,7 +124,13 @@ fn a_sequential_test_shows_its_ratio_and_verdict() {
     assert!(!printed.contains("unfinished") && !printed.contains("do not hold"));
 
     let repeating = Run::of_games(&setup, 0..20, |fixture, game| game.result = won_by(0, fixture));
-    assert!(repeating.summary.to_string().contains("the error rates do not hold"));
+    assert!(repeating.summary.to_string().contains("after 1 pair"), "{}", repeating.summary);
+    // The first release counted repeats.
+    let pairs = parlour_stats::Counts::Pairs([0, 0, 0, 0, 10]);
+    let verdict = Verdict { rounds: 10, llr: test.test().unwrap().llr(&pairs), ..verdict };
+    JournalWriter::open(repeating.folder.path()).unwrap().append_verdict(verdict).unwrap();
+    let summary = parlour_report::write(repeating.folder.path(), &Options::default(), &|_| None);
+    assert!(summary.unwrap().to_string().contains("the error rates do not hold"));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::matrix::Matrix;
 use super::pairing::Pairing;
-use super::sparse::{self, Terms};
+use super::sparse::{self, Forest, Terms};
 use crate::counts::scores;
 use crate::elo::logistic;
 
@@ -50,6 +50,7 @@ pub(super) struct Model {
     /// The unknowns that stay at zero: one rating of each connected part, and each advantage that the
     /// ratings can stand in for.
     pub(super) pinned: Vec<bool>,
+    forest: Forest,
 }
 
 impl Model {
@@ -61,7 +62,8 @@ impl Model {
     ) -> Self {
         let cells: Vec<_> = cells.into_iter().filter(|cell| cell.games() > 0.0).collect();
         let rows = Vec::from_iter(cells.iter().map(|cell| cell.terms));
-        Self { cells, pinned: sparse::open_unknowns(&rows, engines, pinned) }
+        let (pinned, forest) = sparse::open_unknowns(&rows, engines, pinned);
+        Self { cells, pinned, forest }
     }
 
     /// The Fisher information matrix, as what each cell adds to it.
@@ -89,7 +91,8 @@ impl Model {
                 let surplus = cell.points[0] * logistic(-logit) - cell.points[1] * logistic(logit);
                 cell.terms.iter().for_each(|&(index, sign)| gradient[index] += sign * surplus);
             }
-            let step = sparse::solve(&self.information(&unknowns), &self.pinned, gradient);
+            let step =
+                sparse::solve(&self.information(&unknowns), &self.pinned, &self.forest, gradient);
             // Halve a step that overshoots. The slack is for rounding, next to the maximum.
             let floor = self.log_likelihood(&unknowns) * (1.0 + 1e-12);
             let moved = |halvings: i32| -> Vec<f64> {
@@ -119,7 +122,10 @@ impl Model {
     pub(super) fn divergent(&self) -> Vec<bool> {
         let scored = |cell: &Cell| cell.points.map(|points| f64::from(points > 0.0));
         let cells = self.cells.iter().map(|cell| Cell { points: scored(cell), ..*cell }).collect();
-        match (Self { cells, pinned: self.pinned.clone() }).newton(20).1 {
+        match (Self { cells, pinned: self.pinned.clone(), forest: self.forest.clone() })
+            .newton(20)
+            .1
+        {
             Some(step) => step.iter().map(|change| change.abs() > 1e-3).collect(),
             None => vec![false; self.pinned.len()],
         }

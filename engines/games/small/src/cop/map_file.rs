@@ -26,7 +26,9 @@ pub(super) fn read(text: &str) -> Result<StreetList> {
         |name: &String| listed.iter().filter(|(_, names)| names.contains(name)).count() == 1;
     let heading = all.iter().zip(&listed).take(MOST_TITLES + 1).enumerate().find_map(
         |(place, ((_, line), (_, names)))| {
-            let cells = if names.len() == 2 { names.clone() } else { split_line(line, line) };
+            // A table's first column may have no title.
+            let is_pair = names.len() == 2 && !line.starts_with([',', ';']);
+            let cells = if is_pair { names.clone() } else { split_line(line, line) };
             let column =
                 |title| cells.iter().position(|cell| same_title(cell, title) && is_unique(cell));
             let [one, other] =
