@@ -1,7 +1,8 @@
 """Fails if Rust files of one crate import each other in a circle.
 
-A file imports the file that defines what it names through `crate::`, `super::` or a module of its own.
-Declaring a module, or passing its items on with `pub use`, is no import. Tests are left out.
+A file imports the file that defines what it names through `crate::`, `super::` or a module of
+its own. Declaring a module, or passing its items on with `pub use`, is no import. Tests are left
+out.
 """
 
 import graphlib
@@ -12,7 +13,9 @@ from pathlib import Path
 
 Module = tuple[str, ...]
 
-NOT_CODE = re.compile(r"//.*|'(?:\\.|[^\\'])'|\"(?:\\[\s\S]|[^\\\"])*\"|#\[cfg\(test\)\]\nmod \w+ \{[\s\S]*")
+NOT_CODE = re.compile(
+    r"//.*|'(?:\\.|[^\\'])'|\"(?:\\[\s\S]|[^\\\"])*\"|#\[cfg\(test\)\]\nmod \w+ \{[\s\S]*"
+)
 USE = re.compile(r"(pub(?:\([^)]*\))? )?\buse ([^;]+);")
 PATH = re.compile(r"(?<![\w:])\w+(?:::\w+)+")
 
@@ -38,12 +41,21 @@ def expand(tree: str) -> Iterator[Module]:
 def imports(source: Path) -> dict[Path, set[Path]]:
     """For each file of the crate in `source`, the files that it imports."""
     files = {
-        tuple(part for part in path.relative_to(source).with_suffix("").parts if part not in ("mod", "lib")): path
+        tuple(
+            part
+            for part in path.relative_to(source).with_suffix("").parts
+            if part not in ("mod", "lib")
+        ): path
         for path in source.rglob("*.rs")
     }
     files.setdefault((), source / "main.rs")
     code = {module: NOT_CODE.sub("", path.read_text()) for module, path in files.items()}
-    used = {module: [(bool(pub), path) for pub, tree in USE.findall(code[module]) for path in expand(tree)] for module in files}
+    used = {
+        module: [
+            (bool(pub), path) for pub, tree in USE.findall(code[module]) for path in expand(tree)
+        ]
+        for module in files
+    }
 
     def definer(module: Module, path: Module) -> Module:
         for place, name in enumerate(path):
@@ -52,8 +64,14 @@ def imports(source: Path) -> dict[Path, set[Path]]:
             elif (*module, name) in files:
                 module += (name,)
             else:
-                passed_on = [other for _, other in used[module] if other[-1] == name and len(other) > 1]
-                return definer(module, passed_on[0] + path[place + 1 :]) if passed_on and is_own(module, passed_on[0]) else module
+                passed_on = [
+                    other for _, other in used[module] if other[-1] == name and len(other) > 1
+                ]
+                return (
+                    definer(module, passed_on[0] + path[place + 1 :])
+                    if passed_on and is_own(module, passed_on[0])
+                    else module
+                )
         return module
 
     def is_own(module: Module, path: Module) -> bool:
@@ -62,17 +80,25 @@ def imports(source: Path) -> dict[Path, set[Path]]:
     graph = {}
     for module, file in files.items():
         body = USE.sub("", code[module])
-        paths = [path for is_public, path in used[module] if not is_public or re.search(rf"\b{path[-1]}\b", body)]
+        paths = [
+            path
+            for is_public, path in used[module]
+            if not is_public or re.search(rf"\b{path[-1]}\b", body)
+        ]
         paths += [tuple(path.split("::")) for path in PATH.findall(body)]
         if "tests" not in module:
-            graph[file] = {files[definer(module, path)] for path in paths if is_own(module, path)} - {file}
+            graph[file] = {
+                files[definer(module, path)] for path in paths if is_own(module, path)
+            } - {file}
     return graph
 
 
 def main() -> None:
     root = Path(__file__).parent.parent
     cycles = []
-    for source in sorted(source for top in ("engines", "harness", "benches") for source in (root / top).rglob("src")):
+    for source in sorted(
+        source for top in ("engines", "harness", "benches") for source in (root / top).rglob("src")
+    ):
         try:
             graphlib.TopologicalSorter(imports(source)).prepare()
         except graphlib.CycleError as error:

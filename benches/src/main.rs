@@ -8,6 +8,7 @@ mod open_spiel;
 mod process;
 mod proofs;
 mod puzzles;
+mod ratings;
 mod setup;
 mod sprouts;
 mod sprouts_play;
@@ -52,6 +53,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("outside-engines", tournaments::outside_engines),
     ("two-threads", tournaments::two_threads),
     ("million-games", tournaments::million_games),
+    ("ratings", ratings::large_pools),
 ];
 
 fn build_release_binary() -> Result<PathBuf> {

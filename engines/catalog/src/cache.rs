@@ -3,7 +3,6 @@
 //! An entry appears by an atomic rename, so processes may share the folder without a lock: the worst
 //! case is that two of them solve the same game.
 
-use parlour_files::remove_abandoned_drafts;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
@@ -11,6 +10,7 @@ use std::time::Instant;
 use parlour_files::binary::{
     Fact, Header, Purpose, StoredTable, WORTH_KEEPING, cache_path, write_bucketed_table,
 };
+use parlour_files::remove_abandoned_drafts;
 use parlour_rules::{AnyGame, AnyOracle, Error, Evaluation, Knowledge, Limits, Position, Result};
 
 use crate::solvers::{AnySolver, Lookup, MakeOracle};
@@ -65,7 +65,7 @@ impl AnySolver for Caching {
 
     fn solve(&self, root: &Position, _: Option<Knowledge>, limits: &Limits) -> Result<AnyOracle> {
         let Some(folder) = limits.cache() else { return self.solver.solve(root, None, limits) };
-        let path = cache_path(folder, &self.game.spec(), &root.text());
+        let path = cache_path(folder, &self.game.cache_key(), &root.text());
         let Some(table) =
             StoredTable::open(&path, &self.game).ok().filter(|table| table.covers(root))
         else {

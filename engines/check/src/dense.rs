@@ -3,7 +3,6 @@
 //! The ranking only says where to look. Each child must have the class of the position at its rank, so
 //! a wrong ranking can make a true table fail, but cannot make a false one pass.
 
-use crate::successors::Successors;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -14,6 +13,7 @@ use parlour_rules::{AnyGame, AnyRanking, Error, Evaluation, Gain, Limits, Rank, 
 
 use crate::faults::{first_fault, no_position, no_ranking, require, row_left_out};
 use crate::margins::in_words;
+use crate::successors::Successors;
 
 /// What the slices of a file prove.
 #[derive(Default)]

@@ -175,6 +175,7 @@ impl<'a> Field<'a> {
         sort_by_key(&mut entries, |field| field.value.span().start);
         Ok(entries)
     }
+
     /// A table that may hold only `keys`.
     pub fn table(self, keys: &[&[&'static str]]) -> Result<Table<'a>> {
         let keys = keys.concat();

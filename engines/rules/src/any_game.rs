@@ -40,6 +40,19 @@ impl AnyGame {
         self.0.erased_spec()
     }
 
+    /// What the cache knows it by. A plug-in may have a built-in game's spec, and other rules.
+    #[doc(hidden)]
+    pub fn cache_key(&self) -> String {
+        const BUILT_IN: [&str; 4] =
+            ["parlour_hex::", "parlour_small_games::", "parlour_sprouts::", "parlour_teeko::"];
+        let name = self.0.erased_type_name();
+        if BUILT_IN.iter().any(|own| name.starts_with(own)) {
+            self.spec()
+        } else {
+            format!("{} {name}", self.spec())
+        }
+    }
+
     /// See [`Game::merges_moves`].
     pub fn merges_moves(&self) -> bool {
         self.0.erased_merges_moves()
@@ -58,6 +71,7 @@ impl AnyGame {
         let line = Vec::from_iter(words.filter(|word| !word.is_empty())).join(" ");
         self.0.erased_respell_line(&line).unwrap_or(line)
     }
+
     /// Whether play can return to an earlier position.
     pub fn can_repeat(&self) -> bool {
         self.0.erased_can_repeat()
@@ -88,6 +102,7 @@ trait ErasedGame: Any + Send + Sync {
     fn erased_merges_moves(&self) -> bool;
     fn erased_can_repeat(&self) -> bool;
     fn erased_is_built_in(&self) -> bool;
+    fn erased_type_name(&self) -> &'static str;
     fn erased_respell_line(&self, line: &str) -> Option<String>;
     fn erased_start(self: Arc<Self>) -> Position;
     fn erased_parse(self: Arc<Self>, text: &str) -> Result<Position>;
@@ -106,6 +121,10 @@ impl<G: Game> ErasedGame for G {
         self.can_repeat()
     }
 
+    fn erased_type_name(&self) -> &'static str {
+        std::any::type_name::<G>()
+    }
+
     fn erased_is_built_in(&self) -> bool {
         self.is_built_in()
     }
@@ -113,6 +132,7 @@ impl<G: Game> ErasedGame for G {
     fn erased_respell_line(&self, line: &str) -> Option<String> {
         self.respell_line(line)
     }
+
     fn erased_start(self: Arc<Self>) -> Position {
         let state = self.start();
         Position::new(self, state)

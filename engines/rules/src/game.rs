@@ -171,6 +171,7 @@ pub trait Game: Send + Sync + 'static {
     fn respell_line(&self, _line: &str) -> Option<String> {
         None
     }
+
     /// [`turn`](Self::turn) and [`outcome`](Self::outcome) in one.
     #[inline]
     fn status(&self, state: &Self::State) -> Status {

@@ -131,6 +131,7 @@ impl Limits {
             warn(error);
         }
     }
+
     /// Lets slow solves keep their tables in `folder` or, with `None`, nowhere.
     #[must_use]
     pub fn with_cache(mut self, folder: Option<PathBuf>) -> Self {

@@ -167,6 +167,7 @@ impl Position {
         let count = count.unwrap_or(0);
         limits.check_memory(count as f64 * bytes_each as f64, format_args!("{count} moves need"))
     }
+
     /// See [`Game::cells`].
     pub fn cells(&self) -> Vec<Cell> {
         self.0.cells()

@@ -63,6 +63,7 @@ pub trait RankCursor {
     /// Appends the class of the state at `rank`, and says whether there is one.
     fn class_at(&self, rank: Rank, class: &mut Vec<u8>) -> bool;
 }
+
 /// The numbering of a [`Ranked`] game whose type is erased.
 pub trait AnyRanking: Send + Sync {
     /// See [`Ranked::slice_lengths`].

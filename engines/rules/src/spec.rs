@@ -86,6 +86,7 @@ impl Spec {
     pub fn settings(&self) -> &[(String, String)] {
         &self.settings
     }
+
     /// The same spec with `key` set to `value`.
     #[must_use]
     pub fn with(mut self, key: &str, value: impl Display) -> Self {

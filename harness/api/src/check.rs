@@ -4,7 +4,6 @@ use std::fmt::{self, Display};
 use std::path::PathBuf;
 
 use parlour_catalog::{BoundGame, Subject, check_text_table};
-
 use parlour_claims::describe_checked;
 use parlour_files::binary::FileReader;
 use parlour_files::has_extension;

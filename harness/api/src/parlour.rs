@@ -1,13 +1,13 @@
 //! What every job has: the catalog, the limits, the threads, the cache and a way to tell its progress.
 
-use parlour_files::Inputs;
-use parlour_rules::text::printable;
 use std::fmt::Display;
 use std::path::PathBuf;
 use std::sync::{Arc, Once};
 use std::time::Duration;
 
 use parlour_catalog::Catalog;
+use parlour_files::Inputs;
+use parlour_rules::text::printable;
 use parlour_rules::{Error, ErrorKind, Limits, Result, Stop, Workload};
 
 /// A solve of this many positions is announced.

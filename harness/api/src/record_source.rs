@@ -1,10 +1,10 @@
 //! The records that an argument names: a tournament's games, or whatever a `RecordReader` reads.
 
-use parlour_files::record_input;
 use std::path::Path;
 
 use parlour_arena::journal::{FILE_NAME, GameRecord, Journal, Reason};
 use parlour_catalog::records::{PlainLine, Record, RecordReader};
+use parlour_files::record_input;
 use parlour_rules::text::printable;
 use parlour_rules::{Player, Result};
 

@@ -1,11 +1,11 @@
 //! The outputs of a run, and ratings of other tools' results.
 
-use parlour_files::check_output_folder;
 use std::path::{Path, PathBuf};
 
 use parlour_arena::journal::GameSetup;
 use parlour_arena::{Host, Tournament};
 use parlour_catalog::Subject;
+use parlour_files::check_output_folder;
 /// ```
 /// # use parlour_api as parlour;
 /// # let folder = tempfile::tempdir()?;

@@ -1,13 +1,12 @@
 //! What picks a position, or the games that lead to it.
 
-use parlour_report::pages::Origin;
 use std::path::Path;
 
 use parlour_catalog::records::{PlainLine, Record, RecordReader};
 use parlour_catalog::{BoundGame, Subject};
-
 use parlour_puzzle_rules::Puzzle;
 use parlour_puzzle_solve::Request;
+use parlour_report::pages::Origin;
 use parlour_rules::text::quoted;
 use parlour_rules::{Error, Position, Result, Spec, bail};
 

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use parlour_arena::journal::GameRecord;
 use parlour_arena::{Plan, RunOptions, Shard, Tournament};
-
 use parlour_rules::text::quoted;
 use parlour_rules::{Error, ErrorKind, Player, Result, Value, bail};
 use serde::Serialize;

@@ -1,6 +1,5 @@
 //! One game: the referee alone judges moves, time and the result.
 
-use crate::adjudicator::Adjudicator;
 use std::time::Duration;
 
 use parlour_rules::{
@@ -8,6 +7,7 @@ use parlour_rules::{
 };
 
 use crate::Tournament;
+use crate::adjudicator::Adjudicator;
 use crate::entrant::{Attempt, Entrant, Failure, Request};
 use crate::journal::{Fault, Fixture, GameRecord, Grading, Reason, TimeControl};
 use crate::openings::extend;

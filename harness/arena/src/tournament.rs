@@ -1,12 +1,12 @@
 //! A plan, bound to its games and engines.
 
-use crate::adjudicator::usual_rules;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use parlour_rules::text::quoted;
 use parlour_rules::{AnyGame, AnyOracle, EngineFactory, Error, Result, Spec, Stop};
 
+use crate::adjudicator::usual_rules;
 use crate::board::Board;
 use crate::journal::{
     EngineSetup, Format, GameSetup, Protocol, Schedule, Setup, TimeControl, named_files,

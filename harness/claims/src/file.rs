@@ -1,17 +1,17 @@
 //! Reading claims files.
 
-use crate::effects::Identity;
-use crate::statement::Topic;
-use parlour_puzzle_rules::Kind;
 use std::path::{Path, PathBuf};
 
 use parlour_catalog::Catalog;
 use parlour_files::{Document, Field, has_extension, read_text};
+use parlour_puzzle_rules::Kind;
 use parlour_rules::{Error, Result};
 
 use crate::case::Case;
 use crate::claim::{Claim, PUZZLE_KEYS};
+use crate::effects::Identity;
 use crate::range::Range;
+use crate::statement::Topic;
 use crate::strategies::Source;
 
 const SUBJECT_KEYS: [&str; 8] =

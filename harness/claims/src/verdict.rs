@@ -97,6 +97,7 @@ impl Verdict {
     pub fn unchecked_label(&self) -> Option<String> {
         self.unchecked.as_ref().map(|said| format!("unchecked, the solver said: {said}"))
     }
+
     /// The outcome, with a remark if the file expects a refutation.
     #[doc(hidden)]
     pub fn label(&self) -> String {

@@ -2,16 +2,15 @@
 
 mod sequence;
 
+use std::ops::Range;
+
 use parlour_files::binary::{Fact, Header};
 use parlour_rules::{AnyGame, Error, Limits, Result, Score, Value, mex};
 use sequence::Sequence;
-use std::ops::Range;
 
 use crate::fact_store::Bounds;
 use crate::faults::require;
-use crate::rules::known_spec;
-
-pub(crate) const SPRAGUE_GRUNDY: &str = "the Sprague-Grundy theorem";
+use crate::rules::{SPRAGUE_GRUNDY, known_spec};
 
 /// A game whose theory the checker knows.
 #[derive(Clone, Debug, PartialEq, Eq)]

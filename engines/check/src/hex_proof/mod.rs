@@ -4,15 +4,14 @@ mod calculus;
 #[cfg(test)]
 mod tests;
 
-use crate::rules::spec_with_own_rules;
 use calculus::{Calculus, Connection, Nodes};
 use parlour_files::binary::{BlockKind, Fact, FileReader, Purpose};
 use parlour_rules::{AnyGame, Error, Limits, Result, Score};
 
 use crate::Rules;
 use crate::fact_store::parse;
-
 use crate::rules::hex::{Hex, State};
+use crate::rules::spec_with_own_rules;
 
 /// No step has more parts or nodes than this.
 const LONGEST_LIST: usize = 1024;

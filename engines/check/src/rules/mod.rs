@@ -12,6 +12,8 @@ pub use dispatch::{Task, has_own_rules, with_rules};
 pub(crate) use dispatch::{known_spec, spec_with_own_rules};
 use parlour_rules::{Error, Result, Spec, Value};
 
+pub(crate) const SPRAGUE_GRUNDY: &str = "the Sprague-Grundy theorem";
+
 /// Forward moves and nothing else. Values are for the side to move.
 pub trait Rules: Sync {
     /// A position.
@@ -100,13 +102,14 @@ pub trait Rules: Sync {
 
     /// What a proof by nimbers takes on trust.
     fn nimber_lemma(&self) -> &'static str {
-        crate::heaps::SPRAGUE_GRUNDY
+        SPRAGUE_GRUNDY
     }
 
     /// What a proof that splits positions into parts takes on trust, beyond the [`lemmas`](Self::lemmas).
     fn splitting_lemma(&self) -> Option<&'static str> {
         None
     }
+
     /// What these rules take on trust.
     fn lemmas(&self) -> Vec<&'static str>;
 }

@@ -70,6 +70,7 @@ impl Fact {
         let has_number = self.nimber.is_some() || self.lengths.is_some() || self.margin.is_some();
         self.lower.or(self.upper).is_none() && !has_number
     }
+
     /// The score, if the bounds meet.
     pub fn exact(&self) -> Option<Score> {
         self.lower.filter(|_| self.lower == self.upper)

@@ -45,6 +45,7 @@ impl Header {
     pub(super) fn version(&self) -> u32 {
         1 + u32::from(self.all_sizes)
     }
+
     /// The header of a file that uses symmetry and nothing else that is optional.
     pub fn new(purpose: Purpose, game: String, claims: Vec<Fact>) -> Self {
         Self {

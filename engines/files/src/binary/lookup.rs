@@ -18,9 +18,9 @@ fn bucket_of(class: &[u8], buckets: usize) -> usize {
 pub const WORTH_KEEPING: std::time::Duration = std::time::Duration::from_millis(500);
 
 /// Where the cache in `folder` keeps the table of one `part` of a game, such as a position.
-pub fn cache_path(folder: &Path, spec: &str, part: &str) -> PathBuf {
-    let digest = blake3::hash(format!("{spec} {part}").as_bytes()).to_hex();
-    let name: String = spec.chars().take_while(char::is_ascii_alphanumeric).collect();
+pub fn cache_path(folder: &Path, game: &str, part: &str) -> PathBuf {
+    let digest = blake3::hash(format!("{game} {part}").as_bytes()).to_hex();
+    let name: String = game.chars().take_while(char::is_ascii_alphanumeric).collect();
     folder.join(format!("{name}-{}.table", &digest[..24]))
 }
 

@@ -5,8 +5,9 @@
 //! choice on the way. The key always describes the position faithfully, so where colours tie, or
 //! collide, equal positions may get unequal keys, but unequal ones never share a key.
 
-use parlour_rules::{sort_by, sort_by_key};
 use std::ops::Range;
+
+use parlour_rules::{sort_by, sort_by_key};
 
 use super::key::{self, CLOSE, ENDS_BOUNDARY, ENDS_LAND, ENDS_REGION, OPEN, SINGLE};
 use super::survey::{Kind, Region, Survey};

@@ -1,15 +1,15 @@
 //! The meaning of Conway's notation: which move a text names, and the text that names a move.
 
-use super::canonical::Canonizer;
-use super::survey::Survey;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
 use parlour_rules::{Error, Result, bail};
 
+use super::canonical::Canonizer;
 use super::layout::{Layout, Spot};
 use super::link::{Boundaries, Link};
 use super::move_text::{End, MoveText};
+use super::survey::Survey;
 
 type Spots = BTreeSet<Spot>;
 

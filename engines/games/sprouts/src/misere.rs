@@ -3,10 +3,10 @@
 //! Nimbers do not add in misere play, so a part is a whole position. But most small lands equal a
 //! nim-heap in every sum, by Conway's theorem, and are exchanged for the plainest land that does.
 
-use parlour_rules::sort_by;
 use std::ops::ControlFlow;
 
 use foldhash::HashMap;
+use parlour_rules::sort_by;
 use parlour_solve::{Effort, Impartial};
 use smallvec::SmallVec;
 

@@ -47,6 +47,7 @@ impl Patterns {
         const fn square(span: usize) -> Set {
             (1 | 1 << span) * (1 | 1 << (SIDE * span))
         }
+
         /// Each shape, and the columns in which its lowest cell may stand, as bits.
         const SHAPES: [(Set, u32); 8] = [
             (line(1), 0b00011),

@@ -290,3 +290,11 @@ fn a_plug_in_is_not_checked_by_the_rules_of_the_game_whose_name_it_takes() {
         assert_eq!(refusal.unwrap_err().kind(), ErrorKind::Failed, "{spec}");
     }
 }
+
+#[test]
+fn a_plug_in_does_not_share_the_cache_of_the_game_whose_name_it_takes() {
+    for spec in ["hex", "morris", "sprouts", "teeko"] {
+        assert_eq!(game(spec).cache_key(), game(spec).spec());
+        assert_ne!(AnyGame::new(Arc::new(Impostor(spec))).cache_key(), game(spec).spec());
+    }
+}

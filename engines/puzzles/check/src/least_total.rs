@@ -11,7 +11,7 @@ use parlour_puzzle_rules::{Query, QueryList, SecretPuzzle, Situation, capacities
 use parlour_rules::{Limits, Result, sort_by_key};
 
 /// The checker gives up after about this many replies.
-const BUDGET: u64 = 4_000_000_000;
+const BUDGET: u64 = 20_000_000_000;
 /// A reply that is not in the table counts as so many, and a query that is not as so many replies.
 const FRESH_REPLY_COST: u64 = 10;
 const FRESH_QUERY_COST: u64 = 100;

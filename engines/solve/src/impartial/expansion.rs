@@ -1,9 +1,9 @@
 //! The options of a part, as far as they are still open.
 
-use parlour_rules::sort_by_key;
 use std::ops::Range;
 
 use foldhash::HashMap;
+use parlour_rules::sort_by_key;
 
 use super::Impartial;
 use super::record::{Effort, Fingerprint, NimberSet, Record, fingerprint};

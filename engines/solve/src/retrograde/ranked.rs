@@ -1,11 +1,11 @@
 //! The order in which slices are solved, and which of them are held.
 
-use parlour_files::remove_abandoned_drafts;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicI16, AtomicU64};
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
+use parlour_files::remove_abandoned_drafts;
 use parlour_rules::{
     AnyGame, AnyRanking, Error, Evaluation, Gain, Limits, Oracle, Rank, Ranked, Result, Solver,
     Workload, slices_from, sort_by,

@@ -18,6 +18,7 @@ pub(super) type Cells = Vec<AtomicI16>;
 pub(super) struct Storage {
     folder: PathBuf,
     spec: String,
+    key: String,
     scale: Scale,
     /// By slice, for single look-ups.
     opened: Vec<OnceLock<Result<(FileReader, RankedIndex)>>>,
@@ -29,11 +30,11 @@ impl Storage {
     pub(super) fn new(game: &AnyGame, scale: Scale, limits: &Limits) -> Option<Self> {
         let opened = game.ranking()?.lengths().iter().map(|_| OnceLock::new()).collect();
         let (folder, blocks) = (limits.cache()?.into(), BlockCache::default());
-        Some(Self { folder, spec: game.spec(), scale, opened, blocks })
+        Some(Self { folder, spec: game.spec(), key: game.cache_key(), scale, opened, blocks })
     }
 
     fn path(&self, slice: usize) -> PathBuf {
-        cache_path(&self.folder, &self.spec, &format!("slice {slice}"))
+        cache_path(&self.folder, &self.key, &format!("slice {slice}"))
     }
 
     /// A file appears only when it is whole, but damage shows only when it is read.

@@ -1,9 +1,9 @@
 //! A game move by move, as SVG or PNG.
 
-use parlour_files::check_output;
 use std::path::{Path, PathBuf};
 
 use parlour_catalog::records::Replay;
+use parlour_files::check_output;
 use parlour_report::panels;
 use parlour_rules::text::quoted;
 use parlour_rules::{Error, Result, bail_if};

@@ -1,11 +1,11 @@
 //! Reading a journal of any length in schedule order.
 
-use parlour_files::{decode, record_input};
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use parlour_files::{decode, record_input};
 use parlour_rules::text::quoted;
 use parlour_rules::{Error, Result, bail_if, sort_by_key};
 

@@ -1,11 +1,11 @@
 //! The resolved configuration of a run.
 
-use indexmap::IndexMap;
 use std::collections::{BTreeMap, HashSet};
 use std::fmt::{self, Display};
 use std::str::FromStr;
 use std::time::Duration;
 
+use indexmap::IndexMap;
 use parlour_rules::{Error, Result, Spec, parse_duration, unknown_name};
 use parlour_stats::{Hypothesis, Sprt, SprtModel};
 use serde::{Deserialize, Serialize};

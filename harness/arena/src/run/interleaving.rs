@@ -1,8 +1,9 @@
 //! The order of play, which goes back and forth between a tournament's games.
 
+use parlour_rules::sort_by;
+
 use crate::journal::Schedule;
 use crate::shard::{GameRanges, common, count};
-use parlour_rules::sort_by;
 
 /// A turn at one game adds this fraction to what the run has played there, or at least a pair of seats.
 /// So a stopped run has about the same share of each, and engines are seldom set up anew.

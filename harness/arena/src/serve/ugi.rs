@@ -1,6 +1,5 @@
 //! The engine's side of UGI.
 
-use crate::adjudicator::{Adjudicator, usual_rules};
 use std::io::{BufRead, Write};
 use std::sync::{Mutex, PoisonError};
 use std::thread::{Scope, ScopedJoinHandle};
@@ -14,6 +13,7 @@ use parlour_rules::{
 use super::input::read_line;
 use super::limits::SearchLimits;
 use crate::Host;
+use crate::adjudicator::{Adjudicator, usual_rules};
 use crate::openings::extend;
 
 /// After `quit` a search has this long to finish, since a script may send it right after `go`.

@@ -1,10 +1,10 @@
 //! Proving what a claim turns on, and reading the verdict from what the checker accepts.
 
-use parlour_files::write_if_accepted;
 use std::collections::BTreeSet;
 use std::path::Path;
 
 use num_traits::Zero;
+use parlour_files::write_if_accepted;
 use parlour_puzzle_check::{
     Certificate, Fault, Finding, Proof, check, path_root, read_strategy, replay,
 };

@@ -2,7 +2,6 @@
 
 mod deciding;
 
-use crate::statement::is_impossible;
 use std::path::{Path, PathBuf};
 
 use parlour_puzzle_check::{path_root, read_strategy};
@@ -13,6 +12,7 @@ use parlour_rules::{Error, ErrorKind, Limits, Player, Result, bail, bail_if, unk
 
 use crate::claim::Claim;
 use crate::range::Cases;
+use crate::statement::is_impossible;
 use crate::template::Bindings;
 
 const OF_SECRETS: &str =

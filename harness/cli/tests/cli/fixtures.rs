@@ -112,3 +112,14 @@ fn a_stopped_built_in_tournament_resumes() {
     assert!(folder.read("journal.jsonl").starts_with(journal));
     assert_eq!(folder.read("games.csv").lines().count(), 1 + 140);
 }
+
+#[test]
+fn a_claim_for_all_sizes_and_a_journal_with_checksums_open() {
+    let folder = Folder::new();
+    folder.write("daisy.cert", include_bytes!("../fixtures/2/daisy.cert"));
+    assert_eq!(folder.run("check daisy.cert --json").exits(0).json()["all_sizes"], true);
+    folder.write("journal.jsonl", include_str!("../fixtures/2/journal.jsonl"));
+    let summary = folder.run("report . --json").exits(0).json();
+    assert_eq!(summary["sprt"]["out_of_openings"], true);
+    assert_eq!(summary["setup"]["engines"][0]["name"], "served");
+}

@@ -1,7 +1,8 @@
 //! The logistic model. Its unknowns are the ratings and then the advantages, in natural log-odds.
 
-use parlour_rules::Player;
 use std::collections::BTreeMap;
+
+use parlour_rules::Player;
 
 use super::matrix::Matrix;
 use super::pairing::Pairing;

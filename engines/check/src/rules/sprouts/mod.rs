@@ -78,7 +78,7 @@ impl Rules for Sprouts {
     fn nimber_lemma(&self) -> &'static str {
         match self.heaps {
             Some(_) => "Conway's theorem on misere games that equal a nim-heap",
-            None => crate::heaps::SPRAGUE_GRUNDY,
+            None => crate::rules::SPRAGUE_GRUNDY,
         }
     }
 

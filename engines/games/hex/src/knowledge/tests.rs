@@ -1,5 +1,4 @@
 use foldhash::HashMap;
-
 use parlour_games_common::bitboard::Cells;
 use parlour_games_common::grid::Grid;
 use parlour_rules::{Player, Rng};

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use parlour_games_common::arrays::from_fn;
+
 use super::frame::PLACES;
 use super::settings::Settings;
-use parlour_games_common::arrays::from_fn;
 
 /// Moves are stored in blocks of this many, so that scoring them compiles to vector code.
 const LANES: usize = 8;

@@ -35,6 +35,7 @@ impl Instructions {
             fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
                 work()
             }
+
             #[allow(unsafe_code)]
             // SAFETY: `avx2` is true only after `best` has found AVX2 on this processor.
             return unsafe { with_avx2(work) };

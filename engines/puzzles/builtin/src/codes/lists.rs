@@ -1,10 +1,10 @@
 //! The guesses that are worth comparing.
 
-use parlour_rules::{sort_by, sort_by_key};
 use std::cmp::Reverse;
 use std::sync::Arc;
 
 use parlour_puzzle_rules::QueryList;
+use parlour_rules::{sort_by, sort_by_key};
 
 use super::{Codes, MOST_SYMBOLS, Row};
 

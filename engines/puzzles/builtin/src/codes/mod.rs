@@ -11,7 +11,6 @@ mod words;
 use std::sync::{Arc, OnceLock};
 
 pub use duel::{Code, CodeDuel, Notebook};
-
 pub(crate) use keys::{coincidences, mastermind};
 use parlour_puzzle_rules::{Aim, Query, QueryList};
 use parlour_rules::{Error, Result};

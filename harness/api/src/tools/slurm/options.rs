@@ -1,8 +1,8 @@
 //! The user's options for `sbatch`.
 
-use parlour_arena::Shard;
 use std::ffi::OsString;
 
+use parlour_arena::Shard;
 use parlour_rules::text::quoted;
 use parlour_rules::{Error, Result};
 

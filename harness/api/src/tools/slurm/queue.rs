@@ -1,10 +1,10 @@
 //! Talking to `sbatch` and `squeue`.
 
-use parlour_files::decode;
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::process::{Command, Output, Stdio};
 
+use parlour_files::decode;
 use parlour_rules::text::printable;
 use parlour_rules::{Error, Result};
 use serde::{Deserialize, Serialize};

@@ -1,12 +1,12 @@
 //! The checks that are UGI's own.
 
-use crate::adjudicator::{Adjudicator, usual_rules};
 use std::time::Duration;
 
 use parlour_rules::text::quoted;
 use parlour_rules::{AnyGame, Result, Rng};
 
 use super::tester::{Grade, MOVE_TIME, Tester, expect};
+use crate::adjudicator::{Adjudicator, usual_rules};
 use crate::entrant::Attempt;
 use crate::journal::TimeControl;
 use crate::openings::extend;
