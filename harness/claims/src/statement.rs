@@ -47,7 +47,11 @@ impl Claim {
             value("position")
                 .map_or("from the start".into(), |text| format!("from the position {text}")),
         );
-        setting.extend(value("moves").map(|moves| format!("after the moves {moves}")));
+        setting.extend(
+            value("moves")
+                .filter(|moves| !moves.is_empty())
+                .map(|moves| format!("after the moves {moves}")),
+        );
         setting.extend(self.range.in_words());
 
         let mut parts =

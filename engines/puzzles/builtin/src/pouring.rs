@@ -15,7 +15,8 @@ const FILE_KEYS: [&str; 9] =
 pub(crate) fn entry() -> PuzzleEntry {
     let keys = [
         Key::new("capacity", "24-13-11-5", "what each vessel holds"),
-        Key::new("start", "24-0-0-0", "what is in each; for other vessels, the first is full"),
+        Key::new("start", "24-0-0-0", "what is in each; for other vessels, the first is full")
+            .for_the_start(),
         Key::new("goal", "8-8-8-0", "what is to be in each; x for any amount"),
         Key::optional("measure", "in place of a goal: an amount to get into any vessel"),
         Key::optional("tap", "whether vessels may be filled and emptied; they then start empty"),

@@ -27,7 +27,7 @@ pub(crate) fn rats() -> PuzzleEntry {
 
 pub(crate) fn flipping() -> PuzzleEntry {
     let keys = [
-        Key::new("start", "THT", "heads and tails"),
+        Key::new("start", "THT", "heads and tails").for_the_start(),
         Key::optional("goal", "the same, with . for either; else all heads"),
         Key::new("turn", "2", "neighbours that a move turns over"),
     ];
@@ -50,7 +50,7 @@ pub(crate) fn flipping() -> PuzzleEntry {
 
 pub(crate) fn sliding() -> PuzzleEntry {
     let keys = [
-        Key::new("start", "A_B-CDE", "the rows of the board, with _ for a gap"),
+        Key::new("start", "A_B-CDE", "the rows of the board, with _ for a gap").for_the_start(),
         Key::new("goal", "C..-A..", "the same, with . for anything"),
     ];
     let summary = "Slide coins into a gap until they show the goal";

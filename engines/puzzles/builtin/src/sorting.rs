@@ -8,7 +8,7 @@ use crate::rows::{GAP, parse_board};
 
 pub(crate) fn entry() -> PuzzleEntry {
     let keys = [
-        Key::new("start", "PDPDP", "the coins on cells 1, 2, 3..."),
+        Key::new("start", "PDPDP", "the coins on cells 1, 2, 3...").for_the_start(),
         Key::new("goal", "PPPDD", "the order to reach, anywhere in the row"),
         Key::new("neighbours", "false", "whether the two coins must be neighbours"),
         Key::new("overlap", "true", "whether a coin may land where its partner stood"),

@@ -228,6 +228,10 @@ fn a_key_that_has_no_effect_is_an_error() {
             nothing,
         ),
         ("game = 'octal'; period = 12; for = { heaps = '1..9' }", nothing),
+        (
+            "game = 'flipping'; position = 'TTH'; within = 2; for = { start = ['THT', 'HHT'] }",
+            nothing,
+        ),
         ("game = 'hex:size=3'; winner = 'first'; for = { size = [1, 2] }", "overrides that key"),
         ("game = 'nim'; winner = 'first'; symmetry = true", no_effect),
         ("game = 'octal'; period = 12; position = '3'", no_effect),
@@ -263,7 +267,7 @@ fn what_the_checker_does_not_finish_is_undecided_and_marked_unchecked() {
     assert_eq!([&draw["verdict"], &draw["unchecked"]], ["undecided", "a draw"]);
     assert!(!draw["finding"].to_string().contains(".cert"), "{draw}");
 
-    let large = verify("game = 'weighing:stones=2187,odd=light'; total = 15309").exits(3).json();
-    assert!(large["finding"].to_string().contains("at most 15309"), "{large}");
-    assert_eq!(large["unchecked"], "the least total is 15309");
+    let large = verify("game = 'weighing:stones=6561,odd=light'; total = 52488").exits(3).json();
+    assert!(large["finding"].to_string().contains("at most 52488"), "{large}");
+    assert_eq!(large["unchecked"], "the least total is 52488");
 }

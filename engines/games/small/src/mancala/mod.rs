@@ -23,7 +23,7 @@ pub(crate) fn entry() -> GameEntry {
     let captures = "where a last seed captures: any pit of the opponent's, or the last";
     let keys = [
         Key::new("pits", "6", "pits a side, 1 to 8"),
-        Key::new("seeds", "4", "seeds in each pit, 1 to 15"),
+        Key::new("seeds", "4", "seeds in each pit, 1 to 15").for_the_start(),
         Key::new("capture", "any", captures),
         Key::new("majority", "false", "the game ends once a side has over half the seeds"),
     ];
