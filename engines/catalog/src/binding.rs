@@ -1,13 +1,13 @@
 //! All that is compiled for each game: its engines, its solvers, and what erases their types.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use parlour_conformance as conformance;
 use parlour_rules::{
-    AnyGame, AnyOracle, Budget, Engine, EngineFactory, Evaluation, Game, Knowledge, Limits, Oracle,
-    Position, Ranked, Result, Solver, Symmetric, erase_engine,
+    AnyGame, AnyOracle, Budget, Encoded, Encoding, Engine, EngineFactory, Evaluation, Game, Key,
+    Knowledge, Limits, Oracle, Params, Position, Ranked, Result, Solver, Symmetric, erase_engine,
 };
-use parlour_search::{AlphaBeta, Heuristic, Mcts, Perfect, Random, Uct};
+use parlour_search::{AlphaBeta, Heuristic, Mcts, MctsSettings, Perfect, Random, Uct};
 use parlour_solve::{Grundy, ProofSearch, RankedRetrograde, Retrograde};
 
 use crate::bound_game::{BoundGame, Operations, Searcher};
@@ -15,7 +15,8 @@ use crate::cache::Caching;
 use crate::solver_choice::{Pace, Solvers};
 use crate::solvers::{AnySolver, Lookup, Slot};
 
-type MakeMcts<G> = Box<dyn Fn(&Arc<G>, Budget) -> EngineFactory + Send + Sync>;
+type MakeMcts<G> = Box<dyn Fn(&Arc<G>, Budget, &Params) -> Result<EngineFactory> + Send + Sync>;
+type LazyEncoding<G> = (fn(Arc<G>) -> Result<Encoding>, OnceLock<Result<Arc<Encoding>>>);
 type Check<G> = fn(&G) -> Result<()>;
 
 /// A game and what it offers beyond its rules. With nothing added it gets every generic engine and
@@ -24,6 +25,9 @@ pub struct Binding<G: Game> {
     game: Arc<G>,
     solvers: Solvers,
     own_mcts: Option<MakeMcts<G>>,
+    mcts_keys: &'static [Key],
+    /// Listing the actions is put off until they are wanted.
+    encoding: Option<LazyEncoding<G>>,
     heuristic: Option<Heuristic<G>>,
     checks: Vec<Check<G>>,
 }
@@ -46,7 +50,8 @@ impl<G: Game> Binding<G> {
             search: slot(&game, ProofSearch),
         };
         let checks: Vec<Check<G>> = vec![conformance::check_rules];
-        Self { game, solvers, own_mcts: None, heuristic: None, checks }
+        let (own_mcts, mcts_keys) = (None, &MctsSettings::KEYS);
+        Self { game, solvers, own_mcts, mcts_keys, encoding: None, heuristic: None, checks }
     }
 
     /// Declares the game's symmetries, so that the conformance kit tests them.
@@ -98,9 +103,36 @@ impl<G: Game> Binding<G> {
 
     /// Makes `mcts` the game's own engine.
     #[must_use]
-    pub fn mcts<E: Engine<G> + 'static>(mut self, create: fn(Budget) -> E) -> Self {
-        self.own_mcts =
-            Some(Box::new(move |game, budget| erase_engine(game, move || create(budget))));
+    pub fn mcts<E: Engine<G> + 'static>(self, create: fn(Budget) -> E) -> Self {
+        self.mcts_with_keys(&[], |_| Ok(()), move |budget, ()| create(budget))
+    }
+
+    /// The same for an engine whose constants are `keys`, which its entry must
+    /// [declare](crate::GameEntry::with_mcts_keys) too.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn mcts_with_keys<E: Engine<G> + 'static, S: Copy + Send + Sync + 'static>(
+        mut self,
+        keys: &'static [Key],
+        read: fn(&Params) -> Result<S>,
+        create: impl Fn(Budget, S) -> E + Copy + Send + Sync + 'static,
+    ) -> Self {
+        self.mcts_keys = keys;
+        self.own_mcts = Some(Box::new(move |game, budget, params| {
+            let settings = read(params)?;
+            Ok(erase_engine(game, move || create(budget, settings)))
+        }));
+        self
+    }
+
+    /// Gives the game arrays.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn encoded(mut self) -> Self
+    where
+        G: Encoded,
+    {
+        self.encoding = Some((Encoding::new, OnceLock::new()));
         self
     }
 
@@ -130,6 +162,18 @@ impl<G: Game> Operations for Binding<G> {
         self.checks.iter().try_for_each(|check| check(&self.game))
     }
 
+    fn encoding(&self) -> Option<Result<Arc<Encoding>>> {
+        let (encode, made) = self.encoding.as_ref()?;
+        // No thread waits for another here, as a game in Python may need the lock that it holds.
+        let encoding =
+            made.get().cloned().unwrap_or_else(|| encode(self.game.clone()).map(Arc::new));
+        Some(made.get_or_init(|| encoding).clone())
+    }
+
+    fn mcts_keys(&self) -> &[Key] {
+        self.mcts_keys
+    }
+
     fn random(&self) -> EngineFactory {
         erase_engine(&self.game, Random::default)
     }
@@ -141,7 +185,7 @@ impl<G: Game> Operations for Binding<G> {
 
     fn searcher(
         &self,
-        searcher: Searcher,
+        searcher: Searcher<'_>,
         budget: Budget,
         table: Option<&AnyOracle>,
     ) -> Result<EngineFactory> {
@@ -151,8 +195,11 @@ impl<G: Game> Operations for Binding<G> {
             (Searcher::Uct { exploration }, _) => {
                 erase_engine(game, move || Uct::new(budget, exploration))
             }
-            (Searcher::Mcts, Some(own)) => own(game, budget),
-            (Searcher::Mcts, None) => erase_engine(game, move || Mcts::new(budget, table.clone())),
+            (Searcher::Mcts(params), Some(own)) => own(game, budget, params)?,
+            (Searcher::Mcts(params), None) => {
+                let settings = MctsSettings::from_params(params)?;
+                erase_engine(game, move || Mcts::new(budget, settings, table.clone()))
+            }
             (Searcher::AlphaBeta { depth }, _) => {
                 erase_engine(game, move || AlphaBeta::new(budget, depth, heuristic, table.clone()))
             }

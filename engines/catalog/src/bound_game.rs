@@ -3,7 +3,8 @@ use std::sync::Arc;
 
 use parlour_files::binary::StoredTable;
 use parlour_rules::{
-    AnyGame, AnyOracle, Budget, EngineFactory, Error, Knowledge, Limits, Position, Result, Workload,
+    AnyGame, AnyOracle, Budget, Encoding, EngineFactory, Error, Key, Knowledge, Limits, Params,
+    Position, Result, Workload,
 };
 use parlour_solve::RankedRetrograde;
 
@@ -14,20 +15,22 @@ pub(crate) trait Operations: Send + Sync {
     fn solvers(&self) -> &Solvers;
     fn perft(&self, root: &Position, depth: u32, limits: &Limits) -> Result<u64>;
     fn check_conformance(&self) -> Result<()>;
+    fn encoding(&self) -> Option<Result<Arc<Encoding>>>;
+    fn mcts_keys(&self) -> &[Key];
     fn random(&self) -> EngineFactory;
     fn perfect(&self, oracle: &AnyOracle, mistakes: f64) -> Result<EngineFactory>;
     fn searcher(
         &self,
-        searcher: Searcher,
+        searcher: Searcher<'_>,
         budget: Budget,
         table: Option<&AnyOracle>,
     ) -> Result<EngineFactory>;
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Searcher {
+pub(crate) enum Searcher<'a> {
     Uct { exploration: f32 },
-    Mcts,
+    Mcts(&'a Params),
     AlphaBeta { depth: Option<u32> },
 }
 
@@ -40,6 +43,16 @@ impl BoundGame {
     /// The rules.
     pub fn any(&self) -> &AnyGame {
         &self.0.solvers().game
+    }
+
+    /// Its actions and observations.
+    ///
+    /// # Errors
+    /// If it has none.
+    #[doc(hidden)]
+    pub fn encoding(&self) -> Result<Arc<Encoding>> {
+        let none = || Err(Error::input("it gives no fixed set of moves, so it has no arrays"));
+        self.0.encoding().unwrap_or_else(none).map_err(|error| error.at(self.any().spec()))
     }
 
     /// The names of the solvers, in the order in which they are tried.

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use parlour_rules::{
-    AnyEngine, AnyOracle, Budget, EngineFactory, Key, Params, Position, Reply, Result, Turn,
+    AnyEngine, AnyOracle, Budget, EngineFactory, Key, Params, Position, Reply, Result, RootMove,
+    Turn, unknown_name,
 };
-use parlour_search::DEEPEST_SEARCH;
+use parlour_search::{DEEPEST_SEARCH, MctsSettings};
 
 use crate::bound_game::Searcher;
 use crate::{BoundGame, EngineEntry};
@@ -45,8 +46,15 @@ pub(crate) fn generic() -> Vec<EngineEntry> {
         EngineEntry::new(
             "mcts",
             "The game's own MCTS, else a generic one that merges positions and backs up proofs",
-            &[&Budget::KEYS[..], &[TABLE]].concat(),
-            |game, params, _| searcher(game, params, Searcher::Mcts),
+            &[&Budget::KEYS[..], &[TABLE], &MctsSettings::KEYS].concat(),
+            |game, params, _| {
+                let keys = [&Budget::KEYS[..], &[TABLE], game.0.mcts_keys()].concat();
+                let names = || keys.iter().map(|key| key.name);
+                match params.keys().find(|&given| !names().any(|name| name == given)) {
+                    Some(stray) => Err(unknown_name("key", stray, names()).at(game.any().spec())),
+                    None => searcher(game, params, Searcher::Mcts(params)),
+                }
+            },
         ),
         EngineEntry::new(
             "alphabeta",
@@ -62,7 +70,7 @@ pub(crate) fn generic() -> Vec<EngineEntry> {
 }
 
 /// Reads the keys that all searchers have.
-fn searcher(game: &BoundGame, params: &Params, kind: Searcher) -> Result<EngineFactory> {
+fn searcher(game: &BoundGame, params: &Params, kind: Searcher<'_>) -> Result<EngineFactory> {
     let budget = Budget::from_params(params)?;
     let Some(path) = params.path(TABLE.name) else { return game.0.searcher(kind, budget, None) };
     let table = game.stored_oracle(&path)?;
@@ -99,5 +107,9 @@ impl AnyEngine for WithEndgames {
 
     fn iterations(&self) -> Option<u64> {
         self.engines[self.current].iterations()
+    }
+
+    fn root_moves(&self, position: &Position) -> Vec<RootMove<String>> {
+        self.engines[self.current].root_moves(position)
     }
 }

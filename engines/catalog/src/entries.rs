@@ -21,6 +21,7 @@ pub struct GameEntry {
     pub keys: Vec<Key>,
     pub(crate) bind: Arc<Bind>,
     records: Option<Arc<dyn RecordFormat>>,
+    pub(crate) mcts_keys: &'static [Key],
 }
 
 impl GameEntry {
@@ -31,13 +32,27 @@ impl GameEntry {
         keys: &[Key],
         bind: impl Fn(&Params) -> Result<BoundGame> + Send + Sync + 'static,
     ) -> Self {
-        Self { name, summary, keys: keys.to_vec(), bind: Arc::new(bind), records: None }
+        Self {
+            name,
+            summary,
+            keys: keys.to_vec(),
+            bind: Arc::new(bind),
+            records: None,
+            mcts_keys: &[],
+        }
     }
 
     /// Lets commands read and write the game's records.
     #[must_use]
     pub fn with_records(self, format: impl RecordFormat + 'static) -> Self {
         Self { records: Some(Arc::new(format)), ..self }
+    }
+
+    /// Adds the keys of the game's own MCTS to those of `mcts`.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn with_mcts_keys(self, mcts_keys: &'static [Key]) -> Self {
+        Self { mcts_keys, ..self }
     }
 
     /// How its records are written, if it has a form of its own.

@@ -7,6 +7,7 @@ mod cache;
 mod catalog;
 mod engines;
 mod entries;
+mod outside;
 pub mod records;
 mod solver_choice;
 mod solvers;
@@ -16,5 +17,9 @@ pub use binding::Binding;
 pub use bound_game::BoundGame;
 pub use catalog::{Catalog, Subject};
 pub use entries::{EngineEntry, GameEntry};
+pub use outside::Loader;
 pub use solver_choice::Pace;
 pub use tables::{TableOptions, TableSize, check_text_table};
+
+/// The key that every game's `mcts` has for its exploration constant.
+pub const EXPLORATION_KEY: parlour_rules::Key = parlour_search::MctsSettings::KEYS[0];

@@ -9,11 +9,16 @@ use crate::prover::check_size;
 
 /// A move for a position, which depends on nothing else.
 pub trait Strategy {
-    /// The move in an unfinished `position`, or `None` if the strategy has none.
+    /// The move in an unfinished `position`, or `None` if the strategy has none. `history` gives moves that
+    /// lead there from the root.
     ///
     /// # Errors
     /// If it cannot be asked.
-    fn choose(&mut self, position: &Position) -> Result<Option<String>>;
+    fn choose(
+        &mut self,
+        position: &Position,
+        history: &dyn Fn() -> Result<String>,
+    ) -> Result<Option<String>>;
 }
 
 /// One move of a line of play.
@@ -54,11 +59,13 @@ struct Node {
     /// The node from which this one was first reached, and which of its children this is.
     parent: Option<(usize, usize)>,
     children: Vec<usize>,
+    /// The strategy's move. It is kept, as an outside engine might not give it twice.
+    chosen: Option<String>,
 }
 
 struct Tree<'a> {
     game: &'a AnyGame,
-    strategy: &'a mut dyn Strategy,
+    root: &'a Position,
     strategist: Player,
     symmetry: bool,
     seen: KeyIndex,
@@ -78,19 +85,16 @@ impl Certifier<'_> {
         symmetry: bool,
     ) -> Result<Replay> {
         let (game, limits) = (self.game, self.limits);
-        let mut tree = Tree {
-            game,
-            strategy,
-            strategist,
-            symmetry,
-            seen: KeyIndex::default(),
-            nodes: Vec::new(),
-        };
+        let mut tree =
+            Tree { game, root, strategist, symmetry, seen: KeyIndex::default(), nodes: Vec::new() };
         tree.add(root, root.turn(), None);
         let mut header =
             Header::new(Purpose::Certificate, game.spec(), vec![Fact::about(root.text())]);
         header.symmetry = symmetry;
-        let (facts, failure) = match tree.grow(limits)?.map_or_else(|| tree.distances(), Err) {
+        let (facts, failure) = match tree
+            .grow(strategy, limits)?
+            .map_or_else(|| tree.distances(), Err)
+        {
             Ok(distances) => {
                 let facts = tree.facts(&distances);
                 header.purpose = Purpose::Strategy;
@@ -98,7 +102,7 @@ impl Certifier<'_> {
                 (facts, None)
             }
             Err((failure, path)) => {
-                let steps = tree.steps(root, &path)?;
+                let steps = tree.steps(&path)?;
                 let last = steps.last().map_or(root, |step| &step.after);
                 let by_lead =
                     last.lead().map(|lead| Value::of_lead(lead).outcome(last.turn()).winner());
@@ -126,30 +130,41 @@ impl Tree<'_> {
         key.push(mover as u8);
         let (number, is_new) = self.seen.insert(&key);
         if is_new {
-            self.nodes.push(Node { text, mover, parent, children: Vec::new() });
+            self.nodes.push(Node { text, mover, parent, children: Vec::new(), chosen: None });
         }
         number as usize
     }
 
-    /// The position of a node as a reader of its text has it, and the moves to try there.
-    fn moves(&mut self, number: usize) -> Result<(Position, Vec<String>)> {
-        let position = self.game.parse_position(&self.nodes[number].text)?;
-        let is_strategists =
-            self.nodes[number].mover == self.strategist && position.outcome().is_none();
-        let moves = if is_strategists {
-            self.strategy.choose(&position)?.into_iter().collect()
+    /// The position of a node as a reader of its text has it.
+    fn position(&self, number: usize) -> Result<Position> {
+        self.game.parse_position(&self.nodes[number].text)
+    }
+
+    /// The moves to try in the `position` of a node.
+    fn moves(&self, number: usize, position: &Position) -> Result<Vec<String>> {
+        let Node { mover, chosen, .. } = &self.nodes[number];
+        if *mover == self.strategist {
+            Ok(chosen.iter().cloned().collect())
         } else {
-            position.moves()?
-        };
-        Ok((position, moves))
+            position.moves()
+        }
+    }
+
+    fn history(&self, number: usize) -> Result<String> {
+        let steps = self.steps(&self.path_to(number))?;
+        Ok(Vec::from_iter(steps.into_iter().map(|step| step.text)).join(" "))
     }
 
     /// Visits every position breadth first, so the first failure is a nearest one.
-    fn grow(&mut self, limits: &Limits) -> Result<Option<Refutation>> {
+    fn grow(&mut self, strategy: &mut dyn Strategy, limits: &Limits) -> Result<Option<Refutation>> {
         let mut number = 0;
         while number < self.nodes.len() {
             check_size(self.nodes.len(), limits)?;
-            let ((position, moves), mover) = (self.moves(number)?, self.nodes[number].mover);
+            let (position, mover) = (self.position(number)?, self.nodes[number].mover);
+            if mover == self.strategist && position.outcome().is_none() {
+                self.nodes[number].chosen = strategy.choose(&position, &|| self.history(number))?;
+            }
+            let moves = self.moves(number, &position)?;
             let for_strategist =
                 |value: Value| if mover == self.strategist { value } else { !value };
             match position.ending().map(for_strategist) {
@@ -223,14 +238,11 @@ impl Tree<'_> {
 
     /// Plays a path from the root. Its nodes may be turned or renumbered versions of the positions
     /// that arise, so each move is matched by the class that it leads to.
-    fn steps(&mut self, root: &Position, path: &[(usize, usize)]) -> Result<Vec<Step>> {
-        let (mut position, mut steps) = (root.clone(), Vec::new());
+    fn steps(&self, path: &[(usize, usize)]) -> Result<Vec<Step>> {
+        let (mut position, mut steps) = (self.root.clone(), Vec::new());
         for &(number, place) in path {
-            let (stored, moves) = self.moves(number)?;
-            let text = moves
-                .into_iter()
-                .nth(place)
-                .ok_or_else(|| Error::input("the strategy gave two answers for one position"))?;
+            let stored = self.position(number)?;
+            let text = self.moves(number, &stored)?.swap_remove(place);
             let next = after(&stored, &text)?;
             let candidates = [text.clone()].into_iter().chain(position.moves().unwrap_or_default());
             let mut options =

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::{
     Error, Evaluation, Game, Knowledge, Limits, NimberProof, Oracle, Position, Result, Score,
-    SolvedVisitor,
+    SolvedVisitor, Value, list_moves,
 };
 
 /// An [`Oracle`] whose game's type is erased.
@@ -32,6 +32,15 @@ impl AnyOracle {
     /// As [`evaluate`](Self::evaluate).
     pub fn evaluate_move(&self, position: &Position, child: &Position) -> Result<Evaluation> {
         Ok(self.evaluate(child)?.before(position.transition_to(child)))
+    }
+
+    /// What each listed move of `position` is worth to the side that makes it.
+    ///
+    /// # Errors
+    /// As [`evaluate`](Self::evaluate), or if the moves are too many to list.
+    #[doc(hidden)]
+    pub fn move_values(&self, position: &Position) -> Result<Vec<Value>> {
+        self.0.value_moves(position)
     }
 
     /// See [`Oracle::probe`].
@@ -128,6 +137,7 @@ trait ErasedOracle: Any + Send + Sync {
     fn for_each_class(&self, visit: &mut SolvedVisitor<'_>);
     fn derive(&self, positions: &[Position], limits: &Limits) -> Result<Option<Vec<Vec<u8>>>>;
     fn evaluate_position(&self, position: &Position) -> Result<Evaluation>;
+    fn value_moves(&self, position: &Position) -> Result<Vec<Value>>;
     fn probe_position(&self, position: &Position) -> Result<Option<Evaluation>>;
     fn move_text_achieving(&self, position: &Position, at_least: Score) -> Result<Option<String>>;
     fn prove_nimbers(&self, asked: &[(Position, Knowledge)]) -> Result<Option<NimberProof>>;
@@ -149,6 +159,17 @@ impl<G: Game> ErasedOracle for Arc<dyn Oracle<G>> {
 
     fn evaluate_position(&self, position: &Position) -> Result<Evaluation> {
         self.evaluate(position.state::<G>()?)
+    }
+
+    fn value_moves(&self, position: &Position) -> Result<Vec<Value>> {
+        let ((game, state), mut moves) = (position.typed::<G>()?, Vec::with_capacity(32));
+        list_moves(game, state, &mut moves)?;
+        let children = Vec::from_iter(moves.iter().map(|listed| game.child(state, listed)));
+        let mut values = self.values(&children)?;
+        for (value, child) in values.iter_mut().zip(&children) {
+            *value = if game.turn(child) == game.turn(state) { *value } else { !*value };
+        }
+        Ok(values)
     }
 
     fn probe_position(&self, position: &Position) -> Result<Option<Evaluation>> {

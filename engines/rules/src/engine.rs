@@ -1,7 +1,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use crate::{Game, Position, Result, Rng, Stop, bail_if};
+use crate::{Game, Limits, MoveDistribution, Position, Result, Rng, Stop, Value, bail_if};
 
 /// The time that the referee allows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -48,6 +48,26 @@ impl<'a> Turn<'a> {
     }
 }
 
+/// What a search learnt about one move of its root, for the side that makes it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct RootMove<M> {
+    /// The move.
+    pub chosen: M,
+    /// How many iterations went through it.
+    pub visits: u64,
+    /// Their mean result, from -1 for a loss to 1 for a win, if there is one.
+    pub mean: Option<f64>,
+    /// Its true value, if the search has proved it.
+    pub proved: Option<Value>,
+}
+
+impl<M> RootMove<M> {
+    /// From -1 to 1: the proved value, or else the mean.
+    pub fn value(&self) -> Option<f64> {
+        self.proved.map(|value| value.sign().into()).or(self.mean)
+    }
+}
+
 /// A player of one game.
 pub trait Engine<G: Game>: Send {
     /// Forgets the game before, so that it cannot change the next one.
@@ -61,6 +81,18 @@ pub trait Engine<G: Game>: Send {
 
     /// How many iterations the last [`choose`](Self::choose) ran, if the engine searches.
     fn iterations(&self) -> Option<u64> {
+        None
+    }
+
+    /// What the last [`choose`](Self::choose) learnt about the moves that it tried.
+    #[doc(hidden)]
+    fn root_moves(&self) -> Vec<RootMove<G::Move>> {
+        Vec::new()
+    }
+
+    /// How likely each move of an unfinished `state` is, if the engine can tell in every state.
+    #[doc(hidden)]
+    fn distribution(&self, _game: &G, _state: &G::State) -> Option<Result<MoveDistribution>> {
         None
     }
 }
@@ -94,6 +126,34 @@ pub trait AnyEngine: Send {
     /// How many iterations the last [`choose`](Self::choose) ran, if the engine searches.
     fn iterations(&self) -> Option<u64> {
         None
+    }
+
+    /// What the last [`choose`](Self::choose), in `position`, learnt about the moves that it tried.
+    #[doc(hidden)]
+    fn root_moves(&self, _position: &Position) -> Vec<RootMove<String>> {
+        Vec::new()
+    }
+
+    /// How likely each move is in each of the unfinished `positions`, if the engine can tell.
+    #[doc(hidden)]
+    fn distributions(
+        &mut self,
+        _positions: &[&Position],
+        _limits: &Limits,
+    ) -> Option<Result<Vec<MoveDistribution>>> {
+        None
+    }
+
+    /// Whether it has [`distributions`](Self::distributions) that treat equivalent positions alike.
+    #[doc(hidden)]
+    fn is_symmetric(&self) -> bool {
+        false
+    }
+
+    /// Whether it may know a position only by the [`history`](Turn::history).
+    #[doc(hidden)]
+    fn needs_history(&self) -> bool {
+        false
     }
 }
 
@@ -135,4 +195,41 @@ impl<G: Game, E: Engine<G>> AnyEngine for Erased<G, E> {
     fn iterations(&self) -> Option<u64> {
         self.engine.iterations()
     }
+
+    fn root_moves(&self, position: &Position) -> Vec<RootMove<String>> {
+        let Ok(state) = position.state::<G>() else { return Vec::new() };
+        let spelled = |RootMove { chosen, visits, mean, proved }| RootMove {
+            chosen: self.game.move_text(state, &chosen),
+            visits,
+            mean,
+            proved,
+        };
+        self.engine.root_moves().into_iter().map(spelled).collect()
+    }
+
+    fn distributions(
+        &mut self,
+        positions: &[&Position],
+        _: &Limits,
+    ) -> Option<Result<Vec<MoveDistribution>>> {
+        each_distribution(positions, &|position| {
+            self.engine.distribution(&self.game, position.state::<G>().ok()?)
+        })
+    }
+
+    fn is_symmetric(&self) -> bool {
+        // The distributions of typed engines come from the rules and the true values alone. But which
+        // moves a merged list has depends on the position itself.
+        let start = self.game.start();
+        !self.game.merges_moves()
+            && self.game.outcome(&start).is_none()
+            && self.engine.distribution(&self.game, &start).is_some()
+    }
+}
+
+fn each_distribution(
+    positions: &[&Position],
+    of_one: &dyn Fn(&Position) -> Option<Result<MoveDistribution>>,
+) -> Option<Result<Vec<MoveDistribution>>> {
+    positions.iter().map(|position| of_one(position)).collect()
 }

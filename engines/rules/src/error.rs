@@ -1,5 +1,6 @@
 use std::fmt::{self, Display};
 use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// A result whose error is a Parlour [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -20,6 +21,8 @@ pub enum ErrorKind {
     Undecided,
     /// The user asked to stop.
     Interrupted,
+    /// An engine's own code failed. In a tournament it forfeits the game.
+    Crashed,
 }
 
 /// A kind and one message for the user, which names the place first and the cause last.
@@ -34,6 +37,7 @@ pub struct Error {
     kind: ErrorKind,
     message: Box<str>,
     lacks_memory: bool,
+    tag: u32,
 }
 
 impl Error {
@@ -41,7 +45,7 @@ impl Error {
     #[cold]
     pub fn new(kind: ErrorKind, message: impl Display) -> Self {
         let message = message.to_string().into();
-        Self { kind, message, lacks_memory: false }
+        Self { kind, message, lacks_memory: false, tag: 0 }
     }
 
     /// Bad input.
@@ -85,6 +89,26 @@ impl Error {
         self.lacks_memory
     }
 
+    /// Attaches a number above 0, by which a binding finds the exception behind this error.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn with_tag(self, tag: u32) -> Self {
+        Self { tag, ..self }
+    }
+
+    /// That number, or 0.
+    #[doc(hidden)]
+    pub fn tag(&self) -> u32 {
+        self.tag
+    }
+
+    /// Ends the job from a method of a game, which cannot return an error. It unwinds to
+    /// [`catch_abandoned`], so nothing that rests on faulty rules is stored.
+    #[doc(hidden)]
+    pub fn abandon(self) -> ! {
+        std::panic::resume_unwind(Box::new(self))
+    }
+
     /// Why it happened.
     pub fn kind(&self) -> ErrorKind {
         self.kind
@@ -114,6 +138,13 @@ pub fn if_decided<T>(result: Result<T>) -> Result<Option<T>> {
         Err(error) if error.kind == ErrorKind::Undecided => Ok(None),
         other => other.map(Some),
     }
+}
+
+/// Runs `work`, and returns any error with which it was [abandoned](Error::abandon).
+pub fn catch_abandoned<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| {
+        Err(*payload.downcast().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })
 }
 
 /// Returns bad input, with a formatted message.

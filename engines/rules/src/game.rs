@@ -166,6 +166,12 @@ pub trait Game: Send + Sync + 'static {
         false
     }
 
+    /// Appends a text that reads back with the same names for its moves, where the usual one does not.
+    #[doc(hidden)]
+    fn write_exact_position(&self, state: &Self::State, text: &mut String) {
+        self.write_position(state, text);
+    }
+
     /// The moves of `line` with spaces between them, if its players have another way to write a game.
     #[doc(hidden)]
     fn respell_line(&self, _line: &str) -> Option<String> {

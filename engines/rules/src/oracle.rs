@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use crate::{Evaluation, Game, Limits, Result, Score, Transition};
+use crate::{Evaluation, Game, Limits, Result, Score, Transition, Value};
 
 /// The least number that is not among `nimbers`.
 pub fn mex(mut nimbers: Vec<u64>) -> u64 {
@@ -21,6 +21,12 @@ pub trait Oracle<G: Game>: Send + Sync {
     /// # Errors
     /// `Undecided` if the state is outside what was solved, or a search for it reaches its limits.
     fn evaluate(&self, state: &G::State) -> Result<Evaluation>;
+
+    /// The value of each of the `states`. A table can overlap the cache misses of their lookups.
+    #[doc(hidden)]
+    fn values(&self, states: &[G::State]) -> Result<Vec<Value>> {
+        states.iter().map(|state| Ok(self.evaluate(state)?.value)).collect()
+    }
 
     /// Whether `state` and all that can follow it are already solved, so that this oracle can be
     /// used again in place of a new solve.

@@ -67,6 +67,13 @@ impl Value {
         }
     }
 
+    /// -1, 0 or 1.
+    #[inline]
+    #[doc(hidden)]
+    pub fn sign(self) -> i8 {
+        self as i8 - 1
+    }
+
     /// The value of an impartial game in normal play that has this nimber.
     pub fn of_nimber(nimber: u64) -> Self {
         if nimber == 0 { Self::Loss } else { Self::Win }

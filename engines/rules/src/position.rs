@@ -195,12 +195,37 @@ impl Position {
 
     /// The position in the game's notation.
     pub fn text(&self) -> String {
-        self.0.text()
+        let mut text = String::new();
+        self.0.write_text(&mut text);
+        text
+    }
+
+    /// See [`Game::write_exact_position`].
+    #[doc(hidden)]
+    pub fn exact_text(&self) -> String {
+        self.0.exact_text()
     }
 
     /// The key of the position's class; see [`Game::write_class`].
     pub fn class(&self) -> Vec<u8> {
-        self.0.class()
+        let mut key = Vec::new();
+        self.write_class(&mut key);
+        key
+    }
+
+    /// Appends the [`class`](Self::class).
+    #[inline]
+    #[doc(hidden)]
+    pub fn write_class(&self, key: &mut Vec<u8>) {
+        self.0.write_class(key);
+    }
+
+    /// Appends the [`text`](Self::text) and the side to move, which some notations leave out. Positions of
+    /// one game are the same to a referee if these are.
+    #[doc(hidden)]
+    pub fn write_identity(&self, key: &mut String) {
+        self.0.write_text(key);
+        key.push(char::from(self.turn() as u8));
     }
 
     /// The position for a person to read.
@@ -238,8 +263,9 @@ trait ErasedPosition: Any + Send + Sync {
     fn cells(&self) -> Vec<Cell>;
     fn draw(&self, line: &str) -> Result<Drawing>;
     fn drawing_time(&self, plies: usize) -> Option<Duration>;
-    fn text(&self) -> String;
-    fn class(&self) -> Vec<u8>;
+    fn write_text(&self, text: &mut String);
+    fn write_class(&self, key: &mut Vec<u8>);
+    fn exact_text(&self) -> String;
     fn diagram(&self) -> String;
     fn duplicate(&self) -> Position;
 }
@@ -346,14 +372,18 @@ impl<G: Game> ErasedPosition for Typed<G> {
         self.game.drawing_time(&self.state, plies)
     }
 
-    fn text(&self) -> String {
-        self.game.position_text(&self.state)
+    fn write_text(&self, text: &mut String) {
+        self.game.write_position(&self.state, text);
     }
 
-    fn class(&self) -> Vec<u8> {
-        let mut key = Vec::new();
-        self.game.write_class(&self.state, &mut key);
-        key
+    fn write_class(&self, key: &mut Vec<u8>) {
+        self.game.write_class(&self.state, key);
+    }
+
+    fn exact_text(&self) -> String {
+        let mut text = String::new();
+        self.game.write_exact_position(&self.state, &mut text);
+        text
     }
 
     fn diagram(&self) -> String {

@@ -84,6 +84,9 @@ pub trait AnyRanking: Send + Sync {
     /// See [`Ranked::expand`]. It is empty if the rank is unused.
     fn positions_at(&self, rank: Rank) -> Vec<Position>;
 
+    /// How many [`positions_at`](Self::positions_at) the rank has, and the one at `place` among them.
+    fn one_position_at(&self, rank: Rank, place: usize) -> (usize, Option<Position>);
+
     /// For a solver, which trusts the ranking.
     fn reader(&self) -> Box<dyn RankReader + '_>;
 
@@ -122,6 +125,13 @@ impl<G: Ranked> ErasedRanking<G> {
     pub(crate) fn new(game: Arc<G>) -> Self {
         Self { lengths: game.slice_lengths(), game }
     }
+
+    fn states_at(&self, rank: Rank) -> Vec<G::State> {
+        let Some(state) = self.game.unrank(rank) else { return Vec::new() };
+        let mut states = Vec::with_capacity(16);
+        self.game.expand(&state, &mut states);
+        states
+    }
 }
 
 impl<G: Ranked> AnyRanking for ErasedRanking<G> {
@@ -142,9 +152,18 @@ impl<G: Ranked> AnyRanking for ErasedRanking<G> {
     }
 
     fn positions_at(&self, rank: Rank) -> Vec<Position> {
-        let mut states = Vec::new();
-        self.game.unrank(rank).inspect(|state| self.game.expand(state, &mut states));
-        states.into_iter().map(|state| Position::new(self.game.clone(), state)).collect()
+        self.states_at(rank)
+            .into_iter()
+            .map(|state| Position::new(self.game.clone(), state))
+            .collect()
+    }
+
+    fn one_position_at(&self, rank: Rank, place: usize) -> (usize, Option<Position>) {
+        let states = self.states_at(rank);
+        (
+            states.len(),
+            states.get(place).map(|state| Position::new(self.game.clone(), state.clone())),
+        )
     }
 
     fn reader(&self) -> Box<dyn RankReader + '_> {

@@ -70,6 +70,23 @@ impl Spec {
         text.parse().map_err(|error: Error| error.at(format_args!("{what} {}", quoted(text))))
     }
 
+    /// The program and its arguments in the spec of an outside engine, `cmd:PROGRAM ARGS`. It has no keys.
+    pub fn command_in(text: &str) -> Option<&str> {
+        let (name, command) = text.split_once(':')?;
+        name.trim().eq_ignore_ascii_case("cmd").then_some(command)
+    }
+
+    /// Passes unless the engine with this spec thinks for a time, and so is no function of the position.
+    pub fn check_untimed(text: &str) -> Result<()> {
+        let is_timed =
+            Self::command_in(text).is_none() && text.parse::<Self>()?.get("time").is_some();
+        bail_if!(
+            is_timed,
+            "an engine that thinks for a time is not deterministic; give it iterations"
+        );
+        Ok(())
+    }
+
     /// The name, in lower case.
     pub fn name(&self) -> &str {
         &self.name
@@ -164,6 +181,12 @@ impl Params {
         self.parsed(key, |path| Ok(self.folder.join(path))).ok()
     }
 
+    /// The keys that have a value.
+    #[doc(hidden)]
+    pub fn keys(&self) -> impl Iterator<Item = &'static str> {
+        self.values.iter().map(|(name, _)| *name)
+    }
+
     /// Whether `key` has a value, given or default.
     pub fn is_set(&self, key: &str) -> bool {
         self.values.iter().any(|(name, _)| *name == key)
@@ -192,6 +215,17 @@ impl Params {
                 ))
             })
         })
+    }
+
+    /// The same, or `usual` if the key is not set.
+    #[doc(hidden)]
+    pub fn number_or<T: FromStr + PartialOrd + Display>(
+        &self,
+        key: &str,
+        range: RangeInclusive<T>,
+        usual: T,
+    ) -> Result<T> {
+        if self.is_set(key) { self.number(key, range) } else { Ok(usual) }
     }
 
     /// `true` or `false`.

@@ -8,7 +8,7 @@ mod tally;
 mod uct;
 
 pub use alphabeta::{AlphaBeta, DEEPEST_SEARCH, Heuristic};
-pub use mcts::Mcts;
+pub use mcts::{Mcts, MctsSettings};
 pub use perfect::Perfect;
 pub use random::Random;
 pub use uct::Uct;

@@ -5,35 +5,78 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use parlour_rules::{
-    Budget, Engine, Evaluation, Game, KeyIndex, Meter, Oracle, Result, Rng, Turn, Value,
-    first_of_each_key, list_or_sample_moves,
+    Budget, Engine, Evaluation, Game, Key, KeyIndex, Meter, Oracle, Params, Result, Rng, RootMove,
+    Turn, Value, first_of_each_key, list_or_sample_moves,
 };
 
 use crate::tally::{Findings, RootParallel, Tally, half_points};
 
 /// A full graph stops growing; its leaves go on getting playouts.
 const MOST_EDGES: usize = 3_000_000;
-/// A position with more moves than this gets a random sample of them, and cannot be proved lost.
-const WIDEST_NODE: usize = 1024;
-const EXPLORATION: f32 = 0.7;
 const ROOT: usize = 0;
+
+/// The constants of the generic `mcts`.
+#[derive(Clone, Copy, Debug)]
+pub struct MctsSettings {
+    exploration: f32,
+    /// A position with more moves than this gets a random sample of them, and cannot be proved lost.
+    width: usize,
+}
+
+impl Default for MctsSettings {
+    fn default() -> Self {
+        Self { exploration: 0.7, width: 1024 }
+    }
+}
+
+impl MctsSettings {
+    /// The keys that set them. The games' own searches share the first.
+    pub const KEYS: [Key; 2] = [
+        Key::optional(
+            "c",
+            "exploration constant (0.7; Sprouts 0.6; Hex 3, as the weight of its priors)",
+        ),
+        Key::optional(
+            "width",
+            "not Hex or Sprouts: a sample of this many moves stands for more (1024)",
+        ),
+    ];
+
+    /// Reads [`KEYS`](Self::KEYS).
+    ///
+    /// # Errors
+    /// If a value is malformed or out of range.
+    pub fn from_params(params: &Params) -> Result<Self> {
+        let Self { exploration, width } = Self::default();
+        Ok(Self {
+            exploration: params.number_or("c", 0.0..=100.0, exploration)?,
+            width: params.number_or("width", 1..=1_000_000, width)?,
+        })
+    }
+}
 
 /// The generic `mcts` player. It stops early once the root is proved.
 pub struct Mcts<G: Game> {
+    settings: MctsSettings,
     endgames: Option<Arc<dyn Oracle<G>>>,
-    threads: RootParallel<Graph<G>>,
+    threads: RootParallel<Graph<G>, G::Move>,
 }
 
 impl<G: Game> Mcts<G> {
     /// A player that searches within `budget`, and takes the value of what `endgames` covers from there.
-    pub fn new(budget: Budget, endgames: Option<Arc<dyn Oracle<G>>>) -> Self {
-        Self { endgames, threads: RootParallel::new(budget) }
+    pub fn new(
+        budget: Budget,
+        settings: MctsSettings,
+        endgames: Option<Arc<dyn Oracle<G>>>,
+    ) -> Self {
+        Self { settings, endgames, threads: RootParallel::new(budget) }
     }
 }
 
 impl<G: Game> Engine<G> for Mcts<G> {
     fn choose(&mut self, game: &G, state: &G::State, turn: &mut Turn<'_>) -> Result<G::Move> {
         Ok(self.threads.choose(game.turn(state), turn, |graph, rng, meter| {
+            graph.settings = self.settings;
             graph.endgames.clone_from(&self.endgames);
             graph.search(game, state, rng, meter)
         }))
@@ -41,6 +84,10 @@ impl<G: Game> Engine<G> for Mcts<G> {
 
     fn iterations(&self) -> Option<u64> {
         Some(self.threads.iterations)
+    }
+
+    fn root_moves(&self) -> Vec<RootMove<G::Move>> {
+        self.threads.root_moves()
     }
 }
 
@@ -72,6 +119,7 @@ struct Edge<M> {
 }
 
 struct Graph<G: Game> {
+    settings: MctsSettings,
     endgames: Option<Arc<dyn Oracle<G>>>,
     classes: KeyIndex,
     nodes: Vec<Node>,
@@ -86,8 +134,9 @@ struct Graph<G: Game> {
 
 impl<G: Game> Default for Graph<G> {
     fn default() -> Self {
-        let (endgames, classes, nodes, expansions, edges, path, scratch) = Default::default();
-        Self { endgames, classes, nodes, expansions, edges, proofs: 0, path, scratch }
+        let (settings, endgames, classes, nodes, expansions, edges, path, scratch) =
+            Default::default();
+        Self { settings, endgames, classes, nodes, expansions, edges, proofs: 0, path, scratch }
     }
 }
 
@@ -118,6 +167,7 @@ impl<G: Game> Graph<G> {
             chosen: edge.chosen.clone(),
             visits: edge.visits.into(),
             half_points: self.half_points_of(edge),
+            results: self.nodes[edge.child as usize].visits.into(),
             proof: self.proof_of(edge),
         });
         Findings { iterations: meter.done(), tallies: tallies.collect() }
@@ -143,7 +193,7 @@ impl<G: Game> Graph<G> {
 
     fn expand(&mut self, game: &G, node: usize, state: G::State, rng: &mut Rng) {
         let mut moves = std::mem::take(&mut self.scratch);
-        let is_complete = list_or_sample_moves(game, &state, WIDEST_NODE, rng, &mut moves);
+        let is_complete = list_or_sample_moves(game, &state, self.settings.width, rng, &mut moves);
         let mut key = Vec::new();
         let edge = |chosen| {
             let child = game.child(&state, &chosen);
@@ -194,7 +244,7 @@ impl<G: Game> Graph<G> {
     /// The edge with the highest upper bound. Means are the children's, which all parents share;
     /// counts are the edges' own.
     fn select(&self, expansion: usize, visits: u32) -> usize {
-        let weight = EXPLORATION * (visits.max(1) as f32).ln().sqrt();
+        let weight = self.settings.exploration * (visits.max(1) as f32).ln().sqrt();
         let bound = |edge: &Edge<G::Move>| {
             let child_visits = self.nodes[edge.child as usize].visits;
             let mean = match self.proof_of(edge).map(|proof| proof.value) {

@@ -1,7 +1,8 @@
 use std::sync::Arc;
 
 use parlour_rules::{
-    Engine, Error, Evaluation, Game, Oracle, Result, Rng, Turn, Value, evaluate_move, list_moves,
+    Engine, Error, Evaluation, Game, MoveDistribution, Oracle, Result, Rng, Turn, Value,
+    evaluate_move, list_moves,
 };
 
 /// With more moves than this, the oracle's shortlist is used if it has one.
@@ -97,26 +98,73 @@ impl<G: Game> Perfect<G> {
     ) -> Result<G::Move> {
         let (mut best, mut least_share) = (None, f64::INFINITY);
         for listed in moves {
-            let child = game.child(state, &listed);
-            let mut share = 1.0;
-            if game.outcome(&child).is_none() && game.turn(&child) != game.turn(state) {
-                let (replies, mut winning) = (self.sampled_moves(game, &child, most, rng)?, 0.0);
-                share = 0.0;
-                for reply in &replies {
-                    if share < least_share
-                        && evaluate_move(game, &*self.oracle, &child, reply)?.value == Value::Win
-                    {
-                        winning += 1.0;
-                        share = winning / replies.len() as f64;
-                    }
-                }
-            }
+            let share =
+                self.share_of_winning_replies(game, state, &listed, (most, least_share), rng)?;
             if share < least_share {
                 (best, least_share) = (Some(listed), share);
             }
         }
         best.ok_or_else(misfit)
     }
+
+    /// Among at most `most` replies to a losing move. It stops counting once the share reaches `enough`.
+    fn share_of_winning_replies(
+        &self,
+        game: &G,
+        state: &G::State,
+        listed: &G::Move,
+        (most, enough): (usize, f64),
+        rng: &mut Rng,
+    ) -> Result<f64> {
+        let child = game.child(state, listed);
+        if game.outcome(&child).is_some() || game.turn(&child) == game.turn(state) {
+            return Ok(1.0);
+        }
+        let (replies, mut winning, mut share) =
+            (self.sampled_moves(game, &child, most, rng)?, 0.0, 0.0);
+        for reply in &replies {
+            if share < enough
+                && evaluate_move(game, &*self.oracle, &child, reply)?.value == Value::Win
+            {
+                winning += 1.0;
+                share = winning / replies.len() as f64;
+            }
+        }
+        Ok(share)
+    }
+
+    /// For each listed move, whether it is among those from which [`choose`](Engine::choose) draws. Where
+    /// that values only a sample of a lost position's moves, this values them all.
+    fn best_moves(&self, game: &G, state: &G::State) -> Result<Vec<bool>> {
+        let (mut moves, mut values) = (Vec::new(), Vec::new());
+        list_moves(game, state, &mut moves)?;
+        for listed in &moves {
+            values.push(evaluate_move(game, &*self.oracle, state, listed)?);
+        }
+        let best = values.iter().copied().max_by(Evaluation::preference).ok_or_else(misfit)?;
+        let is_blind = best.plies.is_none() && best.margin.is_none();
+        let ends_first = is_blind && best.value == Value::Draw && !self.oracle.covers(state);
+        // The lower, the better.
+        let mut costs = Vec::new();
+        for (listed, value) in moves.iter().zip(values) {
+            costs.push(match value.preference(&best).is_eq() {
+                false => f64::INFINITY,
+                true if is_blind && best.value == Value::Loss => {
+                    let all = (usize::MAX, f64::INFINITY);
+                    self.share_of_winning_replies(game, state, listed, all, &mut Rng::seeded(0))?
+                }
+                true => f64::from(ends_first && game.outcome(&game.child(state, listed)).is_none()),
+            });
+        }
+        let least = costs.iter().copied().fold(f64::INFINITY, f64::min);
+        Ok(costs.into_iter().map(|cost| cost == least).collect())
+    }
+}
+
+fn with_mistakes(is_best: &[bool], mistakes: f64) -> MoveDistribution {
+    let if_best = (1.0 - mistakes) / is_best.iter().filter(|&&best| best).count() as f64;
+    let chance = |&best: &bool| mistakes / is_best.len() as f64 + f64::from(best) * if_best;
+    MoveDistribution::Listed(is_best.iter().map(chance).collect())
 }
 
 fn misfit() -> Error {
@@ -145,5 +193,9 @@ impl<G: Game> Engine<G> for Perfect<G> {
             return self.hardest_to_answer(game, state, moves, usize::MAX, turn.rng);
         }
         Ok(moves.swap_remove(turn.rng.below(moves.len())).0)
+    }
+
+    fn distribution(&self, game: &G, state: &G::State) -> Option<Result<MoveDistribution>> {
+        Some(self.best_moves(game, state).map(|best| with_mistakes(&best, self.mistakes)))
     }
 }

@@ -1,4 +1,4 @@
-use parlour_rules::{Engine, Game, Result, Turn};
+use parlour_rules::{Engine, Game, MoveDistribution, Result, Turn};
 
 /// Plays each listed move with the same probability.
 pub struct Random<G: Game> {
@@ -14,5 +14,9 @@ impl<G: Game> Default for Random<G> {
 impl<G: Game> Engine<G> for Random<G> {
     fn choose(&mut self, game: &G, state: &G::State, turn: &mut Turn<'_>) -> Result<G::Move> {
         Ok(game.random_move(state, turn.rng, &mut self.scratch))
+    }
+
+    fn distribution(&self, _: &G, _: &G::State) -> Option<Result<MoveDistribution>> {
+        Some(Ok(MoveDistribution::Uniform))
     }
 }

@@ -3,7 +3,9 @@
 
 use std::ops::Range;
 
-use parlour_rules::{Budget, Engine, Game, Meter, Player, Result, Rng, Turn, list_or_sample_moves};
+use parlour_rules::{
+    Budget, Engine, Game, Meter, Player, Result, Rng, RootMove, Turn, list_or_sample_moves,
+};
 
 use crate::tally::{Findings, RootParallel, Tally, half_points};
 
@@ -19,7 +21,7 @@ const NO_CHILD: u32 = 0;
 /// The UCT player. Threads search trees of their own and pool the counts at the root.
 pub struct Uct<G: Game> {
     exploration: f32,
-    threads: RootParallel<Tree<G>>,
+    threads: RootParallel<Tree<G>, G::Move>,
 }
 
 impl<G: Game> Uct<G> {
@@ -38,6 +40,10 @@ impl<G: Game> Engine<G> for Uct<G> {
 
     fn iterations(&self) -> Option<u64> {
         Some(self.threads.iterations)
+    }
+
+    fn root_moves(&self) -> Vec<RootMove<G::Move>> {
+        self.threads.root_moves()
     }
 }
 
@@ -116,6 +122,7 @@ impl<G: Game> Tree<G> {
             chosen: edge.chosen.clone(),
             visits: edge.visits.into(),
             half_points: edge.half_points,
+            results: edge.visits.into(),
             proof: None,
         });
         Findings { iterations: meter.done(), tallies: tallies.collect() }

@@ -65,13 +65,16 @@ fn lost_without_distances_perfect_leaves_the_fewest_winning_replies() {
 
 #[test]
 fn mcts_proves_small_games_and_so_never_errs() {
-    assert_eq!(blunders(&graded(false, |_| Mcts::new(Budget::iterations(3000), None))), 0);
+    assert_eq!(
+        blunders(&graded(false, |_| Mcts::new(Budget::iterations(3000), Default::default(), None))),
+        0
+    );
 }
 
 #[test]
 fn searchers_rarely_err_in_games_that_loop() {
     let uct = graded(true, |_| Uct::new(Budget::iterations(1000), 1.414));
-    let mcts = graded(true, |_| Mcts::new(Budget::iterations(1000), None));
+    let mcts = graded(true, |_| Mcts::new(Budget::iterations(1000), Default::default(), None));
     let guessing = blunders(&graded(true, |_| Uct::new(Budget::iterations(1), 1.414)));
     assert!(10 * blunders(&uct) < guessing && 10 * blunders(&mcts) < guessing);
 }

@@ -133,12 +133,13 @@ impl CheckRequest {
     fn of_game(&self, parlour: &Parlour, limits: &Limits) -> Result<Checked> {
         let given = self.game.as_deref().map(|spec| self.start.resolve(parlour, spec));
         let (wanted, mut expected) = given.transpose()?.unzip();
-        let named = |spec: &str| parlour.catalog.game(spec).map_err(|error| self.here(error));
+        let catalog = parlour.catalog.for_stored_specs();
+        let named = |spec: &str| catalog.game(spec).map_err(|error| self.here(error));
         let is_text = has_extension(&self.file, "csv") || has_extension(&self.file, "json");
         let checked = match FileReader::open(&self.file) {
             Err(error) if is_text && error.kind() == ErrorKind::Input => {
                 let game = wanted.as_ref().map(BoundGame::any);
-                check_text_table(&parlour.catalog, &self.file, game, limits)?
+                check_text_table(&catalog, &self.file, game, limits)?
             }
             file => {
                 let file = file?;

@@ -31,11 +31,22 @@ impl Parlour {
     /// Call it on the job's own threads, which it counts.
     pub(crate) fn run_options(&self) -> RunOptions {
         let (stop, guard) = (self.limits.stop().clone(), self.guard.clone());
-        RunOptions { threads: rayon::current_num_threads(), stop, guard, ..RunOptions::default() }
+        RunOptions {
+            threads: rayon::current_num_threads(),
+            stop,
+            guard,
+            thread_scope: Some(self.thread_scope),
+            ..RunOptions::default()
+        }
     }
 }
 
 impl CatalogHost<'_> {
+    /// See [`Catalog::for_stored_specs`].
+    pub(crate) fn for_stored_specs(self) -> Self {
+        Self { catalog: self.catalog.for_stored_specs(), ..self }
+    }
+
     pub(crate) fn subject(&self, spec: &str) -> Result<Subject> {
         let subject = self.catalog.subject(spec)?;
         let Subject::Game(game) = &subject else { return Ok(subject) };
@@ -59,6 +70,10 @@ impl Host for CatalogHost<'_> {
         let is_named = |name: &str| spec.parse::<Spec>().is_ok_and(|spec| spec.name() == name);
         let entry = self.catalog.engines().iter().find(|entry| is_named(entry.name));
         entry.is_some_and(|entry| entry.keys.iter().any(|known| known.name == key))
+    }
+
+    fn engine_source(&self, spec: &str) -> Option<(String, String)> {
+        self.catalog.engine_source(spec)
     }
 
     fn has_secrets(&self, game: &AnyGame) -> bool {

@@ -3,6 +3,7 @@
 
 mod analyse;
 mod answer;
+mod audit;
 mod check;
 mod columns;
 mod host;
@@ -13,6 +14,7 @@ mod record_source;
 pub mod records;
 mod report;
 pub mod rules;
+mod search;
 mod solve;
 mod start;
 mod table;
@@ -24,12 +26,14 @@ mod verify;
 
 pub use analyse::{AnalyseRequest, Analysis, MoveAnalysis};
 pub use answer::{Answer, MoveAnswer, PuzzleDetails, Share};
+pub use audit::{Audit, AuditRequest, SampleAudit, SeatAudit};
 pub use check::{CheckRequest, Checked};
 pub use parlour::{Event, Parlour, builtin, usual_cache};
 pub use parlour_catalog::{
     Binding, BoundGame, Catalog, EngineEntry, GameEntry, Pace, TableOptions, TableSize,
 };
 pub use report::{RateRequest, Ratings, ReportRequest, Summary};
+pub use search::{Search, SearchedMove};
 pub use solve::SolveRequest;
 pub use start::Start;
 pub use table::{Picture, TableRequest, WrittenTable};

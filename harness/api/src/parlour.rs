@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use std::sync::{Arc, Once};
 use std::time::Duration;
 
+use parlour_arena::{ThreadScope, outside_engine};
 use parlour_catalog::Catalog;
 use parlour_files::Inputs;
 use parlour_rules::text::printable;
-use parlour_rules::{Error, ErrorKind, Limits, Result, Stop, Workload};
+use parlour_rules::{Error, ErrorKind, Limits, Result, Stop, Workload, catch_abandoned};
 
 /// A solve of this many positions is announced.
 const MANY_POSITIONS: u64 = 50_000_000;
@@ -110,6 +111,9 @@ pub struct Parlour {
     pub(crate) memory: Option<u64>,
     pub(crate) seed: Option<u64>,
     pub(crate) guard: Option<PathBuf>,
+    /// The command that Slurm jobs run, if it is not this process's own program.
+    pub(crate) command: Option<PathBuf>,
+    pub(crate) thread_scope: ThreadScope,
     progress: Arc<dyn Fn(Event<'_>) + Send + Sync>,
 }
 
@@ -129,7 +133,7 @@ impl Parlour {
     /// assert_eq!(error.kind(), parlour::rules::ErrorKind::Input);
     /// ```
     pub fn new(catalog: Catalog) -> Self {
-        let (limits, time_limit, threads, memory, seed, guard) = Default::default();
+        let (limits, time_limit, threads, memory, seed, guard, command) = Default::default();
         Self {
             catalog,
             limits,
@@ -138,8 +142,11 @@ impl Parlour {
             memory,
             seed,
             guard,
+            command,
+            thread_scope: |life| life(),
             progress: Arc::new(|_| {}),
         }
+        .with_guard(None)
     }
 
     /// Gives each job so many threads. A tournament plays that many games at once.
@@ -274,7 +281,19 @@ impl Parlour {
     #[must_use]
     #[doc(hidden)]
     pub fn with_guard(self, program: Option<PathBuf>) -> Self {
-        Self { guard: program, ..self }
+        let guard = program.clone();
+        let catalog = self.catalog.with_launcher(move |game, command, folder, limits| {
+            outside_engine(game, command, (folder, guard.clone()), limits.stop())
+        });
+        Self { catalog, guard: program, ..self }
+    }
+
+    /// For a process that is an interpreter: the `command` that starts Parlour in it, if there is one, and what
+    /// each thread of a job runs within.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn in_interpreter(self, command: Option<PathBuf>, thread_scope: ThreadScope) -> Self {
+        Self { command, thread_scope, ..self.with_guard(None) }
     }
 
     /// The limits, with a time limit that starts now.
@@ -290,12 +309,16 @@ impl Parlour {
     ) -> Result<T> {
         let progress = self.progress.clone();
         let inputs = Inputs::new(move |note| progress(Event::Note(&printable(note))));
-        let pool = rayon::ThreadPoolBuilder::new()
+        let thread_scope = self.thread_scope;
+        let done = rayon::ThreadPoolBuilder::new()
             .start_handler(move |_| inputs.attach_thread())
             .num_threads(self.threads.unwrap_or(0))
             .stack_size(STACK_BYTES)
-            .build();
-        pool.map_err(|error| Error::new(ErrorKind::Io, error).at("starting a thread"))?.install(job)
+            .build_scoped(
+                |thread| thread_scope(Box::new(|| thread.run())),
+                |pool| pool.install(|| catch_abandoned(job)),
+            );
+        done.map_err(|error| Error::new(ErrorKind::Io, error).at("starting a thread"))?
     }
 
     pub(crate) fn tell(&self, event: Event<'_>) {

@@ -145,7 +145,7 @@ impl Parlour {
                     "{repeated} games are in more than one shard; the first of each counts"
                 ));
             }
-            self.write_outputs(folder, &options, None, &self.host("".as_ref()))
+            self.write_outputs(folder, &options, None, &self.host("".as_ref()).for_stored_specs())
         })
     }
 

@@ -8,7 +8,7 @@ use parlour_puzzle_rules::Puzzle;
 use parlour_puzzle_solve::Request;
 use parlour_report::pages::Origin;
 use parlour_rules::text::quoted;
-use parlour_rules::{Error, Position, Result, Spec, bail};
+use parlour_rules::{Error, Position, Result, bail};
 
 use crate::{Parlour, record_source};
 
@@ -124,8 +124,7 @@ impl Start {
     ) -> Result<Selection<'a>> {
         let (catalog, mut flags) = (&parlour.catalog, self.clone());
         let any_reader = RecordReader::new(catalog, None)?;
-        let is_named = |spec: Spec| catalog.games().iter().any(|entry| entry.name == spec.name());
-        let is_record = !game.parse().is_ok_and(is_named)
+        let is_record = !catalog.is_game(game)
             && (any_reader.recognises(game) || game.contains('/') || Path::new(game).exists());
         let reader = if is_record { any_reader } else { RecordReader::new(catalog, Some(game))? };
 

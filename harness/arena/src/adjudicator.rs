@@ -13,7 +13,7 @@ const DEFAULT_REPETITIONS: u32 = 3;
 const DEFAULT_PLY_LIMIT: u32 = 300;
 
 /// The referee's limits where nobody has set any.
-pub(crate) fn usual_rules(label: &str, game: &AnyGame) -> GameSetup {
+pub fn usual_rules(label: &str, game: &AnyGame) -> GameSetup {
     let finish_wins = game.can_repeat();
     let (repetitions, ply_limit) =
         if finish_wins { (DEFAULT_REPETITIONS, DEFAULT_PLY_LIMIT) } else { (0, PLY_CEILING) };

@@ -3,8 +3,10 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
-use parlour_rules::text::quoted;
-use parlour_rules::{AnyEngine, AnyGame, Clock, Error, Position, Reply, Rng, Spec, Stop, Turn};
+use parlour_rules::text::{printable, quoted};
+use parlour_rules::{
+    AnyEngine, AnyGame, Clock, Error, ErrorKind, Position, Reply, Rng, Spec, Stop, Turn,
+};
 
 use crate::coarse_clock::CoarseClock;
 use crate::journal::{Reason, TimeControl};
@@ -38,6 +40,8 @@ pub(crate) struct Request<'a> {
     pub(crate) position: &'a Position,
     /// The moves from the start.
     pub(crate) history: &'a str,
+    /// Whether no moves are known that lead to the position, so that only its text can tell it.
+    pub(crate) is_set_up: bool,
     pub(crate) time: TimeControl,
     /// For each side, the time on its clock and its increment.
     pub(crate) clocks: [(Duration, Duration); 2],
@@ -93,11 +97,18 @@ pub(crate) struct BuiltIn {
     engine: Box<dyn AnyEngine>,
     has_budget: bool,
     clock: CoarseClock,
+    /// What its last crash said after the first line, such as a traceback.
+    last_lines: Vec<String>,
 }
 
 impl BuiltIn {
     pub(crate) fn new(engine: Box<dyn AnyEngine>, spec: &str) -> Self {
-        Self { engine, has_budget: has_budget(spec), clock: CoarseClock::new() }
+        Self {
+            engine,
+            has_budget: has_budget(spec),
+            clock: CoarseClock::new(),
+            last_lines: Vec::new(),
+        }
     }
 }
 
@@ -137,13 +148,29 @@ impl Entrant for BuiltIn {
             text.clear();
             return self.choose(Request { retries: request.retries - 1, ..request }, text);
         }
-        Ok((reply?, spent))
+        match reply {
+            Err(error) if error.kind() == ErrorKind::Crashed => {
+                let text = error.to_string();
+                let mut lines = text.lines().map(|line| printable(line).into_owned());
+                let headline = lines.next().unwrap_or_default();
+                self.last_lines = lines.collect();
+                Err(Failure::Forfeit(Reason::Crash, headline))
+            }
+            reply => Ok((reply?, spent)),
+        }
+    }
+
+    fn last_lines(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.last_lines)
     }
 }
 
-/// A plug-in's panic is its own crash, not the run's.
+/// A plug-in's panic is its own crash, not the run's. But faulty rules are no engine's fault.
 fn catching_panics<T>(work: impl FnOnce() -> T) -> Attempt<T> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
+        if let Some(error) = panic.downcast_ref::<Error>() {
+            return Failure::Abort(error.clone());
+        }
         let text = panic.downcast_ref::<String>().map(String::as_str);
         let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or_default();
         Failure::Forfeit(Reason::Crash, format!("panicked: {}", quoted(text)))

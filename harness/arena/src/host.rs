@@ -22,6 +22,11 @@ pub trait Host {
         false
     }
 
+    /// For an engine that has been made of a user's code: the name of that code, and a digest of it.
+    fn engine_source(&self, _spec: &str) -> Option<(String, String)> {
+        None
+    }
+
     /// Whether the game's moves hold secrets, so that no outside program may be sent them.
     fn has_secrets(&self, _game: &AnyGame) -> bool {
         false

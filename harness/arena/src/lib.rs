@@ -22,11 +22,12 @@ mod shard;
 mod tournament;
 mod warnings;
 
+pub use adjudicator::usual_rules;
 pub use host::{Host, RecordedOpenings};
 pub use merge::{Merged, merge};
-pub use outside::{Finding, Grade, examine, guard_if_asked};
+pub use outside::{Finding, Grade, examine, guard_if_asked, outside_engine};
 pub use plan::Plan;
-pub use run::{Event, RunOptions, ShardProgress};
+pub use run::{Event, RunOptions, ShardProgress, ThreadScope};
 pub use serve::serve;
 pub use shard::Shard;
 pub use tournament::Tournament;

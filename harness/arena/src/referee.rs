@@ -116,6 +116,7 @@ impl Referee<'_> {
             let request = Request {
                 position: &game.position,
                 history: &game.moves,
+                is_set_up: false,
                 time: own.control,
                 clocks: match own.reading() {
                     // A side without a clock is shown as level with the mover.

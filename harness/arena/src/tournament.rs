@@ -9,7 +9,8 @@ use parlour_rules::{AnyGame, AnyOracle, EngineFactory, Error, Result, Spec, Stop
 use crate::adjudicator::usual_rules;
 use crate::board::Board;
 use crate::journal::{
-    EngineSetup, Format, GameSetup, Protocol, Schedule, Setup, TimeControl, named_files,
+    EngineFiles, EngineSetup, Format, GameSetup, Protocol, Schedule, Setup, TimeControl,
+    named_files,
 };
 use crate::openings::Openings;
 use crate::plan::{EnginePlan, GamePlan, OpeningSource};
@@ -34,6 +35,8 @@ pub struct Tournament {
     pub(crate) skipped: Vec<String>,
     /// Whether some built-in engine searches to the depth of its time control.
     pub(crate) uses_depth: bool,
+    /// The code of those engines in this process that are not Parlour's own.
+    pub(crate) engine_sources: EngineFiles,
     pub(crate) folder: PathBuf,
     pub(crate) log: bool,
 }
@@ -96,6 +99,14 @@ impl Tournament {
         named.for_each(|(_, path)| parlour_files::record_input(&path));
         let longest = engines.iter().map(longest_think).max().unwrap_or_default();
         let uses_depth = engines.iter().any(|engine| with_depth(engine, host).is_some());
+        let mut engine_sources = EngineFiles::default();
+        for engine in &engines {
+            if let Some((source, digest)) =
+                engine.spec.as_ref().and_then(|spec| host.engine_source(spec))
+            {
+                engine_sources.versions(&engine.name, &source).insert(digest);
+            }
+        }
         let setup = Setup {
             program: env!("CARGO_PKG_VERSION").into(),
             name: plan.name,
@@ -109,7 +120,17 @@ impl Tournament {
         };
         let schedule = Schedule::new(&setup)?;
         let Plan { folder, log, .. } = plan;
-        Ok(Self { setup, schedule, games, engine_places, skipped, uses_depth, folder, log })
+        Ok(Self {
+            setup,
+            schedule,
+            games,
+            engine_places,
+            skipped,
+            uses_depth,
+            engine_sources,
+            folder,
+            log,
+        })
     }
 
     /// The solution of the game with this full [`spec`](GameSetup::spec), if the run has one.

@@ -7,8 +7,7 @@ use parlour_catalog::Catalog;
 use parlour_files::{Placed, Sheet, read_text};
 use parlour_prove::Strategy;
 use parlour_rules::{
-    AnyEngine, AnyGame, Error, Limits, Position, Reply, Result, Rng, Spec, Turn, bail_if,
-    unknown_name,
+    AnyEngine, AnyGame, Limits, Position, Result, Spec, bail_if, seeded_move, unknown_name,
 };
 
 use crate::claim::Claim;
@@ -25,18 +24,12 @@ impl Source {
         let Some(field) = &case.strategy else { return Ok(None) };
         let (Placed { value, place }, file) = (field, claim.folder.join(&field.value));
         let engines = || catalog.engines().iter().map(|entry| entry.name);
-        let spec = value.parse::<Spec>().ok();
-        let source = match spec.filter(|spec| engines().any(|name| name == spec.name())) {
-            Some(spec) if spec.get("time").is_some() => Err(Error::input(
-                "an engine that thinks for a time is not deterministic; give it iterations",
-            )),
-            Some(_) => Ok(Self::Engine(value.clone())),
-            None if !value.contains('.') && !file.exists() => {
-                Err(unknown_name("engine", value, engines()).at("there is no such file"))
-            }
-            None => {
-                StrategyFile::read(&file, case.game.any(), claim.has_symmetry()).map(Self::Table)
-            }
+        let source = if catalog.is_engine(value) {
+            Spec::check_untimed(value).map(|()| Self::Engine(value.clone()))
+        } else if !value.contains('.') && !file.exists() {
+            Err(unknown_name("engine", value, engines()).at("there is no such file"))
+        } else {
+            StrategyFile::read(&file, case.game.any(), claim.has_symmetry()).map(Self::Table)
         };
         source.map(Some).map_err(|error| error.at(place))
     }
@@ -105,7 +98,11 @@ impl StrategyFile {
 }
 
 impl Strategy for StrategyFile {
-    fn choose(&mut self, position: &Position) -> Result<Option<String>> {
+    fn choose(
+        &mut self,
+        position: &Position,
+        _: &dyn Fn() -> Result<String>,
+    ) -> Result<Option<String>> {
         let Some(row) = self.rows.get(&self.key(position)) else { return Ok(None) };
         if row.position == position.text() {
             return Ok(Some(row.text.clone()));
@@ -123,15 +120,11 @@ struct Seeded {
 }
 
 impl Strategy for Seeded {
-    fn choose(&mut self, position: &Position) -> Result<Option<String>> {
-        let (mut rng, mut text) =
-            (Rng::from_identity(self.seed, &[&position.text()]), String::new());
-        let mut turn = Turn::new(&mut rng, self.limits.stop());
-        turn.deadline = self.limits.time_left().map(|left| std::time::Instant::now() + left);
-        self.engine.new_game();
-        let reply = self.engine.choose(position, &mut turn, &mut text)?;
-        // A search that was cut short did not give the engine's own move.
-        self.limits.check()?;
-        Ok((reply == Reply::Moved).then_some(text))
+    fn choose(
+        &mut self,
+        position: &Position,
+        history: &dyn Fn() -> Result<String>,
+    ) -> Result<Option<String>> {
+        seeded_move(&mut *self.engine, position, history, self.seed, &self.limits)
     }
 }

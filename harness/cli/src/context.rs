@@ -1,13 +1,12 @@
 //! What every command has: the library set up by the global flags, and Ctrl-C.
 
 use std::fmt::Display;
-use std::path::PathBuf;
 use std::time::Duration;
 
 use bytesize::ByteSize;
 use clap::Args;
 use parlour_api::rules::{Result, Stop};
-use parlour_api::{Catalog, Parlour, usual_cache};
+use parlour_api::{Parlour, usual_cache};
 use serde::Serialize;
 
 use crate::exit::Exit;
@@ -33,7 +32,8 @@ pub(crate) struct GlobalOptions {
     memory: Option<u64>,
 }
 
-fn parse_size(text: &str) -> Result<u64, &'static str> {
+/// Reads a size such as `512MiB`.
+pub fn parse_size(text: &str) -> Result<u64, &'static str> {
     let size = text.parse::<ByteSize>().ok().filter(|size| size.0 > 0);
     size.map(|size| size.0).ok_or("expected a size such as 512MiB or 8GB")
 }
@@ -45,21 +45,18 @@ pub(crate) struct Context {
 }
 
 impl Context {
-    pub(crate) fn new(catalog: Catalog, options: GlobalOptions) -> Self {
+    pub(crate) fn new(parlour: Parlour, options: GlobalOptions) -> Self {
         let GlobalOptions { json, threads, seed, memory } = options;
         // Past a limit on file size, a write then fails with a message instead of killing us.
         let _ =
             signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
-        // Linux's link still works when a new build has replaced the file during a long run.
-        let link = Some(PathBuf::from("/proc/self/exe")).filter(|link| link.exists());
-        let parlour = Parlour::new(catalog)
+        let parlour = parlour
             .with_threads(threads.map(usize::from))
             .with_seed(seed)
             .with_memory(memory)
             .with_cache(usual_cache())
             .with_stop(stop_on_ctrl_c())
-            .with_progress(terminal::show)
-            .with_guard(link.or_else(|| std::env::current_exe().ok()));
+            .with_progress(terminal::show);
         Self { parlour, json, seed }
     }
 

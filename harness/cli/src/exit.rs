@@ -1,7 +1,5 @@
 //! How a command's result becomes an exit code.
 
-use std::process::ExitCode;
-
 use parlour_api::rules::{ErrorKind, Result};
 
 pub(crate) const HELP: &str = "Exit codes: 0 done; 1 a claim or check failed; \
@@ -17,9 +15,9 @@ pub(crate) enum Exit {
     Failed,
 }
 
-pub(crate) fn code(result: Result<Exit>) -> ExitCode {
+pub(crate) fn code(result: Result<Exit>) -> u8 {
     crate::terminal::end_progress();
-    ExitCode::from(match result {
+    match result {
         Ok(Exit::Done) => 0,
         Ok(Exit::Failed) => 1,
         Ok(Exit::Undecided) => 3,
@@ -33,5 +31,5 @@ pub(crate) fn code(result: Result<Exit>) -> ExitCode {
                 _ => 2,
             }
         }
-    })
+    }
 }

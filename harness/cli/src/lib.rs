@@ -27,10 +27,16 @@ mod exit;
 mod flags;
 mod terminal;
 
+use std::ffi::OsString;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
+#[doc(hidden)]
+pub use context::parse_size;
 pub use parlour_api::*;
+#[doc(hidden)]
+pub use terminal::{end_progress, show as show_progress};
 
 /// Tournaments, solvers and strategy tables for games.
 #[derive(Parser)]
@@ -47,6 +53,16 @@ pub fn run(catalog: Catalog) -> ExitCode {
     if let Some(code) = tools::guard_if_asked() {
         return code;
     }
-    let Cli { command, options } = Cli::parse();
-    exit::code(command.run(&context::Context::new(catalog, options), Cli::command))
+    // Linux's link still works when a new build has replaced the file during a long run.
+    let link = Some(PathBuf::from("/proc/self/exe")).filter(|link| link.exists());
+    let parlour = Parlour::new(catalog).with_guard(link.or_else(|| std::env::current_exe().ok()));
+    run_with(parlour, std::env::args_os().collect()).into()
+}
+
+/// Runs the command that `arguments` name, after the program's own name, and returns the exit code.
+#[doc(hidden)]
+pub fn run_with(parlour: Parlour, arguments: Vec<OsString>) -> u8 {
+    let Cli { command, options } = Cli::parse_from(arguments);
+    let context = context::Context::new(parlour, options);
+    exit::code(tools::learning::catch_abandoned(|| command.run(&context, Cli::command)))
 }

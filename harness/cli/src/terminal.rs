@@ -43,7 +43,8 @@ fn draw(template: &'static str, update: impl FnOnce(&ProgressBar)) {
     }
 }
 
-pub(crate) fn show(event: Event<'_>) {
+/// Draws progress if stderr is a terminal, and prints notes and warnings there.
+pub fn show(event: Event<'_>) {
     let advance = |bar: &ProgressBar, done, total| {
         bar.set_length(total);
         bar.set_position(done);
@@ -63,7 +64,8 @@ pub(crate) fn show(event: Event<'_>) {
     }
 }
 
-pub(crate) fn end_progress() {
+/// Clears the line of progress.
+pub fn end_progress() {
     progress().take().inspect(|(bar, _)| bar.finish_and_clear());
 }
 

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use parlour_files::{content_lines, join_numbered_lines, read_text_declaring};
-use parlour_rules::text::quoted;
+use parlour_rules::text::{printable, quoted};
 use parlour_rules::{Error, Position, Result, Spec, bail, bail_if, sort_by};
 
 use super::{Record, RecordFormat};
@@ -28,7 +28,8 @@ pub enum PlainLine {
 
 /// Reads records for the game that a user has named or, if none, for any game of a catalog.
 pub struct RecordReader<'a> {
-    catalog: &'a Catalog,
+    /// What a record names may have no code run.
+    catalog: Catalog,
     spec: Option<Spec>,
     formats: Vec<&'a dyn RecordFormat>,
     /// By [`Record::game`], so that records of one game share what has been solved.
@@ -47,7 +48,7 @@ impl<'a> RecordReader<'a> {
         let entries = entries.filter(|game| spec.as_ref().is_none_or(|s| s.name() == game.name));
         let formats = entries.filter_map(|entry| entry.records()).collect();
         let games = RefCell::new(named.map(|game| (String::new(), game)).into_iter().collect());
-        Ok(Self { catalog, spec, formats, games })
+        Ok(Self { catalog: catalog.for_stored_specs(), spec, formats, games })
     }
 
     /// Whether the game has records of its own form.
@@ -161,6 +162,10 @@ impl<'a> RecordReader<'a> {
         // One value may have several spellings, so the games are compared.
         let full = |spec: &Spec| self.catalog.game(&spec.to_string()).map(|game| game.any().spec());
         let entry = self.catalog.games().iter().filter(|entry| entry.name == own.name());
+        // A game in Python has no list of keys, and its record has all of them.
+        if entry.clone().next().is_none() && full(given)? != recorded {
+            bail!("the record is of {}, but the game is {}", printable(recorded), full(given)?);
+        }
         for key in entry.flat_map(|entry| &entry.keys).map(|key| key.name) {
             let Some(value) = own.get(key) else { continue };
             let changed = spec.clone().with(key, value);

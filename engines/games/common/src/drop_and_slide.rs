@@ -62,6 +62,7 @@ impl Pieces {
         x == o + self.mover.index() as u32
     }
 
+    #[inline]
     pub fn owner(&self, cell: usize) -> Option<Player> {
         let sides = [(self.movers, self.mover), (self.waiters, !self.mover)];
         sides.into_iter().find(|(set, _)| set >> cell & 1 == 1).map(|(_, player)| player)
@@ -117,6 +118,18 @@ impl Pieces {
         members(self.movers)
             .flat_map(move |from| members(reach(from) & open).map(move |to| 1 << from | 1 << to))
     }
+}
+
+/// The text of a drop on each of so many `cells`, and then of each slide that `reach` allows.
+pub fn drops_and_slides(
+    names: &impl Naming,
+    cells: usize,
+    reach: impl Fn(usize) -> u64,
+) -> Vec<String> {
+    let slides = |from| {
+        members(reach(from)).map(move |to| format!("{}-{}", names.name(from), names.name(to)))
+    };
+    (0..cells).map(|cell| names.name(cell)).chain((0..cells).flat_map(slides)).collect()
 }
 
 /// The error for counts that no turns can give.

@@ -18,6 +18,7 @@ pub struct Grid {
     pub rows: usize,
 }
 
+#[inline]
 pub fn letter(player: Player) -> char {
     ['x', 'o'][player.index()]
 }
@@ -85,6 +86,7 @@ impl Grid {
     }
 
     /// Bit 0 of `symmetry` flips the rows, bit 1 the columns, and on a square bit 2 then exchanges the two.
+    #[inline]
     pub fn image(self, symmetry: usize, cell: usize) -> usize {
         let flip = |bit: usize, line: usize, lines: usize| {
             if symmetry >> bit & 1 == 1 { lines - 1 - line } else { line }
@@ -97,6 +99,7 @@ impl Grid {
         }
     }
 
+    #[inline]
     pub fn image_of_set<T: PrimInt>(self, symmetry: usize, set: T) -> T {
         members(set).fold(T::zero(), |image, cell| image | T::one() << self.image(symmetry, cell))
     }

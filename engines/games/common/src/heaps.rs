@@ -1,6 +1,6 @@
 //! What games of heaps and rows share: the `misere` key, numbers, and class keys that ignore order.
 
-use parlour_rules::Key;
+use parlour_rules::{Key, Player};
 use smallvec::SmallVec;
 
 pub const MISERE: Key = Key::new("misere", "false", "whoever moves last loses");
@@ -26,4 +26,9 @@ pub fn write_multiset(mut sizes: SmallVec<[u64; 24]>, key: &mut Vec<u8>) {
 pub fn partition_count(total: f64) -> f64 {
     let total = total.max(1.0);
     (std::f64::consts::PI * (2.0 * total / 3.0).sqrt()).exp() / (4.0 * 3_f64.sqrt() * total)
+}
+
+/// A position whose notation names no side, and who moves: the first player, unless it ends in `:o`.
+pub fn split_turn(text: &str) -> (&str, Player) {
+    text.strip_suffix(":o").map_or((text, Player::First), |board| (board, Player::Second))
 }

@@ -10,4 +10,5 @@ pub mod drop_and_slide;
 pub mod grid;
 pub mod heaps;
 pub mod lattice;
+pub mod planes;
 pub mod symmetries;

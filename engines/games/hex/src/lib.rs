@@ -1,6 +1,7 @@
 //! Hex: the first player joins top to bottom, the second left to right.
 
 mod board;
+mod encoding;
 mod game;
 mod knowledge;
 mod mcts;
@@ -10,6 +11,7 @@ mod solver;
 
 use board::{Board, LONGEST_SIDE};
 use game::Hex;
+use mcts::{HexMcts, Settings};
 pub use mcts::{entry as mcts_entry, learn_hex_weights};
 use parlour_catalog::{Binding, GameEntry};
 use parlour_games_common::grid::Grid;
@@ -25,7 +27,9 @@ pub fn entry() -> GameEntry {
         let grid = Grid::from_params(params, LONGEST_SIDE)?;
         let hex = Hex { board: Board::new(grid), swap: params.flag("swap")? };
         let binding = Binding::new(hex).search(solver::HexSolver::default(), solver::pace(grid));
-        Ok(binding.symmetric().heuristic(Hex::lead_in_stones).mcts(mcts::HexMcts::new).finish())
+        let binding = binding.mcts_with_keys(&Settings::KEYS, Settings::from_params, HexMcts::new);
+        Ok(binding.symmetric().encoded().heuristic(Hex::lead_in_stones).finish())
     })
+    .with_mcts_keys(&Settings::KEYS)
     .with_records(records::HexRecords)
 }

@@ -2,11 +2,12 @@
 
 use parlour_catalog::{Binding, GameEntry};
 use parlour_games_common::bit_sets::members;
-use parlour_games_common::drop_and_slide::{Pieces, already_won, out_of_turn};
+use parlour_games_common::drop_and_slide::{Pieces, already_won, drops_and_slides, out_of_turn};
 use parlour_games_common::grid::{Grid, SYMMETRIES};
 use parlour_games_common::lattice::Lattice;
+use parlour_games_common::planes;
 use parlour_games_common::symmetries::{BoardClasses, contents_of};
-use parlour_rules::{Cell, CellShape, Error, Game, Outcome, Player, Result, Symmetric};
+use parlour_rules::{Cell, CellShape, Encoded, Error, Game, Outcome, Player, Result, Symmetric};
 
 const GRID: Grid = Grid::square(3);
 const COINS: u32 = 3;
@@ -17,7 +18,11 @@ pub(crate) fn entry() -> GameEntry {
     let summary = "Drop three coins each on 3x3, then slide them into a line";
     GameEntry::new("coins", summary, &[], |_| {
         let coins = Coins { lattice: Lattice::new(GRID), classes: BoardClasses::new(GRID) };
-        Ok(Binding::new(coins).symmetric().heuristic(|_, state| open_lines(state)).finish())
+        Ok(Binding::new(coins)
+            .symmetric()
+            .encoded()
+            .heuristic(|_, state| open_lines(state))
+            .finish())
     })
 }
 
@@ -126,5 +131,24 @@ impl Symmetric for Coins {
 
     fn map_move(&self, symmetry: usize, _: &Pieces, change: &u64) -> u64 {
         GRID.image_of_set(symmetry, *change)
+    }
+}
+
+/// Planes: own coins, and the other side's.
+impl Encoded for Coins {
+    fn actions(&self) -> Box<dyn Iterator<Item = String> + '_> {
+        Box::new(
+            drops_and_slides(&GRID, GRID.cells(), |from| self.lattice.neighbours(1 << from))
+                .into_iter(),
+        )
+    }
+
+    fn observation_shape(&self) -> Vec<usize> {
+        planes::shape(2, GRID)
+    }
+
+    fn observe(&self, state: &Pieces, out: &mut [f32]) -> Result<()> {
+        planes::write([state.movers.into(), state.waiters.into()], GRID.cells(), out);
+        Ok(())
     }
 }

@@ -3,10 +3,14 @@
 use std::fmt::Write;
 
 use parlour_catalog::{Binding, GameEntry};
-use parlour_games_common::heaps::{MISERE, parse_number, partition_count, write_multiset};
+use parlour_games_common::heaps::{
+    MISERE, parse_number, partition_count, split_turn, write_multiset,
+};
 use parlour_rules::drawing::Drawing;
 use parlour_rules::text::quoted;
-use parlour_rules::{Error, Game, Key, Outcome, Player, Result, Symmetric, bail, bail_if, mex};
+use parlour_rules::{
+    Encoded, Error, Game, Key, Outcome, Player, Result, Symmetric, bail, bail_if, mex,
+};
 use parlour_solve::OctalCode;
 use smallvec::{SmallVec, smallvec};
 
@@ -22,7 +26,7 @@ pub(crate) fn entry() -> GameEntry {
             petals: params.number("petals", 1..=MOST_PETALS)?,
             misere: params.flag("misere")?,
         };
-        Ok(Binding::new(daisy).symmetric().solver(BySequence).finish())
+        Ok(Binding::new(daisy).symmetric().encoded().solver(BySequence).finish())
     })
 }
 
@@ -163,6 +167,7 @@ impl Game for Daisy {
     }
 
     fn parse_position(&self, text: &str) -> Result<Ring> {
+        let (text, turn) = split_turn(text);
         if let Some((place, odd)) =
             (1..).zip(text.chars()).find(|(_, c)| !matches!(c, 'x' | 'X' | '.'))
         {
@@ -170,7 +175,7 @@ impl Game for Daisy {
             bail!("place {place} is {odd}; write x for a petal and . for a gap");
         }
         bail_if!(!(1..=MOST_PETALS).contains(&text.len()), "a ring has 1 to {MOST_PETALS} places");
-        Ok(Ring::from_fn(text.len(), Player::First, |petal| text.as_bytes()[petal] != b'.'))
+        Ok(Ring::from_fn(text.len(), turn, |petal| text.as_bytes()[petal] != b'.'))
     }
 
     fn write_position(&self, ring: &Ring, text: &mut String) {
@@ -245,5 +250,24 @@ impl Symmetric for Daisy {
         let pair =
             ring.pair_of(image(take.petal), image(ring.next(take.petal))).filter(|_| take.pair);
         pair.unwrap_or(Take { petal: image(take.petal), pair: false })
+    }
+}
+
+/// A number for each petal.
+impl Encoded for Daisy {
+    fn actions(&self) -> Box<dyn Iterator<Item = String> + '_> {
+        let (start, mut moves) = (self.start(), Vec::new());
+        self.moves(&start, &mut moves);
+        Box::new(moves.into_iter().map(move |take| self.move_text(&start, &take)))
+    }
+
+    fn observation_shape(&self) -> Vec<usize> {
+        vec![self.petals]
+    }
+
+    fn observe(&self, ring: &Ring, out: &mut [f32]) -> Result<()> {
+        bail_if!(ring.places != self.petals, "the arrays are for a ring of {} places", self.petals);
+        (0..ring.places).for_each(|petal| out[petal] = ring.has(petal).into());
+        Ok(())
     }
 }

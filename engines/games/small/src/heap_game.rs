@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use parlour_games_common::heaps::{parse_number, partition_count, write_multiset};
+use parlour_games_common::heaps::{parse_number, partition_count, split_turn, write_multiset};
 use parlour_rules::drawing::Drawing;
 use parlour_rules::text::quoted;
 use parlour_rules::{Error, Game, Outcome, Params, Player, Result, Rng, bail, bail_if};
@@ -196,7 +196,8 @@ impl<R: Rule> Game for HeapGame<R> {
     }
 
     fn parse_position(&self, text: &str) -> Result<State> {
-        Ok(State { heaps: parse_heaps(text)?, turn: Player::First })
+        let (heaps, turn) = split_turn(text);
+        Ok(State { heaps: parse_heaps(heaps)?, turn })
     }
 
     fn write_position(&self, state: &State, text: &mut String) {

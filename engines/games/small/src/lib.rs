@@ -5,6 +5,7 @@ mod coins;
 mod cop;
 mod daisy;
 mod grundy_sequence;
+mod heap_encoding;
 mod heap_game;
 mod heap_pictures;
 mod mancala;

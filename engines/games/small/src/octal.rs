@@ -17,7 +17,7 @@ pub(crate) fn entry() -> GameEntry {
     ];
     GameEntry::new("octal", "Take-and-break games, such as Kayles (0.77)", &keys, |params| {
         let octal = HeapGame::new(params.parsed("code", str::parse::<OctalCode>)?, params)?;
-        Ok(Binding::new(octal).solver(BySequence).finish())
+        Ok(Binding::new(octal).encoded().solver(BySequence).finish())
     })
 }
 

@@ -2,12 +2,13 @@
 
 use parlour_catalog::{Binding, GameEntry};
 use parlour_games_common::bit_sets::{members, rough_choose};
-use parlour_games_common::drop_and_slide::Pieces;
+use parlour_games_common::drop_and_slide::{Pieces, drops_and_slides};
 use parlour_games_common::grid::{Grid, SYMMETRIES, split_suffix};
 use parlour_games_common::lattice::Lattice;
+use parlour_games_common::planes;
 use parlour_games_common::symmetries::{BoardClasses, contents_of};
 use parlour_rules::{
-    Cell, CellShape, Error, Game, Key, Outcome, Player, Result, Symmetric, Value, bail,
+    Cell, CellShape, Encoded, Error, Game, Key, Outcome, Player, Result, Symmetric, Value, bail,
 };
 
 const SLIDING: &str = "slide";
@@ -30,7 +31,7 @@ pub(crate) fn entry() -> GameEntry {
             may_pass: params.choice("blocked", &[(PASS, true), ("stop", false)])?,
             fewest: params.number("fewest", 1..=4)?,
         };
-        Ok(Binding::new(sipu).symmetric().finish())
+        Ok(Binding::new(sipu).symmetric().encoded().finish())
     })
 }
 
@@ -210,5 +211,25 @@ impl Symmetric for Sipu {
 
     fn map_move(&self, symmetry: usize, _: &State, change: &u64) -> u64 {
         self.lattice.grid.image_of_set(symmetry, *change)
+    }
+}
+
+/// Planes: own counters, the other side's, and whether the slides have begun.
+impl Encoded for Sipu {
+    fn actions(&self) -> Box<dyn Iterator<Item = String> + '_> {
+        let grid = self.lattice.grid;
+        let moves =
+            drops_and_slides(&grid, grid.cells(), |from| self.lattice.neighbours(1 << from));
+        Box::new(moves.into_iter().chain(self.may_pass.then(|| PASS.into())))
+    }
+
+    fn observation_shape(&self) -> Vec<usize> {
+        planes::shape(3, self.lattice.grid)
+    }
+
+    fn observe(&self, State { pieces, is_sliding }: &State, out: &mut [f32]) -> Result<()> {
+        let sets = [pieces.movers, pieces.waiters, if *is_sliding { self.lattice.all } else { 0 }];
+        planes::write(sets.map(u128::from), self.lattice.grid.cells(), out);
+        Ok(())
     }
 }

@@ -8,9 +8,10 @@ use parlour_games_common::bit_sets::members;
 use parlour_games_common::dot_grid::{self, Line};
 use parlour_games_common::grid::{Grid, SYMMETRIES};
 use parlour_games_common::lattice::Lattice;
+use parlour_games_common::planes;
 use parlour_games_common::symmetries::{BoardClasses, contents_of};
 use parlour_rules::drawing::{Drawing, Mark, Tone};
-use parlour_rules::{Error, Game, Key, Outcome, Player, Result, Symmetric, bail};
+use parlour_rules::{Encoded, Error, Game, Key, Outcome, Player, Result, Symmetric, bail};
 
 const LONGEST_SIDE: usize = 11;
 const NO_PATH: &str = ".";
@@ -23,7 +24,7 @@ pub(crate) fn entry() -> GameEntry {
     GameEntry::new("snake", summary, &keys, |params| {
         let grid = Grid::from_params(params, LONGEST_SIDE)?;
         let snake = Snake { lattice: Lattice::new(grid), classes: BoardClasses::new(grid) };
-        Ok(Binding::new(snake).symmetric().finish())
+        Ok(Binding::new(snake).symmetric().encoded().finish())
     })
 }
 
@@ -264,5 +265,31 @@ impl Symmetric for Snake {
 
     fn map_move(&self, symmetry: usize, _: &Path, &(from, to): &Line) -> Line {
         (self.lattice.grid.image(symmetry, from), self.lattice.grid.image(symmetry, to))
+    }
+}
+
+/// Planes: the path's dots, those with a segment to the right and down, and the ends that may grow.
+impl Encoded for Snake {
+    fn actions(&self) -> Box<dyn Iterator<Item = String> + '_> {
+        let start = self.start();
+        let lines = dot_grid::lines(self.lattice.grid)
+            .into_iter()
+            .flat_map(|(from, to)| [(from, to), (to, from)]);
+        Box::new(lines.map(move |line| self.move_text(&start, &line)))
+    }
+
+    fn observation_shape(&self) -> Vec<usize> {
+        planes::shape(4, self.lattice.grid)
+    }
+
+    fn observe(&self, path: &Path, out: &mut [f32]) -> Result<()> {
+        let ends =
+            (1 << path.head | u128::from(path.has_choice_of_ends()) << path.tail) & path.visited;
+        planes::write(
+            [path.visited, path.rightward, path.downward, ends],
+            self.lattice.grid.cells(),
+            out,
+        );
+        Ok(())
     }
 }

@@ -4,9 +4,11 @@ use parlour_catalog::{Binding, GameEntry};
 use parlour_games_common::bit_sets::members;
 use parlour_games_common::grid::{Grid, SYMMETRIES, parse_filled, parse_side, write_filled};
 use parlour_games_common::lattice::Lattice;
+use parlour_games_common::planes;
 use parlour_games_common::symmetries::Subsets;
 use parlour_rules::{
-    Cell, CellShape, Error, Game, Key, Outcome, Player, Rank, Ranked, Result, Symmetric, bail,
+    Cell, CellShape, Encoded, Error, Game, Key, Outcome, Player, Rank, Ranked, Result, Symmetric,
+    bail,
 };
 
 const LONGEST_SIDE: usize = 8;
@@ -27,7 +29,7 @@ pub(crate) fn entry() -> GameEntry {
             subsets: Subsets::new(grid.cells(), &|symmetry, cell| grid.image(symmetry, cell)),
         };
         let has_ranking = tactix.subsets.indices().is_some();
-        let binding = Binding::new(tactix).symmetric();
+        let binding = Binding::new(tactix).symmetric().encoded();
         Ok(if has_ranking { binding.ranked() } else { binding }.finish())
     })
 }
@@ -210,5 +212,23 @@ impl Ranked for TacTix {
     fn expand(&self, state: &State, states: &mut Vec<State>) {
         let images = self.subsets.distinct_images(state.coins.into());
         states.extend(images.into_iter().map(|coins| State::first_to_move(coins as u64)));
+    }
+}
+
+/// One plane: the coins.
+impl Encoded for TacTix {
+    fn actions(&self) -> Box<dyn Iterator<Item = String> + '_> {
+        let (start, mut moves) = (self.start(), Vec::new());
+        self.moves(&start, &mut moves);
+        Box::new(moves.into_iter().map(move |taken| self.move_text(&start, &taken)))
+    }
+
+    fn observation_shape(&self) -> Vec<usize> {
+        planes::shape(1, self.lattice.grid)
+    }
+
+    fn observe(&self, state: &State, out: &mut [f32]) -> Result<()> {
+        planes::write([state.coins.into()], self.lattice.grid.cells(), out);
+        Ok(())
     }
 }

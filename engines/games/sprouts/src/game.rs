@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::time::Duration;
 
+use parlour_games_common::heaps::split_turn;
 use parlour_rules::drawing::Drawing;
 use parlour_rules::{Game, Outcome, Player, Result, Rng};
 
@@ -85,7 +86,15 @@ impl Game for Sprouts {
     }
 
     fn parse_position(&self, text: &str) -> Result<State> {
-        Ok(State { layout: position_reader::read(text)?, turn: Player::First })
+        let (text, turn) = split_turn(text);
+        Ok(State {
+            layout: Layout::restore(text).map_or_else(|| position_reader::read(text), Ok)?,
+            turn,
+        })
+    }
+
+    fn write_exact_position(&self, state: &State, text: &mut String) {
+        text.push_str(&state.layout.dump());
     }
 
     fn write_position(&self, state: &State, text: &mut String) {

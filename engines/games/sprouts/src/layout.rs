@@ -3,6 +3,7 @@
 use std::fmt::{self, Debug};
 use std::ops::Range;
 
+use parlour_rules::Rng;
 use smallvec::SmallVec;
 
 /// The most spots at the start, and the most boundaries of a region. With more, the number of moves
@@ -95,6 +96,25 @@ impl Layout {
 
     pub(super) fn corners(&self) -> &[Corner] {
         &self.corners
+    }
+
+    /// With the spots' numbers, which no string has. It is for programs, and its checksum keeps out a layout
+    /// that play cannot make.
+    pub(super) fn dump(&self) -> String {
+        let numbers = [self.spots].into_iter().chain(self.corners.iter().map(|corner| corner.0));
+        let body: String = numbers.map(|number| format!("{number:x}-")).collect();
+        format!("#{body}{:x}", Rng::from_identity(0, &[&body]).bits())
+    }
+
+    /// The inverse of [`dump`](Self::dump).
+    pub(super) fn restore(text: &str) -> Option<Self> {
+        let (body, _) = text.strip_prefix('#')?.rsplit_once('-')?;
+        let mut numbers = body.split('-').map(|number| u16::from_str_radix(number, 16).ok());
+        let layout = Self {
+            spots: numbers.next()??,
+            corners: numbers.map(|number| number.map(Corner)).collect::<Option<_>>()?,
+        };
+        (layout.dump() == text).then_some(layout)
     }
 
     /// How many spots have been drawn, dead ones included.

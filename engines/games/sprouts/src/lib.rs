@@ -30,7 +30,7 @@ mod tests;
 use game::Sprouts;
 use lands::Lands;
 use layout::MOST_SPOTS;
-use mcts::Mcts;
+use mcts::{Mcts, Settings};
 use misere::Misere;
 use parlour_catalog::{Binding, GameEntry};
 use parlour_games_common::heaps::MISERE;
@@ -46,12 +46,21 @@ pub fn entry() -> GameEntry {
     GameEntry::new("sprouts", "Join two spots, and put a new one on the line", &keys, |params| {
         let (spots, misere) = (params.number("spots", 1..=MOST_SPOTS)?, params.flag("misere")?);
         let binding = Binding::new(Sprouts { spots, misere }).max_table_bytes(WORTHWHILE_TABLE);
-        let pace = solver::pace(spots);
+        let (pace, keys, read) = (solver::pace(spots), &Settings::KEYS, Settings::from_params);
         let binding = match misere {
-            false => binding.search(Couples::<Lands>::default(), pace).mcts(Mcts::<Lands>::new),
-            true => binding.search(Couples::<Misere>::default(), pace).mcts(Mcts::<Misere>::new),
+            false => binding.search(Couples::<Lands>::default(), pace).mcts_with_keys(
+                keys,
+                read,
+                Mcts::<Lands>::new,
+            ),
+            true => binding.search(Couples::<Misere>::default(), pace).mcts_with_keys(
+                keys,
+                read,
+                Mcts::<Misere>::new,
+            ),
         };
         Ok(binding.finish())
     })
+    .with_mcts_keys(&Settings::KEYS)
     .with_records(records::ConwayRecords)
 }

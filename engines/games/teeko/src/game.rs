@@ -67,14 +67,17 @@ impl State {
         Pieces { movers: self.movers.into(), waiters: self.waiters.into(), mover: self.mover }
     }
 
+    #[inline]
     fn owner(&self, cell: usize) -> Option<Player> {
-        self.pieces().owner(cell)
+        // With no branch, since which cells are taken cannot be foreseen.
+        let side = (self.movers >> cell & 1) + 2 * (self.waiters >> cell & 1);
+        [None, Some(self.mover), Some(!self.mover), None][side as usize]
     }
 }
 
 /// The cells that change: one for a drop, two for a slide.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Move(Set);
+pub(crate) struct Move(pub(crate) Set);
 
 impl Teeko {
     /// Whether the waiter chooses the mover's next drop when `placed` pieces are on the board.

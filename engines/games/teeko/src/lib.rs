@@ -1,6 +1,7 @@
 //! Teeko (John Scarne): drop four pieces each, then slide them, to make a line or a square.
 
 mod bits;
+mod encoding;
 mod game;
 mod playout;
 mod ranking;
@@ -37,6 +38,7 @@ pub fn entry() -> GameEntry {
         Ok(Binding::new(teeko)
             .symmetric()
             .ranked()
+            .encoded()
             .solver(bits::BitParallel)
             .heuristic(Teeko::open_patterns)
             .finish())

@@ -76,14 +76,23 @@ impl Family {
 /// Turns the board until `anchor` is the leader of its class. Returns the number that `other` then
 /// has (the least, if several turns do it) and the anchor's class.
 #[inline]
-pub(super) fn reduce(
-    (other_size, other): (usize, Set),
+pub(super) fn reduce((other_size, other): (usize, Set), anchor: (usize, Set)) -> (usize, usize) {
+    reducer(other_size, anchor)(other)
+}
+
+/// [`reduce`] for many other sets of one size.
+#[inline]
+pub(super) fn reducer(
+    other_size: usize,
     (anchor_size, anchor): (usize, Set),
-) -> (usize, usize) {
-    let class = family(anchor_size).classes[number_of(anchor)];
-    let images = &family(other_size).images[number_of(other)];
-    let least = cells(class.to_leader)
-        .map(|symmetry| images[symmetry % SYMMETRIES])
-        .fold(u16::MAX, u16::min);
-    (least.into(), class.number.into())
+) -> impl Fn(Set) -> (usize, usize) {
+    let (class, images) =
+        (family(anchor_size).classes[number_of(anchor)], &family(other_size).images[..]);
+    move |other| {
+        let images = &images[number_of(other)];
+        let least = cells(class.to_leader)
+            .map(|symmetry| images[symmetry % SYMMETRIES])
+            .fold(u16::MAX, u16::min);
+        (least.into(), class.number.into())
+    }
 }

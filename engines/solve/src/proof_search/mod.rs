@@ -33,8 +33,8 @@ impl<G: Game> Solver<G> for ProofSearch {
     }
 
     fn knows(&self, game: &G, knowledge: Knowledge) -> bool {
-        let counts_plies = game.can_repeat() && game.lead(&game.start()).is_none();
-        knowledge == Knowledge::Value || knowledge == Knowledge::Distance && counts_plies
+        let counts_plies = || game.can_repeat() && game.lead(&game.start()).is_none();
+        knowledge == Knowledge::Value || knowledge == Knowledge::Distance && counts_plies()
     }
 
     fn solve(&self, game: &Arc<G>, root: &G::State, limits: &Limits) -> Result<Arc<dyn Oracle<G>>> {

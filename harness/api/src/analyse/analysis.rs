@@ -5,8 +5,8 @@ use std::fmt::{self, Display};
 use parlour_rules::text::printable;
 use serde::Serialize;
 
-use crate::Valuation;
 use crate::columns::aligned;
+use crate::{Search, Valuation};
 
 /// One game, move by move. It serialises as the JSON of `parlour analyse`.
 ///
@@ -71,6 +71,8 @@ pub struct MoveAnalysis {
     pub better: Option<String>,
     /// The engine's choice, where the solver gives no verdict or no better move.
     pub engine_move: Option<String>,
+    /// The engine's search of the position before the move, if it was asked.
+    pub search: Option<Search>,
 }
 
 impl Display for Analysis {

@@ -8,12 +8,9 @@ pub use analysis::{Analysis, MoveAnalysis};
 use parlour_arena::journal::GameResult;
 use parlour_catalog::BoundGame;
 use parlour_catalog::records::{Record, RecordedMove, Replay};
-use parlour_rules::{
-    AnyEngine, AnyOracle, Evaluation, Knowledge, Position, Reply, Result, Rng, Turn, Value,
-    if_decided,
-};
+use parlour_rules::{AnyOracle, Evaluation, Knowledge, Position, Result, Rng, Value, if_decided};
 
-use crate::{Parlour, Start, Valuation};
+use crate::{Parlour, Search, Start, Valuation};
 
 /// After this many undecided positions in a row, earlier ones are taken to be too hard.
 const MOST_FAILURES: usize = 2;
@@ -38,6 +35,8 @@ pub struct AnalyseRequest {
     pub start: Start,
     /// The engine that is asked where the solver gives no verdict.
     pub engine: String,
+    /// Whether it searches every move, and not only those.
+    pub search_all: bool,
 }
 
 impl AnalyseRequest {
@@ -48,7 +47,12 @@ impl AnalyseRequest {
     /// assert_eq!(parlour::AnalyseRequest::new("game.sgf").engine, "mcts");
     /// ```
     pub fn new(game: impl Into<String>) -> Self {
-        Self { game: game.into(), start: Start::default(), engine: "mcts".into() }
+        Self {
+            game: game.into(),
+            start: Start::default(),
+            engine: "mcts".into(),
+            search_all: false,
+        }
     }
 }
 
@@ -70,7 +74,7 @@ impl Parlour {
     pub fn analyse(&self, request: &AnalyseRequest) -> Result<Analysis> {
         self.on_own_threads(|| {
             let selection = request.start.games(self, &request.game)?;
-            self.analyse_record(selection.continued(selection.one()?)?, &request.engine)
+            self.analyse_record(selection.continued(selection.one()?)?, request)
         })
     }
 
@@ -101,12 +105,17 @@ impl Parlour {
         self.on_own_threads(|| {
             let selection = request.start.games(self, &request.game)?;
             selection.for_each(&mut |record| {
-                each(self.analyse_record(selection.continued(record)?, &request.engine)?)
+                each(self.analyse_record(selection.continued(record)?, request)?)
             })
         })
     }
 
-    fn analyse_record(&self, (game, record): (BoundGame, Record), spec: &str) -> Result<Analysis> {
+    fn analyse_record(
+        &self,
+        (game, record): (BoundGame, Record),
+        request: &AnalyseRequest,
+    ) -> Result<Analysis> {
+        let spec = &request.engine;
         let Replay { game, record, plies, end: last, .. } = Replay::new(game, record)?;
         self.begin("analysing");
         let mut engine = self.catalog.engine(&game, spec, &self.limits)?();
@@ -121,8 +130,20 @@ impl Parlour {
                 if is_set_up { solver.solve(&ply.after)?.map(|(_, truth)| truth) } else { later.1 };
             let Judgement { before, after, mistake, better } = solver.judge(ply, after)?;
             let is_open = mistake != Some(false) && better.is_none();
-            let preferred = if is_open { ask(self, &mut *engine, &ply.before)? } else { None };
+            let ask = || {
+                let mut rng =
+                    Rng::from_identity(self.seed.unwrap_or(1), &["analyse", &ply.before.text()]);
+                let history =
+                    Vec::from_iter(plies[..made].iter().map(|ply| ply.text.as_str())).join(" ");
+                Search::run(&mut *engine, &ply.before, &history, &mut rng, &self.limits)
+            };
+            let is_asked = is_open || request.search_all;
+            let mut search = if_decided(is_asked.then(ask).transpose())?.flatten();
             let spelled = |text: &String| record.spelling(made, text);
+            if let Some(Search { chosen, moves, .. }) = &mut search {
+                let texts = moves.iter_mut().map(|one| &mut one.text);
+                texts.chain(chosen).for_each(|text| *text = spelled(text));
+            }
             moves.push(MoveAnalysis {
                 ply: made + 1,
                 player: ply.before.turn().to_string(),
@@ -131,7 +152,11 @@ impl Parlour {
                 after: Valuation::of(after),
                 mistake,
                 better: better.as_ref().map(spelled),
-                engine_move: preferred.as_ref().map(spelled),
+                engine_move: search
+                    .as_ref()
+                    .filter(|_| is_open)
+                    .and_then(|search| search.chosen.clone()),
+                search,
             });
             later = (&ply.before, before);
         }
@@ -206,17 +231,4 @@ impl Solver<'_> {
             .map(|oracle| if_decided(oracle.best_move(&ply.before)));
         Ok(Judgement { before, after, mistake, better: better.transpose()?.flatten().flatten() })
     }
-}
-
-fn ask(
-    parlour: &Parlour,
-    engine: &mut dyn AnyEngine,
-    position: &Position,
-) -> Result<Option<String>> {
-    let mut rng = Rng::from_identity(parlour.seed.unwrap_or(1), &["analyse", &position.text()]);
-    let mut text = String::new();
-    engine.new_game();
-    let reply = engine.choose(position, &mut Turn::new(&mut rng, parlour.limits.stop()), &mut text);
-    parlour.limits.check()?;
-    Ok((if_decided(reply)? == Some(Reply::Moved)).then_some(text))
 }

@@ -6,7 +6,7 @@ use parlour_catalog::records::Replay;
 use parlour_files::check_output;
 use parlour_report::panels;
 use parlour_rules::text::quoted;
-use parlour_rules::{Error, Result, bail_if};
+use parlour_rules::{Error, Position, Result, Status, bail_if};
 
 use crate::table::is_picture;
 use crate::{Parlour, Start};
@@ -49,6 +49,17 @@ pub fn draw(
 
         Ok((sheets.iter().map(|(path, _)| path.to_string_lossy().into()).collect(), frames))
     })
+}
+
+/// One position's picture.
+pub fn svg_of(position: &Position) -> Result<String> {
+    let label = match position.status() {
+        Status::ToMove(mover) => format!("{mover} to move"),
+        Status::Over(outcome) => {
+            outcome.winner().map_or("a draw".into(), |side| format!("{side} wins"))
+        }
+    };
+    Ok(panels::sheet("", "", &position.draw("")?, &[(0, label)])?.to_svg())
 }
 
 /// The frames that a list such as `0,4-6,last` names, in rising order.

@@ -4,6 +4,7 @@ mod bench;
 mod draw;
 mod export;
 mod grundy;
+pub mod learning;
 mod play;
 mod protocols;
 mod slurm;
@@ -13,7 +14,7 @@ use std::io::Write;
 use std::path::Path;
 
 pub use bench::bench;
-pub use draw::draw;
+pub use draw::{draw, svg_of};
 pub use export::export;
 pub use grundy::grundy;
 pub use parlour_arena::journal::{Program, Protocol};

@@ -37,7 +37,7 @@ impl EngineFiles {
         self.0.is_empty()
     }
 
-    fn versions(&mut self, engine: &str, file: &str) -> &mut BTreeSet<String> {
+    pub(crate) fn versions(&mut self, engine: &str, file: &str) -> &mut BTreeSet<String> {
         self.0.entry(engine.into()).or_default().entry(file.into()).or_default()
     }
 

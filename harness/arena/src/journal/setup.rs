@@ -6,7 +6,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use indexmap::IndexMap;
-use parlour_rules::{Error, Result, Spec, parse_duration, unknown_name};
+use parlour_rules::{Error, Result, Spec, bail_if, parse_duration, unknown_name};
 use parlour_stats::{Hypothesis, Sprt, SprtModel};
 use serde::{Deserialize, Serialize};
 
@@ -183,6 +183,16 @@ pub struct Program {
     /// How a GTP engine names the columns.
     #[serde(default, skip_serializing_if = "Columns::is_usual")]
     pub columns: Columns,
+}
+
+impl Program {
+    /// The UGI engine of the words after `cmd:`, which are split as a shell would split them.
+    pub(crate) fn of_command(text: &str) -> Result<Self> {
+        let command = shlex::split(text)
+            .ok_or_else(|| Error::input("a quote in the command is not closed"))?;
+        bail_if!(command.first().is_none_or(String::is_empty), "expected a program after cmd:");
+        Ok(Self { command, ..Self::default() })
+    }
 }
 
 /// The letters of a board's columns.

@@ -27,6 +27,10 @@ pub(super) trait Controller: Send {
         time: TimeControl,
     ) -> Attempt<Vec<String>>;
 
+    fn has_own_budget(&self) -> bool {
+        false
+    }
+
     /// Writes a move, or `resign`, to `text`. The exchange is restarted when the engine's own time starts.
     fn choose(
         &mut self,

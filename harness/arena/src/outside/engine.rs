@@ -28,6 +28,11 @@ impl OutsideEngine {
         };
         Self { launch, controller, process: None }
     }
+
+    /// After its handshake: whether it is known to end a search by itself.
+    pub(super) fn has_own_budget(&self) -> bool {
+        self.controller.has_own_budget()
+    }
 }
 
 impl Entrant for OutsideEngine {

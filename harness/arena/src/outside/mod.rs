@@ -1,5 +1,6 @@
 //! Engines that are programs of their own.
 
+mod adapter;
 mod benzene;
 mod compliance;
 mod controller;
@@ -12,6 +13,7 @@ mod transcript;
 mod ugi;
 mod ugi_options;
 
+pub use adapter::outside_engine;
 pub use compliance::{Finding, Grade, examine};
 pub(crate) use engine::OutsideEngine;
 pub(crate) use guard::QUIT_TIME;

@@ -65,6 +65,10 @@ impl Controller for Ugi {
         Ok(doubts)
     }
 
+    fn has_own_budget(&self) -> bool {
+        self.is_parlour
+    }
+
     fn begin(
         &mut self,
         engine: &mut Exchange<'_>,
@@ -104,7 +108,14 @@ impl Controller for Ugi {
         }
         let moves = if history.is_empty() { "" } else { " moves " };
         // What comes before `readyok` belongs to an earlier request. Sent along, it costs no wait.
-        self.lines.extend(["isready\nposition startpos", moves, history, "\ngo"]);
+        let fen = request.is_set_up.then(|| format!("fen {}", position.text()));
+        self.lines.extend([
+            "isready\nposition ",
+            fen.as_deref().unwrap_or("startpos"),
+            moves,
+            history,
+            "\ngo",
+        ]);
         write_limits(request.time, request.clocks, &mut self.lines);
         self.lines.push('\n');
 

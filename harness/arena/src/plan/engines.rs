@@ -63,16 +63,22 @@ fn read_entry(entry: Field<'_>, table: &Table<'_>, time: TimeControl) -> Result<
         if let Some(stray) = PROGRAM_KEYS.iter().find_map(|key| table.get(key)) {
             return Err(stray.error("this is only for an engine with a command"));
         }
-        setup.name = kind.line().and(kind.parsed(str::parse::<Spec>))?.to_string();
-        setup.spec = Some(setup.name.clone());
-        // Built-in engines draw on each game's own random stream.
-        setup.deterministic.get_or_insert(false);
+        setup.name = kind.line()?;
+        if let Some(command) = Spec::command_in(&setup.name) {
+            setup.program =
+                Some(Program::of_command(command).map_err(|error| error.at(kind.place()))?);
+        } else {
+            setup.name = kind.parsed(str::parse::<Spec>)?.to_string();
+            setup.spec = Some(setup.name.clone());
+            // Built-in engines draw on each game's own random stream.
+            setup.deterministic.get_or_insert(false);
+        }
     } else {
         setup.program = Some(read_program(kind, table)?);
     }
     match table.get("name") {
         Some(name) => setup.name = name.line()?,
-        None if setup.spec.is_some() => {}
+        None if kind.key == "spec" => {}
         None => return Err(entry.error("an engine with a command needs a name")),
     }
     let games = table.read("games", |games| {

@@ -15,8 +15,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use engine_pool::EnginePool;
-pub use options::{Event, RunOptions};
-use parlour_rules::{Error, ErrorKind, Result, Stop};
+pub use options::{Event, RunOptions, ThreadScope};
+use parlour_rules::{Error, ErrorKind, Result, Stop, catch_abandoned};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 pub(crate) use resume::{agree, difference};
 pub use shares::ShardProgress;
@@ -90,6 +90,7 @@ impl Tournament {
         let will_play = !missing.is_empty();
         if will_play {
             files.add(&digests.read(&self.setup, &self.folder, &options.stop)?);
+            files.add(&self.engine_sources);
             files
                 .changed()
                 .iter()
@@ -112,7 +113,7 @@ impl Tournament {
         let run = Run { tournament: self, state, halt, total, threads, cores };
         let others = (1..).map(|thread| EnginePool::new(self, options, out, thread));
         let pools = [first_pool].into_iter().chain(others).take(threads).collect();
-        let played = run.supervise(&workers, pools, &options.stop, &sync, observer);
+        let played = run.supervise(&workers, pools, options, &sync, observer);
         let closed = run.state.into_inner().unwrap_or_else(PoisonError::into_inner).close();
         let closed = closed.and_then(|mut writer| {
             // An engine that was started again may have read a file that had changed meanwhile.
@@ -168,7 +169,7 @@ impl Run<'_> {
         &self,
         workers: &ThreadPool,
         pools: Vec<EnginePool<'_>>,
-        stop: &Stop,
+        RunOptions { stop, thread_scope, .. }: &RunOptions,
         sync: &(dyn Fn() -> Result<()> + Sync),
         observer: &mut dyn FnMut(Event<'_>),
     ) -> Result<()> {
@@ -180,7 +181,10 @@ impl Run<'_> {
             let next_pool = || pools.lock().unwrap_or_else(PoisonError::into_inner).pop();
             scope.spawn_broadcast(move |_, _| {
                 let Some(mut pool) = next_pool() else { return };
-                let worked = self.work(&mut pool, stop);
+                let mut worked = Ok(());
+                thread_scope.unwrap_or(|work| work())(Box::new(|| {
+                    worked = self.work(&mut pool, stop)
+                }));
                 let is_normal_end = worked.is_ok() || self.state().is_decided();
                 // The result goes first, so that an error halts the others at once.
                 drop(results.send(worked));
@@ -237,7 +241,10 @@ impl Run<'_> {
             let (started, first) = (Instant::now(), claim.start);
             let mut played = Ok(());
             for fixture in claim.by_ref().filter_map(|number| schedule.fixture(number)) {
-                let record = self.halt.check().and_then(|()| pool.play(&referee, fixture));
+                let record = self
+                    .halt
+                    .check()
+                    .and_then(|()| catch_abandoned(|| pool.play(&referee, fixture)));
                 played = record.and_then(|record| {
                     // A batch system signals the engines too, and may reach them before us.
                     if record.reason == Reason::Crash {

@@ -7,6 +7,9 @@ use parlour_rules::Stop;
 use crate::Shard;
 use crate::journal::GameRecord;
 
+/// Runs the whole work of a thread. An interpreter keeps its state for the thread meanwhile.
+pub type ThreadScope = fn(Box<dyn FnOnce() + Send + '_>);
+
 /// How to run a tournament. None of it changes a game that is played on a count.
 #[derive(Clone, Debug, Default)]
 pub struct RunOptions {
@@ -18,6 +21,8 @@ pub struct RunOptions {
     /// one. Without it, a shell ends an outside engine's process group
     /// if the run is killed.
     pub guard: Option<PathBuf>,
+    /// What each thread plays within.
+    pub thread_scope: Option<ThreadScope>,
     /// Plays only this part of the schedule; [`merge`](crate::merge) joins the parts.
     pub shard: Option<Shard>,
     /// A shard leaves out the games that the run in this folder has, if there is one yet.

@@ -7,7 +7,7 @@ mod ugi;
 
 use std::io::{BufRead, Write};
 
-use parlour_rules::{Result, Rng};
+use parlour_rules::{Result, Rng, Spec, bail_if};
 pub(crate) use ugi::ugi_query;
 
 use crate::Host;
@@ -26,6 +26,10 @@ pub fn serve(
     input: &mut dyn BufRead,
     output: &mut (dyn Write + Send),
 ) -> Result<()> {
+    bail_if!(
+        Spec::command_in(engine).is_some(),
+        "an outside engine needs no serving; start it yourself"
+    );
     let (game, rng) = (host.game(game)?, Rng::seeded(seed));
     match protocol {
         Protocol::Ugi => ugi::serve(host, game, engine, rng, input, output),

@@ -1,5 +1,6 @@
 //! The engine's side of UGI.
 
+use std::cmp::Reverse;
 use std::io::{BufRead, Write};
 use std::sync::{Mutex, PoisonError};
 use std::thread::{Scope, ScopedJoinHandle};
@@ -7,7 +8,8 @@ use std::time::{Duration, Instant};
 
 use parlour_rules::text::quoted;
 use parlour_rules::{
-    AnyEngine, AnyGame, Error, Outcome, Player, Position, Result, Rng, Spec, Stop, bail,
+    AnyEngine, AnyGame, Error, Outcome, Player, Position, Result, Rng, RootMove, Spec, Stop, bail,
+    sort_by_key,
 };
 
 use super::input::read_line;
@@ -269,7 +271,8 @@ impl<'env> Server<'_, 'env, '_> {
                 (Ok(text), Some(nodes)) => {
                     let (time, rate) =
                         (spent.as_millis(), (nodes as f64 / spent.as_secs_f64()) as u64);
-                    format!("info nodes {nodes} time {time} nps {rate} pv {text}\nbestmove {text}")
+                    let moves = root_move_lines(engine.root_moves(&position), &text);
+                    format!("{moves}info nodes {nodes} time {time} nps {rate} pv {text}\nbestmove {text}")
                 }
                 (Err(error), _) => error_reply(&error, Some("go")),
             })
@@ -291,6 +294,17 @@ impl<'env> Server<'_, 'env, '_> {
         }
         search.thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     }
+}
+
+/// An `info` line for each move that the search has valued, with the `chosen` one first.
+fn root_move_lines(mut moves: Vec<RootMove<String>>, chosen: &str) -> String {
+    sort_by_key(&mut moves, |one| (one.chosen != chosen, Reverse(one.visits)));
+    let valued = moves.iter().filter_map(|one| Some((one, one.value()?)));
+    let line =
+        |(rank, (RootMove { chosen, visits, .. }, value)): (usize, (&RootMove<String>, f64))| {
+            format!("info multipv {rank} visits {visits} value {value:.3} pv {chosen}\n")
+        };
+    (1..).zip(valued).map(line).collect()
 }
 
 /// UGI has no errors, and a controller waits for ever after `go` or `query`; so those get an answer too.

@@ -132,7 +132,8 @@ fn ugi_answers_queries_and_searches() {
 #[test]
 fn ugi_options_choose_the_game_and_the_budget() {
     let input = "setoption name UGI_Game value hex:size=5\ngo nodes 55\nsetoption name Iterations value 77\ngo nodes 55\n";
-    let answers = ugi("uct", input);
+    let mut answers = ugi("uct", input);
+    answers.retain(|line| !line.starts_with("info multipv"));
     assert!(
         answers[0].starts_with("info nodes 55 ") && answers[2].starts_with("info nodes 77 "),
         "{answers:?}"

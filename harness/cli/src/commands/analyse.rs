@@ -21,16 +21,17 @@ pub(crate) struct Analyse {
     /// The solver's time for one position
     #[arg(long, value_name = "D", value_parser = parse_duration, default_value = "2s")]
     time_limit: Duration,
-    /// The engine that is asked where the solver gives no verdict
-    #[arg(long, value_name = "SPEC", default_value = "mcts")]
-    engine: String,
+    /// The engine that is asked where the solver gives no verdict; with --json it searches every move [default: mcts]
+    #[arg(long, value_name = "SPEC")]
+    engine: Option<String>,
 }
 
 impl Analyse {
     pub(crate) fn run(self, context: &Context) -> Result<Exit> {
         let (game, start) = self.games.game_and_start();
         let (mut request, mut gap) = (AnalyseRequest::new(game), "");
-        (request.start, request.engine) = (start, self.engine);
+        (request.start, request.search_all) = (start, context.json && self.engine.is_some());
+        request.engine = self.engine.unwrap_or(request.engine);
         context.within(Some(self.time_limit)).analyse_each(&request, |analysis| {
             context
                 .show(&analysis, format_args!("{}{analysis}", std::mem::replace(&mut gap, "\n")))

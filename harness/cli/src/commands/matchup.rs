@@ -7,13 +7,13 @@ use super::tournament::Output;
 use crate::context::Context;
 use crate::exit::Exit;
 
-/// Play two built-in engines against each other
+/// Play two engines against each other
 #[derive(Args)]
 #[command(after_help = "Example: parlour match hex:size=7 mcts uct --rounds 5 --move-time 10ms")]
 pub(crate) struct Match {
     /// The game, such as hex:size=7
     game: String,
-    /// One engine, such as mcts:iterations=1000
+    /// One engine, such as mcts:iterations=1000 or "cmd:PROGRAM ARGS"
     #[arg(value_name = "ENGINE")]
     first: String,
     /// The other

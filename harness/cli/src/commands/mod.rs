@@ -1,6 +1,7 @@
 //! One file a command.
 
 mod analyse;
+mod audit;
 mod bench;
 mod check;
 mod completions;
@@ -33,6 +34,7 @@ pub(crate) enum Command {
     List(list::List),
     Solve(solve::Solve),
     Analyse(analyse::Analyse),
+    Audit(audit::Audit),
     Draw(draw::Draw),
     Export(export::Export),
     Table(table::Table),
@@ -59,6 +61,7 @@ impl Command {
             Self::List(command) => command.run(context),
             Self::Solve(command) => command.run(context),
             Self::Analyse(command) => command.run(context),
+            Self::Audit(command) => command.run(context),
             Self::Draw(command) => command.run(context),
             Self::Export(command) => command.run(context),
             Self::Table(command) => command.run(context),

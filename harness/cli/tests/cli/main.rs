@@ -2,6 +2,7 @@
 
 mod analyse;
 mod arena;
+mod audit;
 mod bad_input;
 mod boards;
 mod check;

@@ -33,6 +33,7 @@ impl Desk {
         let desk = Folder::new();
 
         READERS_FILES.iter().for_each(|(name, text)| desk.write(name, text));
+        desk.add_program("bot", "exec parlour engine --game hex:size=3 uct:iterations=50");
         desk.add_program("sbatch", "echo 1");
         desk.add_program("squeue", "true");
         fs::create_dir(desk.path("results")).unwrap();

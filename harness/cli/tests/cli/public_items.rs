@@ -181,6 +181,13 @@ fn jobs(event: Event<'_>) -> Result<()> {
         AnalyseRequest: .game .start .engine;
         Analysis: .game .first .second .result .reason .engine .moves .end;
         MoveAnalysis: .ply .player .text .before .after .mistake .better .engine_move;
+        AnalyseRequest: .search_all; MoveAnalysis: .search; Parlour: audit search; ErrorKind: Crashed;
+        AuditRequest: .game .engine .sample;
+        Audit: .game .engine .exploitability .seats .sample .reason;
+        SeatAudit: .player .value .score .line;
+        SampleAudit: .positions .uniform .critical .mistake_share .interval;
+        Search: .chosen .iterations .moves;
+        SearchedMove: .text .visits .value .proved;
     }
     let _ = matches!(
         event,
@@ -192,6 +199,7 @@ fn jobs(event: Event<'_>) -> Result<()> {
         CheckRequest::new(""),
         VerifyRequest::new([""], ""),
         RateRequest::new(""),
+        AuditRequest::new("", ""),
     );
     let _ = (
         TournamentRequest::from_file(""),

@@ -3,7 +3,7 @@ use parlour_rules::Limits;
 use crate::support::{game, rows};
 
 /// Corners of each game's keys, beside its defaults.
-const SPECS: &[&str] = &[
+pub(crate) const SPECS: &[&str] = &[
     "nim:heaps=0",
     "nim:heaps=7-1-7-2,misere=true",
     "nim:heaps=1000000000000-5",

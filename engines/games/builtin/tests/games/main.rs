@@ -1,5 +1,7 @@
 //! Every built-in game, through the catalog.
 
+mod agents;
+mod arrays;
 mod boards;
 mod conformance;
 mod exact;

@@ -21,10 +21,12 @@ use frame::{PLACES, cell_at, place_of};
 pub use learning::learn_hex_weights;
 use pacing::Schedule;
 use parlour_catalog::EngineEntry;
-use parlour_rules::{Budget, Engine, Error, Game, Meter, Player, Result, Rng, Turn, erase_engine};
+use parlour_rules::{
+    Budget, Engine, Error, Game, Meter, Player, Result, Rng, RootMove, Turn, Value, erase_engine,
+};
 use playout::NOWHERE;
 use search::{ROOT, Search, Task};
-use settings::Settings;
+pub(crate) use settings::Settings;
 use tree::Status;
 use weights::{SHIPPED, UNTRAINED};
 
@@ -32,12 +34,12 @@ use crate::game::{Hex, Move, SWAP, State};
 
 /// The same engine as `mcts`, with features to leave out.
 pub fn entry() -> EngineEntry {
-    let keys = [&Budget::KEYS[..], &[Settings::WITHOUT]].concat();
+    let keys = [&Budget::KEYS[..], &[Settings::WITHOUT], &Settings::KEYS].concat();
     let summary = "Hex's mcts with features left out, to measure what they are worth";
     EngineEntry::new("hexmcts", summary, &keys, |game, params, _| {
         let (budget, settings) = (Budget::from_params(params)?, Settings::from_params(params)?);
         let hex = game.any().typed::<Hex>().ok_or_else(|| Error::input("it plays only Hex"))?;
-        Ok(erase_engine(&hex, move || HexMcts::with(budget, settings)))
+        Ok(erase_engine(&hex, move || HexMcts::new(budget, settings)))
     })
 }
 
@@ -47,20 +49,17 @@ pub(super) struct HexMcts {
     settings: Settings,
     searches: Vec<Option<Search>>,
     iterations: u64,
+    root_moves: Vec<RootMove<Move>>,
 }
 
 impl HexMcts {
-    pub(super) fn new(budget: Budget) -> Self {
-        Self::with(budget, Settings::default())
-    }
-
-    fn with(budget: Budget, settings: Settings) -> Self {
+    pub(super) fn new(budget: Budget, settings: Settings) -> Self {
         // The tables are built now, before any clock runs.
         LazyLock::force(&SHIPPED);
         if !settings.patterns {
             LazyLock::force(&UNTRAINED);
         }
-        Self { budget, settings, searches: Vec::new(), iterations: 0 }
+        Self { budget, settings, searches: Vec::new(), iterations: 0, root_moves: Vec::new() }
     }
 
     /// Searches on each thread, and returns the best move with the mover's chance of winning.
@@ -97,6 +96,7 @@ impl HexMcts {
             return (chosen, f32::from(chosen != SWAP));
         }
         let (place, chance) = conclude(self.searches.iter().flatten(), seeks_balance);
+        self.root_moves = root_moves(hex, state, self.searches.iter().flatten());
         (Move(cell_at(hex.board.grid, place) as u16), chance)
     }
 }
@@ -109,9 +109,15 @@ impl Engine<Hex> for HexMcts {
     fn choose(&mut self, hex: &Hex, state: &State, turn: &mut Turn<'_>) -> Result<Move> {
         let mut moves = Vec::new();
         hex.moves(state, &mut moves);
-        self.iterations = 0;
+        (self.iterations, self.root_moves) = (0, Vec::new());
         let wins = |chosen: &&Move| hex.child(state, chosen).winning_colour.is_some();
         if let Some(&winning) = moves.iter().find(wins) {
+            self.root_moves.push(RootMove {
+                chosen: winning,
+                visits: 0,
+                mean: None,
+                proved: Some(Value::Win),
+            });
             return Ok(winning);
         }
         let mut favourite = None;
@@ -129,6 +135,10 @@ impl Engine<Hex> for HexMcts {
 
     fn iterations(&self) -> Option<u64> {
         Some(self.iterations)
+    }
+
+    fn root_moves(&self) -> Vec<RootMove<Move>> {
+        self.root_moves.clone()
     }
 }
 
@@ -183,6 +193,42 @@ fn conclude<'a>(searches: impl Iterator<Item = &'a Search>, seeks_balance: bool)
     let best = best.expect("an unfinished game has an empty cell");
     let Pooled { visits, wins, is_closed } = pooled[best];
     (best, if is_lost || is_closed { 0.0 } else { ((wins + 0.5) / (visits + 1.0)) as f32 })
+}
+
+/// The threads' counts, with those of a subtree that was kept from the move before. A move that is no longer
+/// open may only be no better than another, so just the root's own status counts as a proof.
+fn root_moves<'a>(
+    hex: &Hex,
+    state: &State,
+    searches: impl Iterator<Item = &'a Search>,
+) -> Vec<RootMove<Move>> {
+    let mut pooled = [(0.0, 0.0, None); PLACES];
+    for search in searches {
+        for (_, tally) in search.tree.edges(ROOT) {
+            let (visits, wins, proved) = &mut pooled[tally.place];
+            (*visits, *wins) = (*visits + f64::from(tally.visits), *wins + f64::from(tally.wins));
+            *proved = proved.or((search.status() == Status::Lost).then_some(Value::Loss));
+        }
+        if let Status::Won(place) = search.status() {
+            pooled[usize::from(place)].2 = Some(Value::Win);
+        }
+    }
+    // The tree knows nothing of the swap, which may answer the first move.
+    let may_be_swapped = hex.swap_is_open(state) && !hex.can_swap(state);
+    let tried = pooled
+        .into_iter()
+        .enumerate()
+        .filter(|(_, (visits, _, proved))| *visits > 0.0 || proved.is_some());
+    let root_move = |(place, (visits, wins, proved)): (usize, (f64, f64, Option<Value>))| {
+        let mean = (visits > 0.0).then(|| 2.0 * wins / visits - 1.0);
+        RootMove {
+            chosen: Move(cell_at(hex.board.grid, place) as u16),
+            visits: visits as u64,
+            mean: mean.map(|mean| if may_be_swapped { -mean.abs() } else { mean }),
+            proved: proved.map(|value| if may_be_swapped { Value::Loss } else { value }),
+        }
+    };
+    tried.map(root_move).collect()
 }
 
 /// The places of the last move and the one before, as far as the history bears them out.

@@ -1,11 +1,12 @@
 //! The search's constants, and the features that can be switched off to measure them.
 
+use parlour_catalog::EXPLORATION_KEY;
 use parlour_rules::{Key, Params, Result, unknown_name};
 
 use crate::knowledge;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Settings {
+pub(crate) struct Settings {
     /// A move gets a node once it has this many visits.
     pub(super) expansion_visits: f32,
     /// A node is given to the knowledge once it has this many visits.
@@ -69,8 +70,38 @@ impl Settings {
         "any of patterns-priors-connections-inferior-reuse-transpositions-pacing",
     );
 
-    pub(super) fn from_params(params: &Params) -> Result<Self> {
-        let mut settings = Self::default();
+    pub(crate) const KEYS: [Key; 7] = [
+        EXPLORATION_KEY,
+        Key::optional("expand", "Hex: the visits at which a move gets a node (3)"),
+        Key::optional(
+            "analyse",
+            "Hex: the visits at which a node's virtual connections are found (64)",
+        ),
+        Key::optional("rave_games", "Hex: the RAVE games that every move starts with (8)"),
+        Key::optional(
+            "rave_bias",
+            "Hex: how fast a move's own results take over from RAVE (0.002)",
+        ),
+        Key::optional("blocks", "Hex: the blocks of eight moves that a new node looks at (3)"),
+        Key::optional("widen", "Hex: the visits for each further block (16)"),
+    ];
+
+    pub(crate) fn from_params(params: &Params) -> Result<Self> {
+        let usual = Self::default();
+        let mut settings = Self {
+            prior_weight: params.number_or("c", 0.0..=100.0, usual.prior_weight)?,
+            expansion_visits: params.number_or("expand", 1.0..=1e6, usual.expansion_visits)?,
+            analysis_visits: params.number_or(
+                "analyse",
+                1..=1_000_000_000,
+                usual.analysis_visits,
+            )?,
+            first_games: params.number_or("rave_games", 0.1..=1e6, usual.first_games)?,
+            rave_bias: params.number_or("rave_bias", 0.0..=100.0, usual.rave_bias)?,
+            first_blocks: params.number_or("blocks", 1..=100, usual.first_blocks)?,
+            visits_a_block: params.number_or("widen", 1..=1_000_000, usual.visits_a_block)?,
+            ..usual
+        };
         if params.is_set("without") {
             params.parsed("without", |list| {
                 list.split('-').try_for_each(|name| settings.switch_off(name))

@@ -157,7 +157,7 @@ fn it_beats_random_play_on_any_board_with_any_feature_left_out() {
             .iter()
             .for_each(|&left_out| settings.switch_off(features[left_out]).unwrap());
         let (hex, mut engine) =
-            (hex(columns, rows, false), HexMcts::with(Budget::iterations(100), settings));
+            (hex(columns, rows, false), HexMcts::new(Budget::iterations(100), settings));
         let mut state = hex.start();
         while hex.outcome(&state).is_none() {
             let chosen = match hex.turn(&state) {
@@ -193,7 +193,8 @@ fn no_solved_board_contradicts_the_favourite() {
 fn it_swaps_exactly_the_winning_openings_of_small_boards() {
     let mut rng = Rng::seeded(5);
     for (side, opening, wins) in solved_openings().filter(|(side, ..)| (2..=6).contains(side)) {
-        let (hex, mut engine) = (hex(side, side, true), HexMcts::new(Budget::iterations(100)));
+        let (hex, mut engine) =
+            (hex(side, side, true), HexMcts::new(Budget::iterations(100), Settings::default()));
         let swaps = choose(&mut engine, &hex, &after(&hex, opening), &mut rng) == SWAP;
         assert_eq!(swaps, wins, "{side} {opening}");
     }
@@ -206,7 +207,12 @@ fn on_an_oblong_board_it_takes_the_colour_that_wins() {
         let (hex, mut truth) = (hex(columns, rows, true), BruteForce::new(Grid { columns, rows }));
         for cell in 0..columns * rows {
             let state = hex.child(&hex.start(), &Move(cell as u16));
-            let chosen = choose(&mut HexMcts::new(Budget::iterations(1)), &hex, &state, &mut rng);
+            let chosen = choose(
+                &mut HexMcts::new(Budget::iterations(1), Settings::default()),
+                &hex,
+                &state,
+                &mut rng,
+            );
             assert_eq!(chosen == SWAP, truth.winner(state.stones, Player::Second) == Player::First);
         }
     }
@@ -215,8 +221,12 @@ fn on_an_oblong_board_it_takes_the_colour_that_wins() {
 #[test]
 fn facing_the_swap_it_opens_away_from_the_centre() {
     let (hex, mut rng) = (hex(9, 9, true), Rng::seeded(7));
-    let Move(cell) =
-        choose(&mut HexMcts::new(Budget::iterations(5000)), &hex, &hex.start(), &mut rng);
+    let Move(cell) = choose(
+        &mut HexMcts::new(Budget::iterations(5000), Settings::default()),
+        &hex,
+        &hex.start(),
+        &mut rng,
+    );
     assert!([cell % 9, cell / 9].iter().any(|line| !(2..7).contains(line)), "{cell}");
 }
 

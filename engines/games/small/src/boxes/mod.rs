@@ -11,9 +11,10 @@ use parlour_games_common::dot_grid;
 use parlour_games_common::grid::{
     Grid, SYMMETRIES, letter, parse_counts, parse_filled, parse_side, split_suffix, write_filled,
 };
+use parlour_games_common::planes;
 use parlour_rules::drawing::{Drawing, Mark, Tone};
 use parlour_rules::{
-    Error, Game, Key, Outcome, Player, Rank, Ranked, Result, Rng, Symmetric, Value, bail,
+    Encoded, Error, Game, Key, Outcome, Player, Rank, Ranked, Result, Rng, Symmetric, Value, bail,
 };
 
 const LONGEST_SIDE: usize = 7;
@@ -24,7 +25,8 @@ pub(crate) fn entry() -> GameEntry {
     GameEntry::new("boxes", summary, &keys, |params| {
         let board = Board::new(Grid::from_params(params, LONGEST_SIDE)?);
         let has_ranking = board.subsets.indices().is_some();
-        let binding = Binding::new(Boxes(board)).symmetric().heuristic(Boxes::lead_and_open_boxes);
+        let binding =
+            Binding::new(Boxes(board)).symmetric().encoded().heuristic(Boxes::lead_and_open_boxes);
         Ok(if has_ranking { binding.ranked() } else { binding }.finish())
     })
 }
@@ -211,5 +213,22 @@ impl Ranked for Boxes {
 
     fn expand(&self, state: &State, states: &mut Vec<State>) {
         states.extend(self.0.subsets.distinct_images(state.open).into_iter().map(State::level));
+    }
+}
+
+/// The lines that are drawn, and the mover's lead.
+impl Encoded for Boxes {
+    fn actions(&self) -> Box<dyn Iterator<Item = String> + '_> {
+        Box::new((0..self.0.lines.len() as u8).map(|line| self.move_text(&self.start(), &line)))
+    }
+
+    fn observation_shape(&self) -> Vec<usize> {
+        vec![self.0.lines.len() + 1]
+    }
+
+    fn observe(&self, state: &State, out: &mut [f32]) -> Result<()> {
+        planes::write([self.0.all_lines() ^ state.open], self.0.lines.len(), out);
+        out[self.0.lines.len()] = state.lead() as f32;
+        Ok(())
     }
 }

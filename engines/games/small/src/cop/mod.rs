@@ -13,7 +13,7 @@ use parlour_games_common::grid::{Grid, letter, parse_side, split_suffix};
 use parlour_games_common::heaps::parse_number;
 use parlour_rules::drawing::Drawing;
 use parlour_rules::{
-    Cell, CellShape, Error, Game, Key, Outcome, Params, Player, Result, bail, bail_if,
+    Cell, CellShape, Encoded, Error, Game, Key, Outcome, Params, Player, Result, bail, bail_if,
 };
 
 const LONGEST_SIDE: usize = 15;
@@ -36,7 +36,10 @@ pub(crate) fn entry() -> GameEntry {
             .for_the_start(),
     ];
     GameEntry::new("cop", "Catch a robber who must also keep moving", &keys, |params| {
-        Ok(Binding::new(CopAndRobber::new(params)?).heuristic(CopAndRobber::nearness).finish())
+        Ok(Binding::new(CopAndRobber::new(params)?)
+            .encoded()
+            .heuristic(CopAndRobber::nearness)
+            .finish())
     })
 }
 
@@ -210,5 +213,25 @@ impl Game for CopAndRobber {
         Ok(Drawing::of_states(self, start, moves, |before, state| {
             graph_marks(&streets, &self.places(before), &self.places(state))
         }))
+    }
+}
+
+/// Own place, the other side's, whether the robber is to move, and the cop's moves left.
+impl Encoded for CopAndRobber {
+    fn actions(&self) -> Box<dyn Iterator<Item = String> + '_> {
+        let ways = self.map.streets.iter().flat_map(|&[from, to]| [[from, to], [to, from]]);
+        Box::new(ways.map(|way| way.map(|place| self.map.name(place)).join("-")))
+    }
+
+    fn observation_shape(&self) -> Vec<usize> {
+        vec![2 * self.map.names.len() + 2]
+    }
+
+    fn observe(&self, state: &State, out: &mut [f32]) -> Result<()> {
+        let (count, side) = (self.map.names.len(), state.turn.index());
+        out[usize::from(state.places[side])] = 1.0;
+        out[count + usize::from(state.places[1 - side])] = 1.0;
+        out[2 * count..].copy_from_slice(&[side as f32, state.moves_left.into()]);
+        Ok(())
     }
 }

@@ -12,7 +12,7 @@ use parlour_games_common::grid::{letter, parse_counts, parse_side, split_suffix}
 use parlour_games_common::heaps::parse_number;
 use parlour_rules::drawing::Drawing;
 use parlour_rules::{
-    Error, Game, Key, LOOPING_PLAYOUT_PLIES, Outcome, Player, Result, Rng, Value, bail,
+    Encoded, Error, Game, Key, LOOPING_PLAYOUT_PLIES, Outcome, Player, Result, Rng, Value, bail,
 };
 use sowing::{MOST_PITS, Row, Sowings, seeds_in};
 
@@ -36,7 +36,7 @@ pub(crate) fn entry() -> GameEntry {
         let ways = ways_to_lie(2 * pits, total).filter(|_| !majority).unwrap_or_default();
         let (sowings, has_ranking) = (Sowings::new(pits, total, only_last), !ways.is_empty());
         let mancala = Mancala { pits, total, only_last, majority, sowings, ways };
-        let binding = Binding::new(mancala).heuristic(|_, state| lead_and_surplus(state));
+        let binding = Binding::new(mancala).encoded().heuristic(|_, state| lead_and_surplus(state));
         Ok(if has_ranking { binding.ranked() } else { binding }.finish())
     })
 }
@@ -285,5 +285,25 @@ impl Game for Mancala {
 
     fn draw(&self, start: &State, moves: &[u8]) -> Result<Drawing> {
         Ok(Drawing::of_states(self, start, moves, |before, state| self.marks(before, state)))
+    }
+}
+
+/// The seeds in own pits and in the other side's, own captures and the other side's, and the side to move.
+impl Encoded for Mancala {
+    fn actions(&self) -> Box<dyn Iterator<Item = String> + '_> {
+        let pits = |player| (0..self.pits).map(move |pit| pit_name(player, pit).into());
+        Box::new(Player::BOTH.into_iter().flat_map(pits))
+    }
+
+    fn observation_shape(&self) -> Vec<usize> {
+        vec![2 * self.pits + 3]
+    }
+
+    fn observe(&self, state: &State, out: &mut [f32]) -> Result<()> {
+        let pits =
+            [state.own, state.other].map(|row| row.to_le_bytes().into_iter().take(self.pits));
+        let numbers = pits.into_iter().flatten().chain(state.stores).chain([state.turn as u8]);
+        out.iter_mut().zip(numbers).for_each(|(out, number)| *out = number.into());
+        Ok(())
     }
 }

@@ -8,8 +8,11 @@ use parlour_catalog::{Binding, BoundGame, GameEntry};
 use parlour_games_common::bitboard::Cells;
 use parlour_games_common::drop_and_slide::{already_won, out_of_turn};
 use parlour_games_common::grid::{Grid, SYMMETRIES};
+use parlour_games_common::planes;
 use parlour_games_common::symmetries::{BoardClasses, Contents};
-use parlour_rules::{Cell, CellShape, Error, Game, Key, Outcome, Player, Result, Rng, Symmetric};
+use parlour_rules::{
+    Cell, CellShape, Encoded, Error, Game, Key, Outcome, Player, Result, Rng, Symmetric,
+};
 
 const SIZES: &str = "1 to 19, or COLUMNSxROWS";
 
@@ -47,7 +50,7 @@ fn bind(spec: String, grid: Grid, length: usize, overline: bool) -> BoundGame {
     let (all, rule) = ((0..grid.cells()).collect(), RowRule::new(grid, length, overline));
     let binding = Binding::new(Mnk { spec, grid, rule, all, classes: BoardClasses::new(grid) });
     let heuristic = |mnk: &Mnk, state: &State| mnk.rule.open_stretches(&state.stones, state.turn);
-    binding.symmetric().heuristic(heuristic).finish()
+    binding.symmetric().encoded().heuristic(heuristic).finish()
 }
 
 struct Mnk {
@@ -204,5 +207,35 @@ impl Symmetric for Mnk {
 
     fn map_move(&self, symmetry: usize, _: &State, &cell: &u16) -> u16 {
         self.grid.image(symmetry, cell.into()) as u16
+    }
+}
+
+/// Planes: own stones, and the other side's.
+impl Encoded for Mnk {
+    fn actions(&self) -> Box<dyn Iterator<Item = String> + '_> {
+        Box::new((0..self.grid.cells()).map(|cell| self.grid.cell_text(cell)))
+    }
+
+    #[inline]
+    fn action(&self, _: &State, &cell: &u16) -> Option<usize> {
+        Some(cell.into())
+    }
+
+    fn write_mask(&self, state: &State, mask: &mut [bool]) -> bool {
+        planes::write_mask(self.empty(state), mask);
+        true
+    }
+
+    fn observation_shape(&self) -> Vec<usize> {
+        planes::shape(2, self.grid)
+    }
+
+    fn observe(&self, state: &State, out: &mut [f32]) -> Result<()> {
+        planes::write_wide(
+            [state.turn, !state.turn].map(|side| state.stones[side.index()]),
+            self.grid.cells(),
+            out,
+        );
+        Ok(())
     }
 }

@@ -1,6 +1,7 @@
 //! Nine and Six Men's Morris. A move that closes a mill names the man that it takes, and is one ply.
 
 mod board;
+mod encoding;
 mod moves;
 mod notation;
 mod ranking;
@@ -23,7 +24,12 @@ pub(crate) fn entry() -> GameEntry {
         let board = Board::new(men / 3);
         let morris =
             Morris { slices: Slices::new(&board, men), board, men, flying: params.flag("flying")? };
-        Ok(Binding::new(morris).symmetric().ranked().heuristic(Morris::men_and_mobility).finish())
+        Ok(Binding::new(morris)
+            .symmetric()
+            .ranked()
+            .encoded()
+            .heuristic(Morris::men_and_mobility)
+            .finish())
     })
 }
 

@@ -54,7 +54,7 @@ impl Morris {
     }
 
     /// The men in hand of x and of o.
-    fn hands(&self, state: &State) -> [usize; 2] {
+    pub(super) fn hands(&self, state: &State) -> [usize; 2] {
         let dropped = usize::from(state.dropped);
         [self.men - dropped.div_ceil(2), self.men - dropped / 2]
     }

@@ -11,7 +11,11 @@ use crate::heap_game::{AnyCount, Nim, State, Take};
 pub(crate) fn entry() -> GameEntry {
     let keys = [Key::new("heaps", "3-4-5", "sizes of the heaps").for_the_start(), MISERE];
     GameEntry::new("nim", "Take any number of counters from one heap", &keys, |params| {
-        Ok(Binding::new(Nim::new(AnyCount, params)?).symmetric().solver(bouton::Bouton).finish())
+        Ok(Binding::new(Nim::new(AnyCount, params)?)
+            .symmetric()
+            .encoded()
+            .solver(bouton::Bouton)
+            .finish())
     })
 }
 

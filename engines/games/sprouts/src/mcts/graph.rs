@@ -6,6 +6,7 @@ use parlour_rules::{KeyIndex, Rng};
 
 use super::exact::{Couple, ExactSearch, SMALL};
 use super::playout::{grouped_move, play_down_to};
+use super::settings::Settings;
 use super::work_budget::WorkBudget;
 use crate::convention::Convention;
 use crate::key;
@@ -17,7 +18,6 @@ use crate::move_generator::MoveGenerator;
 pub(super) const ROOT: u32 = 0;
 /// A full graph stops growing; its leaves go on getting playouts.
 const MOST_EDGES: usize = 1_000_000;
-const EXPLORATION: f32 = 0.6;
 /// A node lists all its moves once it has a visit for every so many of them.
 const MOVES_A_VISIT: u128 = 6;
 /// The root lists this many moves even with no budget left, so as not to miss a win that is proved.
@@ -38,6 +38,7 @@ pub(super) struct Node {
 
 #[derive(Default)]
 pub(super) struct Graph<R: Convention> {
+    pub(super) settings: Settings,
     pub(super) exact: ExactSearch<R>,
     pub(super) nodes: Vec<Node>,
     /// The move to each child of the root.
@@ -122,7 +123,7 @@ impl<R: Convention> Graph<R> {
     /// The child with the highest upper bound, of those not proved to lose.
     fn select(&self, node: u32) -> Option<u32> {
         let Node { visits, children, .. } = self.node(node);
-        let weight = EXPLORATION * ((visits + 1) as f32).ln().sqrt();
+        let weight = self.settings.exploration * ((visits + 1) as f32).ln().sqrt();
         let bound = |&child: &u32| {
             let Node { visits, wins, is_won, .. } = *self.node(child);
             let bound = match is_won {

@@ -6,13 +6,15 @@
 mod exact;
 mod graph;
 mod playout;
+mod settings;
 #[cfg(test)]
 mod tests;
 mod work_budget;
 
 use exact::{Couple, ExactSearch};
 use graph::{Graph, ROOT};
-use parlour_rules::{Budget, Engine, Result, Rng, Turn};
+use parlour_rules::{Budget, Engine, Result, Rng, RootMove, Turn, Value};
+pub(crate) use settings::Settings;
 use work_budget::WorkBudget;
 
 use crate::convention::Convention;
@@ -21,20 +23,19 @@ use crate::key;
 use crate::layout::Layout;
 use crate::link::Link;
 
-/// The exact search gets so many iterations for each of the tree's, while it has something to do.
-const EXACT_SHARE: u64 = 7;
 const SHORTEST_SLICE: u64 = 128;
 const LONGEST_SLICE: u64 = 16_384;
 
 pub(super) struct Mcts<R: Convention> {
     budget: Budget,
+    settings: Settings,
     graphs: Vec<Graph<R>>,
     iterations: u64,
 }
 
 impl<R: Convention> Mcts<R> {
-    pub(super) fn new(budget: Budget) -> Self {
-        Self { budget, graphs: Vec::new(), iterations: 0 }
+    pub(super) fn new(budget: Budget, settings: Settings) -> Self {
+        Self { budget, settings, graphs: Vec::new(), iterations: 0 }
     }
 }
 
@@ -45,6 +46,7 @@ impl<R: Convention> Engine<Sprouts> for Mcts<R> {
 
     fn choose(&mut self, _game: &Sprouts, state: &State, turn: &mut Turn<'_>) -> Result<Link> {
         let found = self.budget.run(state.turn, turn, &mut self.graphs, |graph, rng, meter| {
+            graph.settings = self.settings;
             search(graph, &state.layout, rng, &mut WorkBudget::new(meter));
             (meter.done().max(1), best_move(graph, &state.layout, rng))
         });
@@ -55,6 +57,29 @@ impl<R: Convention> Engine<Sprouts> for Mcts<R> {
 
     fn iterations(&self) -> Option<u64> {
         Some(self.iterations)
+    }
+
+    fn root_moves(&self) -> Vec<RootMove<Link>> {
+        let mut pooled: Vec<(Link, u64, u64, Option<bool>)> = Vec::new();
+        for graph in &self.graphs {
+            for (&link, &child) in graph.root_moves.iter().zip(&graph.node(ROOT).children) {
+                let place =
+                    pooled.iter().position(|(known, ..)| *known == link).unwrap_or_else(|| {
+                        pooled.push((link, 0, 0, None));
+                        pooled.len() - 1
+                    });
+                let (node, (_, visits, wins, is_won)) = (graph.node(child), &mut pooled[place]);
+                (*visits, *wins) = (*visits + u64::from(node.visits), *wins + u64::from(node.wins));
+                *is_won = is_won.or(node.is_won);
+            }
+        }
+        let root_move = |(chosen, visits, wins, is_won): (Link, u64, u64, Option<bool>)| RootMove {
+            chosen,
+            visits,
+            mean: (visits > 0).then(|| 2.0 * wins as f64 / visits as f64 - 1.0),
+            proved: is_won.map(|is_won| if is_won { Value::Win } else { Value::Loss }),
+        };
+        pooled.into_iter().map(root_move).collect()
     }
 }
 
@@ -91,7 +116,11 @@ fn search<R: Convention>(
         if is_advanced && graph.proof(target).is_some() {
             continue;
         }
-        let count = if is_advanced { (budget.iterations() - before) / EXACT_SHARE } else { 16 };
+        let count = if is_advanced {
+            (budget.iterations() - before) / graph.settings.exact_share
+        } else {
+            16
+        };
         for _ in 0..count.max(1) {
             if budget.start_iteration() {
                 graph.iterate(rng, budget);

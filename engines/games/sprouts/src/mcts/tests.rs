@@ -37,7 +37,7 @@ fn choose<R: Convention>(player: &mut Mcts<R>, game: &Sprouts, state: &State, se
 
 fn check_wins<R: Convention>(misere: bool) {
     let (game, known) = (Sprouts { spots: 1, misere }, &mut HashMap::new());
-    let (mut player, mut won) = (Mcts::<R>::new(Budget::iterations(3_000)), 0);
+    let (mut player, mut won) = (Mcts::<R>::new(Budget::iterations(3_000), Default::default()), 0);
     let given = ["0*2+0*2+1", "0*3+22", "0.AB|0.AB+0*2"].map(position);
     for (seed, state) in (0..).zip(random_states(5, 12).into_iter().chain(given)) {
         let child = game.child(&state, &choose(&mut player, &game, &state, seed));
@@ -90,7 +90,7 @@ fn it_plays_fifty_spots_within_its_count() {
     fn play<R: Convention>(misere: bool, iterations: u64) {
         let game = Sprouts { spots: 50, misere };
         let (mut player, mut state) =
-            (Mcts::<R>::new(Budget::iterations(iterations)), game.start());
+            (Mcts::<R>::new(Budget::iterations(iterations), Default::default()), game.start());
         while game.outcome(&state).is_none() {
             state = game.child(&state, &choose(&mut player, &game, &state, 1));
             assert!((1..=iterations).contains(&player.iterations));
@@ -105,7 +105,7 @@ fn it_plays_fifty_spots_within_its_count() {
 #[test]
 fn what_it_solves_lasts_for_one_game() {
     let game = Sprouts { spots: 9, misere: false };
-    let mut player = Mcts::<Lands>::new(Budget::iterations(10_000));
+    let mut player = Mcts::<Lands>::new(Budget::iterations(10_000), Default::default());
     let effort =
         |player: &mut Mcts<Lands>| (choose(player, &game, &game.start(), 1), player.iterations);
     let (first, second) = (effort(&mut player), effort(&mut player));

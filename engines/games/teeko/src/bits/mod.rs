@@ -14,11 +14,12 @@ mod slides;
 use std::sync::Arc;
 
 pub(super) use lanes::Instructions;
-use parlour_rules::{Evaluation, Limits, Oracle, Result, Solver};
+use parlour_rules::{Evaluation, Limits, Oracle, Result, Solver, Value};
 use scores::Layer;
 
-use super::sets::reduce;
+use super::sets::{reduce, reducer};
 use crate::game::{State, Teeko};
+use crate::squares::PIECES;
 
 /// The most that the bit planes and the scores take together.
 const PEAK_BYTES: f64 = 72.0 * 1024.0 * 1024.0;
@@ -56,21 +57,55 @@ impl ScoreTable {
         let drops = drops::solve(&teeko, &slides, instructions);
         Ok(Self { slides, drops, teeko })
     }
+
+    #[inline]
+    fn place(&self, state: &State) -> &u8 {
+        let [movers, waiters] = state.sides();
+        match self.drops.get(usize::from(state.placed)) {
+            Some(layer) => layer.place(reduce(movers, waiters)),
+            None => self.slides.place(reduce(waiters, movers)),
+        }
+    }
+
+    /// A score is for the side whose piece goes next, and an evaluation for the side that chooses.
+    #[inline]
+    fn evaluation(&self, state: &State, score: u8) -> Evaluation {
+        let mut evaluation = scores::evaluation(score);
+        if self.teeko.opponent_chooses(state.placed.into()) {
+            evaluation.value = !evaluation.value;
+        }
+        evaluation
+    }
 }
 
 impl Oracle<Teeko> for ScoreTable {
     #[inline]
     fn evaluate(&self, state: &State) -> Result<Evaluation> {
-        let ([movers, waiters], placed) = (state.sides(), usize::from(state.placed));
-        let score = match self.drops.get(placed) {
-            Some(layer) => layer.get(reduce(movers, waiters)),
-            None => self.slides.get(reduce(waiters, movers)),
+        Ok(self.evaluation(state, *self.place(state)))
+    }
+
+    fn values(&self, states: &[State]) -> Result<Vec<Value>> {
+        /// Four pieces with eight steps each.
+        const MOST_SLIDES: usize = 32;
+        let shares_movers = |first: &&State| {
+            states.len() <= MOST_SLIDES
+                && states.iter().all(|state| state.is_sliding() && state.movers == first.movers)
         };
-        let mut evaluation = scores::evaluation(score);
-        if self.teeko.opponent_chooses(placed) {
-            evaluation.value = !evaluation.value;
-        }
-        Ok(evaluation)
+        let Some(first) = states.first().filter(shares_movers) else {
+            return Ok(states
+                .iter()
+                .map(|state| self.evaluation(state, *self.place(state)).value)
+                .collect());
+        };
+        let (reduce, mut places) = (reducer(PIECES, (PIECES, first.movers)), [&0; MOST_SLIDES]);
+        places
+            .iter_mut()
+            .zip(states)
+            .for_each(|(place, state)| *place = self.slides.place(reduce(state.waiters)));
+        Ok(places.map(|&score| score)[..states.len()]
+            .iter()
+            .map(|&score| scores::evaluation(score).value)
+            .collect())
     }
 
     fn covers(&self, _: &State) -> bool {

@@ -35,7 +35,7 @@ pub(super) struct Layer {
 
 impl Layer {
     #[inline]
-    pub(super) fn get(&self, (row, column): (usize, usize)) -> u8 {
-        self.blocks[column / WIDTH][row][column % WIDTH]
+    pub(super) fn place(&self, (row, column): (usize, usize)) -> &u8 {
+        &self.blocks[column / WIDTH][row][column % WIDTH]
     }
 }

@@ -62,7 +62,8 @@ impl<'a> Scripts<'a> {
             let error = Error::input("Slurm cannot write logs to a path with a backslash");
             return Err(error.at(out.display()));
         }
-        Ok(Self { request, parlour, out, shards, program: std::env::current_exe()? })
+        let program = parlour.command.clone().map_or_else(std::env::current_exe, Ok)?;
+        Ok(Self { request, parlour, out, shards, program })
     }
 
     pub(super) fn shards(&self) -> Result<Script> {

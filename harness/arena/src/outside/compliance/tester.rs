@@ -102,6 +102,7 @@ impl Tester<'_> {
             if position.turn().index() as u32 == number % 2 && ply >= number / 2 * 2 {
                 text.clear();
                 let request = Request {
+                    is_set_up: false,
                     repetitions: 0,
                     retries: 0,
                     position: &position,

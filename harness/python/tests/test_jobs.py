@@ -1,0 +1,91 @@
+import json
+import os
+import signal
+import threading
+import time
+from pathlib import Path
+
+import parlour
+import pytest
+
+CLAIMS = """
+[[claim]]
+name = "won"
+game = "nim:heaps=1-2"
+winner = "first"
+"""
+
+
+def test_jobs_return_what_their_commands_print(command):
+    def printed(*arguments):
+        return json.loads(command(*arguments, "--json").stdout)
+
+    Path("claims.toml").write_text(CLAIMS)
+    answer = parlour.solve("teeko:patterns=58", moves="c3", each_move=True)
+    assert (answer["value"], answer.plies) == ("loss", 12)
+    assert answer == printed("solve", "teeko:patterns=58", "--moves", "c3", "--each-move")
+    assert parlour.solve("weighing") == printed("solve", "weighing")
+    assert parlour.verify("claims.toml") == [printed("verify", "claims.toml")]
+    assert parlour.audit("coins", "random") == printed("audit", "coins", "random")
+    assert parlour.table("nim", "t.json") == printed("table", "nim", "--out", "t.json")
+    assert parlour.check("t.json") == printed("check", "t.json")
+    analysis = parlour.analyse("nim", moves=["1:1", "2:2"], engine="uct")
+    assert analysis == printed("analyse", "nim", "--moves", "1:1 2:2", "--engine", "uct")
+    run = parlour.tournament(games="nim", engines=["random", "perfect"], out="run")
+    assert run.summary == parlour.report("run") == printed("report", "run")
+    assert parlour.rate("run/games.csv") == printed("rate", "run/games.csv")
+
+
+def test_a_state_is_where_a_job_begins():
+    answer = parlour.solve(parlour.Game("nim:heaps=1-2").start().play("2:1"))
+    assert (answer.position, answer.to_move, answer.value) == ("1-1", "second", "loss")
+    state = parlour.Game("sprouts").start().play("2(4)3")
+    assert [one.move for one in parlour.solve(state, each_move=True).moves] == state.moves()
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: parlour.solve("hexx"), "did you mean `hex`"),
+        (lambda: parlour.solve("hex:size=2", moves="z9"), "z9"),
+        (lambda: parlour.solve(3), "a game is a spec"),
+        (lambda: parlour.solve("nim", threads=0), "threads"),
+        (lambda: parlour.solve("nim", seed=-1), "seed"),
+        (lambda: parlour.solve("nim", memory="much"), "memory"),
+        (lambda: parlour.solve("nim", time_limit=-1), "time_limit"),
+        (lambda: parlour.verify("missing.toml"), "missing.toml"),
+        (lambda: parlour.audit("nim", 3), "an engine is a spec"),
+        (lambda: parlour.audit("nim", "puct"), "give it a function"),
+        (lambda: parlour.sample("teeko", -1), "count"),
+        (lambda: parlour.sample("teeko", 10**12), "memory limit"),
+        (lambda: parlour.sample("hex:size=11", 10), "memory limit"),
+        (lambda: parlour.VectorEnv("hex", 10**12), "memory limit"),
+        (lambda: parlour.Game("weighing"), "two players"),
+        (lambda: parlour.Game("nim").start().play(3), "a move is text"),
+        (lambda: parlour.Game("nim").move(-1), "no action -1"),
+        (lambda: parlour.tournament(games=["nim"]), "games and engines"),
+        (lambda: parlour.tournament(games=["nim"], engines=["uct", "mcts"], round=3), "rounds"),
+    ],
+)
+def test_bad_input_is_a_value_error(call, message):
+    with pytest.raises(ValueError, match=message):
+        call()
+
+
+def test_the_limits_running_out_is_no_error():
+    assert parlour.solve("hex:size=11", time_limit=0.05).value == "unknown"
+    assert "memory limit" in parlour.audit("hex:size=4", "random", memory="1MiB").reason
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: parlour.solve("hex:size=11"),
+        lambda: parlour.audit("tictactoe", lambda state: time.sleep(0.1) or state.moves()[0]),
+        lambda: parlour.tournament(games=["hex"], engines=["uct", "mcts"], rounds=10**6),
+    ],
+)
+def test_a_long_call_lets_threads_run_and_stops_at_ctrl_c(call):
+    threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
+    with pytest.raises(KeyboardInterrupt):
+        call()
