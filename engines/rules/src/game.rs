@@ -3,7 +3,7 @@ use std::hash::Hash;
 use std::time::Duration;
 
 use crate::drawing::{Drawing, Mark, text_marks};
-use crate::{Cell, Outcome, Player, Result, Rng, Status, Value};
+use crate::{Cell, Limits, Outcome, Player, Result, Rng, Status, Value};
 
 /// A playout of a game that can repeat is cut off after this many plies.
 pub const LOOPING_PLAYOUT_PLIES: usize = 400;
@@ -73,6 +73,12 @@ pub trait Game: Send + Sync + 'static {
     /// Whether play can return to an earlier state.
     fn can_repeat(&self) -> bool {
         false
+    }
+
+    /// Does within `limits` any long work that [`can_repeat`](Self::can_repeat) would do without them.
+    #[doc(hidden)]
+    fn settle_can_repeat(&self, _limits: &Limits) -> Result<()> {
+        Ok(())
     }
 
     /// For a game that is won on points: those of the side to move less the other's, so far. It is

@@ -160,6 +160,11 @@ def test_a_search_shows_every_move(engine):
     assert all(one.value < -0.3 for one in search.moves[1:])
 
 
+def test_a_move_that_took_no_search_has_a_visit():
+    best = parlour.search(parlour.Game("hex:size=3").start(), "mcts").moves[0]
+    assert (best.visits, best.value, best.proved) == (1, 1, True)
+
+
 def test_puct_batches_and_follows_its_network():
     game, sizes = parlour.Game("boxes:size=2x1"), []
     data = parlour.sample(game, 5000)

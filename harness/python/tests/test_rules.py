@@ -118,6 +118,18 @@ def test_python_is_asked_about_each_position_once():
     assert len(asked) > 1000 and set(asked.values()) == {1}
 
 
+def test_the_search_for_repetitions_keeps_to_the_time_limit():
+    plays = itertools.count()
+
+    class Slow(Chomp):
+        def play(self, state, move):
+            next(plays)
+            return super().play(state, move)
+
+    assert parlour.solve(Slow(14, 15), solver="dfpn", time_limit=1e-6).value == "unknown"
+    assert next(plays) < 10_000
+
+
 def test_every_job_works_from_a_spec(chomp_file, command):
     spec = "python:file=chomp.py,rows=2,columns=5"
     answer = json.loads(command("solve", spec, "--certificate", "c.cert", "--json").stdout)

@@ -38,6 +38,7 @@ impl<G: Game> Solver<G> for ProofSearch {
     }
 
     fn solve(&self, game: &Arc<G>, root: &G::State, limits: &Limits) -> Result<Arc<dyn Oracle<G>>> {
+        game.settle_can_repeat(limits)?;
         let resources = Resources::new(game.class_count_estimate(root), limits);
         Ok(Arc::new(Searcher { game: game.clone(), resources }))
     }

@@ -5,18 +5,13 @@ import numbers
 import os
 from collections.abc import Iterable
 from contextlib import ExitStack
-from typing import TYPE_CHECKING, Any, TypedDict
+from typing import Any, TypedDict
 from urllib.parse import quote
 
 from . import _loading, _native
 from ._engines import Engine, Network, Policy
 from ._native import Game, State
 from ._rules import Rules
-
-if TYPE_CHECKING:
-    _Stack = ExitStack[None]
-else:
-    _Stack = ExitStack
 
 AnyGame = str | Game | Rules
 AnyEngine = str | Engine | Policy | Network
@@ -69,17 +64,23 @@ def duration_text(duration: object) -> str:
     return f"{float(duration):.9f}s" if isinstance(duration, numbers.Real) else str(duration)
 
 
-class Call(_Stack):
+class Call:
     """Use it with `with`, and ask for `jobs()` once all the games and engines have their specs."""
 
     def __init__(self, keys: Settings, takes_start: bool = False) -> None:
-        super().__init__()
         known = Start.__optional_keys__ if takes_start else Settings.__optional_keys__
         if unknown := sorted(set(keys) - known):
             raise TypeError(f"unexpected keyword argument {unknown[0]!r}")
         self.keys: dict[str, Any] = dict(keys)
         self.games: list[Game] = []
         self.functions: dict[str, object] = {}
+        self._stack = ExitStack()
+
+    def __enter__(self) -> "Call":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
 
     def game(self, game: AnyGame | State) -> str:
         """Its spec. A state is also where the job begins."""
@@ -90,7 +91,7 @@ class Call(_Stack):
         if isinstance(game, str):
             return game
         self.games.append(Game(game))
-        self.enter_context(_loading.keeping_digest(self.games[-1]))
+        self._stack.enter_context(_loading.keeping_digest(self.games[-1]))
         return self.games[-1].spec
 
     def engine(self, engine: AnyEngine, name: str | None = None) -> str:

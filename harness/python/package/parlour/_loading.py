@@ -35,7 +35,11 @@ def load_module(file: Path) -> ModuleType:
     sys.modules[module.__name__] = module
     if str(file.parent) not in sys.path:
         sys.path.append(str(file.parent))
-    exec(compile(source, file, "exec", dont_inherit=True), vars(module))
+    try:
+        code = compile(source, file, "exec", dont_inherit=True)
+    except (SyntaxError, ValueError) as error:
+        raise Refusal(f"{file} is not Python: {error}") from None
+    exec(code, vars(module))
     return module
 
 

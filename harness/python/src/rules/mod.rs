@@ -12,7 +12,7 @@ use std::sync::atomic::Ordering;
 pub(crate) use asking::PythonGame;
 use asking::{Method, Methods, ask, remembered};
 use memo::{Edge, State};
-use parlour::rules::{Error, Game, Outcome, Player, Result};
+use parlour::rules::{Error, Game, Limits, Outcome, Player, Result};
 use parlour::tools::learning::catch_abandoned;
 use parlour::{Binding, BoundGame};
 use pyo3::prelude::*;
@@ -192,7 +192,15 @@ impl Game for PythonGame {
     }
 
     fn can_repeat(&self) -> bool {
-        *remembered(&self.can_repeat, || !survey::is_acyclic(self))
+        *remembered(&self.can_repeat, || survey::is_acyclic(self, &Limits::default()) != Ok(true))
+    }
+
+    fn settle_can_repeat(&self, limits: &Limits) -> Result<()> {
+        if self.can_repeat.get().is_none() {
+            let can_repeat = !survey::is_acyclic(self, limits)?;
+            self.can_repeat.get_or_init(|| can_repeat);
+        }
+        Ok(())
     }
 
     fn summands(&self, state: &State) -> Option<Vec<State>> {

@@ -62,6 +62,33 @@ impl HexMcts {
         Self { budget, settings, searches: Vec::new(), iterations: 0, root_moves: Vec::new() }
     }
 
+    fn decide(&mut self, hex: &Hex, state: &State, turn: &mut Turn<'_>) -> Move {
+        let mut moves = Vec::new();
+        hex.moves(state, &mut moves);
+        (self.iterations, self.root_moves) = (0, Vec::new());
+        let wins = |chosen: &&Move| hex.child(state, chosen).winning_colour.is_some();
+        if let Some(&winning) = moves.iter().find(wins) {
+            self.root_moves.push(RootMove {
+                chosen: winning,
+                visits: 0,
+                mean: None,
+                proved: Some(Value::Win),
+            });
+            return winning;
+        }
+        let mut favourite = None;
+        if hex.can_swap(state) {
+            state.stones[0]
+                .for_each(|opening| favourite = swap::favourite(hex.board.grid, opening));
+        }
+        if favourite == Some(Player::First) {
+            return SWAP;
+        }
+        let (chosen, chance) = self.search(hex, state, turn);
+        let swaps = hex.can_swap(state) && favourite.is_none() && chance < 0.5;
+        if swaps { SWAP } else { chosen }
+    }
+
     /// Searches on each thread, and returns the best move with the mover's chance of winning.
     fn search(&mut self, hex: &Hex, state: &State, turn: &mut Turn<'_>) -> (Move, f32) {
         let task = Task {
@@ -107,30 +134,15 @@ impl Engine<Hex> for HexMcts {
     }
 
     fn choose(&mut self, hex: &Hex, state: &State, turn: &mut Turn<'_>) -> Result<Move> {
-        let mut moves = Vec::new();
-        hex.moves(state, &mut moves);
-        (self.iterations, self.root_moves) = (0, Vec::new());
-        let wins = |chosen: &&Move| hex.child(state, chosen).winning_colour.is_some();
-        if let Some(&winning) = moves.iter().find(wins) {
-            self.root_moves.push(RootMove {
-                chosen: winning,
-                visits: 0,
-                mean: None,
-                proved: Some(Value::Win),
-            });
-            return Ok(winning);
+        let chosen = self.decide(hex, state, turn);
+        // A move that took no search counts as one visit, so that visits are always a distribution.
+        if self.root_moves.iter().all(|one| one.visits == 0) {
+            if self.root_moves.iter().all(|one| one.chosen != chosen) {
+                self.root_moves.push(RootMove { chosen, visits: 0, mean: None, proved: None });
+            }
+            self.root_moves.iter_mut().for_each(|one| one.visits = (one.chosen == chosen).into());
         }
-        let mut favourite = None;
-        if hex.can_swap(state) {
-            state.stones[0]
-                .for_each(|opening| favourite = swap::favourite(hex.board.grid, opening));
-        }
-        if favourite == Some(Player::First) {
-            return Ok(SWAP);
-        }
-        let (chosen, chance) = self.search(hex, state, turn);
-        let swaps = hex.can_swap(state) && favourite.is_none() && chance < 0.5;
-        Ok(if swaps { SWAP } else { chosen })
+        Ok(chosen)
     }
 
     fn iterations(&self) -> Option<u64> {
