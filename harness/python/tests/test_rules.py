@@ -228,6 +228,16 @@ def test_the_hash_covers_all_that_the_rules_reach(command):
     assert len(games) == 2
 
 
+def test_each_file_imports_its_own_neighbours(chomp_file):
+    source = "import size\n" + chomp_file.read_text().replace("* self.rows", "* size.ROWS")
+    for rows in 1, 2:
+        Path(f"{rows}").mkdir()
+        Path(f"{rows}/game.py").write_text(source)
+        Path(f"{rows}/size.py").write_text(f"ROWS = {rows}")
+    games = [parlour.Game(f"python:file={rows}/game.py") for rows in (1, 2)]
+    assert [len(game.start().moves()) for game in games] == [4, 8] and games[0] != games[1]
+
+
 def test_an_edit_between_jobs_is_seen():
     rules = Subtraction(5)
     game = parlour.Game(rules)

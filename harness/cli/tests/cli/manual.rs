@@ -2,7 +2,8 @@
 //!
 //! Each page runs in order, in a folder of its own. That holds what a reader is taken to have, and each
 //! block of the page whose first line is a comment with a file's name. A command whose comment says
-//! `slow` is interrupted. A `console` block gives the output too.
+//! `slow` is interrupted. A `console` block gives the output too. A `shell` block is for the Python
+//! package's command, whose own tests run it.
 
 use std::fs;
 use std::os::unix::fs::symlink;
@@ -79,7 +80,7 @@ impl Desk {
             self.run("parlour merge results/ladder/shard-* --out results/ladder");
         }
         let mut commands = 0;
-        for (language, text) in blocks {
+        for (language, text) in blocks.filter(|(language, _)| *language != "shell") {
             if language == "console" {
                 let (line, output) = text.strip_prefix("$ ").unwrap().split_once('\n').unwrap();
                 assert_eq!(self.run(line), output);

@@ -1,6 +1,7 @@
 """From a spec to a user's rules, and from rules to their full spec."""
 
 import contextlib
+import importlib
 import inspect
 import re
 import sys
@@ -21,6 +22,8 @@ _PLAIN_VALUE = re.compile(r"[^\s,]{1,60}")
 
 # A digest that rules had after a job, and the one that they had before it.
 _earlier_digests: dict[str, str] = {}
+# The modules that the last file imported from its own folder.
+_neighbours: list[str] = []
 
 
 def load_module(file: Path) -> ModuleType:
@@ -33,14 +36,35 @@ def load_module(file: Path) -> ModuleType:
     module = ModuleType(f"_parlour_file_{zlib.crc32(bytes(file)):08x}")
     module.__file__ = str(file)
     sys.modules[module.__name__] = module
-    if str(file.parent) not in sys.path:
-        sys.path.append(str(file.parent))
     try:
         code = compile(source, file, "exec", dont_inherit=True)
     except (SyntaxError, ValueError) as error:
         raise Refusal(f"{file} is not Python: {error}") from None
-    exec(code, vars(module))
+    with _neighbours_of(file):
+        exec(code, vars(module))
     return module
+
+
+@contextlib.contextmanager
+def _neighbours_of(file: Path) -> Iterator[None]:
+    """Imports find the modules beside `file`, and not those of an earlier file with their names."""
+    while _neighbours:
+        sys.modules.pop(_neighbours.pop(), None)
+    folder, before = str(file.parent), set(sys.modules)
+    sys.path.insert(0, folder)
+    importlib.invalidate_caches()
+    try:
+        yield
+    finally:
+        sys.path.remove(folder)
+        # A method may import them later.
+        if folder not in sys.path:
+            sys.path.append(folder)
+        for name in set(sys.modules) - before:
+            origin = getattr(getattr(sys.modules[name], "__spec__", None), "origin", None) or ""
+            own = file.parent / name.partition(".")[0]
+            if origin.endswith(".py") and (origin == f"{own}.py" or own in Path(origin).parents):
+                _neighbours.append(name)
 
 
 def load_rules(name: str, settings: list[tuple[str, str]], folder: Path) -> Rules:
