@@ -90,8 +90,7 @@ class Call:
             self.keys["position"], game = game, game.game
         if isinstance(game, str):
             return game
-        self.games.append(Game(game))
-        self._stack.enter_context(_loading.keeping_digest(self.games[-1]))
+        self.games.append(self._stack.enter_context(_loading.game_for_job(game)))
         return self.games[-1].spec
 
     def engine(self, engine: AnyEngine, name: str | None = None) -> str:

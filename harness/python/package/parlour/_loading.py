@@ -189,18 +189,19 @@ def _full_spec(rules: Rules) -> str:
 
 
 @contextlib.contextmanager
-def keeping_digest(game: Game) -> Iterator[None]:
-    """For a job. What rules change as they are asked, such as a cache of their own, is no edit."""
-    rules = game.rules if game.spec.startswith("python:") else None
-    before = None if rules is None else _digest(rules)
+def game_for_job(given: Game | Rules) -> Iterator[Game]:
+    """What rules change as they are asked, such as a cache of their own, is no edit."""
+    rules = given.rules if isinstance(given, Game) else given
+    has_digest = isinstance(rules, Rules) and not hasattr(rules, "_parlour_full_spec")
+    before = _digest(rules) if has_digest else None
     try:
-        yield
+        yield Game(given)
     finally:
         if before is not None:
             _earlier_digests[_source.digest(rules)] = before
 
 
-def _digest(rules: Rules) -> str:
+def _digest(rules: object) -> str:
     digest = _source.digest(rules)
     return _earlier_digests.get(digest, digest)
 
