@@ -11,7 +11,7 @@ use parlour::tools::learning::{
 };
 use parlour::{BoundGame, Catalog, EngineEntry};
 use pyo3::prelude::*;
-use pyo3::types::{PyMapping, PyString};
+use pyo3::types::{PyDict, PyMapping, PyString};
 
 use crate::arrays;
 use crate::errors::{raised, shown};
@@ -114,6 +114,10 @@ impl Policy {
         })?;
         let read = || match answer.cast::<PyString>() {
             Ok(text) => Some(vec![(text.to_str().ok()?.to_owned(), 1.0)]),
+            Err(_) if let Ok(moves) = answer.cast::<PyDict>() => moves
+                .iter()
+                .map(|(text, chance)| Some((text.extract().ok()?, chance.extract().ok()?)))
+                .collect(),
             Err(_) => answer.cast::<PyMapping>().ok()?.items().ok()?.extract().ok(),
         };
         let wrong = || Error::input("a policy returns a move as text, or {move: probability}");

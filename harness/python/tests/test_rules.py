@@ -99,6 +99,20 @@ def test_loops_extra_turns_and_draws_need_nothing_more(spec):
     parlour.check_rules(game)
 
 
+def test_a_loop_that_random_games_miss_is_a_draw():
+    class Corridor(Subtraction):
+        def moves(self, state):
+            return ["on", "quit"]
+
+        def play(self, state, move):
+            return Pile(0 if move == "quit" else state.count - 1 or 2, 1 - state.turn)
+
+        def outcome(self, state):
+            return None if state.count else ["first", "second"][state.turn]
+
+    assert parlour.solve(Corridor(60)).value == "draw"
+
+
 def test_python_is_asked_about_each_position_once():
     asked = Counter()
 

@@ -2,7 +2,7 @@
 
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::Deref;
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use foldhash::fast::FixedState;
@@ -107,6 +107,23 @@ impl Memo {
     #[inline]
     pub(super) fn by_number(&self, number: u64) -> Option<&State> {
         self.states.get(number.checked_sub(self.forgotten + 1)? as usize)
+    }
+
+    /// If every move of every state is known and leads to a deeper one, which rules out a cycle: how many
+    /// states and moves there are.
+    pub(super) fn size_if_layered(&self) -> Option<usize> {
+        let depths = Vec::from_iter(self.states.iter().map(|state| state.depth));
+        let mut open = self.states.iter().filter(|state| state.outcome.is_none());
+        open.try_fold((self.forgotten == 0).then_some(0)?, |size, state| {
+            let edges = state.edges.get()?;
+            let depth = |edge: &Edge| {
+                depths.get((edge.child.load(Ordering::Relaxed) as usize).checked_sub(1)?)
+            };
+            edges
+                .iter()
+                .all(|edge| depth(edge) > Some(&state.depth))
+                .then_some(size + 1 + edges.len())
+        })
     }
 
     /// Gives `node` its number. Searches of a large game would fill any memory, so at a quarter of the usual

@@ -30,6 +30,10 @@ pub(super) fn play_random_games(game: &PythonGame) -> Option<State> {
 
 /// Whether a depth-first search finds that play from the start has no cycle.
 pub(super) fn is_acyclic(game: &PythonGame, limits: &Limits) -> Result<bool> {
+    // After a solve this often spares the search, which would find the same.
+    if game.memo().size_if_layered().is_some_and(|size| size < MOST_STEPS) {
+        return Ok(true);
+    }
     // For each class whether it is on the path. A state that is its own class is known by its number.
     let (mut classes, mut key, mut is_on_path) = (KeyIndex::default(), Vec::new(), Vec::new());
     // Each state on the path has its class, and how many of its moves have been followed.
