@@ -170,3 +170,42 @@ fn a_store_that_cannot_be_written_costs_only_time() {
     let file = tempfile::NamedTempFile::new().unwrap();
     assert_eq!(work_with_store(file.path(), 120), work_with_store(file.path(), 120));
 }
+
+/// `S` has a move to the won `T`, which looks easy and takes a million options to refute; and one to
+/// the lost `L`, which looks hard and has no move.
+#[derive(Default)]
+struct Trap<const KNOWS_WORK: bool>;
+
+impl<const KNOWS_WORK: bool> Impartial for Trap<KNOWS_WORK> {
+    const NAME: &'static str = "trap";
+    const POWER_OF_WORK: Option<f32> = if KNOWS_WORK { Some(1.0) } else { None };
+
+    fn parts(sum: &[u8]) -> impl Iterator<Item = &[u8]> {
+        (!sum.is_empty()).then_some(sum).into_iter()
+    }
+
+    fn for_each_option(
+        &mut self,
+        part: &[u8],
+        mut visit: impl FnMut(&[u8]) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        match part {
+            b"S" => [b"T", b"L"].into_iter().try_for_each(|option| visit(option)),
+            b"T" => visit(b"X"),
+            b"X" => (0..1_000_u16).try_for_each(|number| visit(&number.to_le_bytes())),
+            [_, _] => (0..1_000).try_for_each(|left| visit(if left < 999 { b"L" } else { b"" })),
+            _ => ControlFlow::Continue(()),
+        }
+    }
+
+    fn effort(part: &[u8]) -> Effort {
+        Effort::new(1.0, if part == b"L" { 1e4 } else { 1.0 })
+    }
+}
+
+#[test]
+fn a_search_leaves_a_part_that_takes_far_more_work_than_estimated() {
+    assert_eq!(NimberSearch::<Trap<false>>::new(1 << 24).has_nimber_within(b"S", 0, 100_000), None);
+    let mut search = NimberSearch::<Trap<true>>::new(1 << 24);
+    assert_eq!(search.has_nimber_within(b"S", 0, 100_000), Some(false));
+}

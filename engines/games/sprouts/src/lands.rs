@@ -6,7 +6,7 @@ use parlour_solve::{Effort, Estimate, Impartial};
 
 use super::canonical::Canonizer;
 use super::convention::Convention;
-use super::estimator::Estimator;
+use super::estimator::{Estimator, SHARPNESS};
 use super::layout::Layout;
 use super::link::Link;
 use super::move_generator::MoveGenerator;
@@ -50,6 +50,7 @@ impl Lands {
 
 impl Impartial for Lands {
     const NAME: &'static str = "sprouts-1";
+    const POWER_OF_WORK: Option<f32> = Some(SHARPNESS);
 
     fn parts(sum: &[u8]) -> impl Iterator<Item = &[u8]> {
         key::lands(sum)
@@ -71,8 +72,8 @@ impl Impartial for Lands {
         self.estimator.estimate(land)
     }
 
-    fn note_visit(&mut self, land: &[u8], heap: u8) {
-        self.estimator.note_visit(land, heap);
+    fn note_visit(&mut self, land: &[u8], heap: u8, work: u64) {
+        self.estimator.note_visit(land, heap, work);
     }
 }
 

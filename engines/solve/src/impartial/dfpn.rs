@@ -9,7 +9,7 @@ use std::ops::ControlFlow;
 use parlour_rules::{Error, Limits, Stop, bail_if};
 
 use super::expansion::{Expansion, ExpansionCache};
-use super::proof_numbers::{ProofNumbers, Thresholds, UNBOUNDED};
+use super::proof_numbers::{ProofNumbers, Thresholds, UNBOUNDED, after_work};
 use super::record::{Effort, Fingerprint, HEAP_LIMIT, NimberSet, Record, fingerprint};
 use super::{Impartial, Shared};
 
@@ -127,7 +127,20 @@ impl<'a, R: Impartial> Run<'a, R> {
         thresholds: Thresholds,
     ) -> Result<(), Halt> {
         check_heap(heap)?;
-        self.worker.rules.note_visit(part, heap);
+        let work_before = self.worker.work;
+        let visited = self.expand_and_search(part, fingerprint, record, heap, thresholds);
+        self.worker.rules.note_visit(part, heap, self.worker.work - work_before);
+        visited
+    }
+
+    fn expand_and_search(
+        &mut self,
+        part: &[u8],
+        fingerprint: Fingerprint,
+        record: &mut Record,
+        heap: u8,
+        thresholds: Thresholds,
+    ) -> Result<(), Halt> {
         let kept = self.worker.expansions.take(fingerprint);
         let is_fresh = kept.is_none();
         if is_fresh && !self.expand(part, heap)? {
@@ -198,10 +211,10 @@ impl<'a, R: Impartial> Run<'a, R> {
         if self.settled_depth > self.path.len() {
             self.settled_depth = usize::MAX;
         }
-        let work = (u64::BITS - (self.worker.work - work_before).leading_zeros()) as u8;
+        let work = self.worker.work - work_before;
         self.publish(node.fingerprint, node.record, |record| {
             record.visitors = record.visitors.saturating_sub(visitor);
-            record.work = record.work.max(work);
+            record.spend(work);
             if let Ok(Some(effort)) = effort {
                 record.set_effort(heap, effort);
             }
@@ -218,6 +231,8 @@ impl<'a, R: Impartial> Run<'a, R> {
     ) -> Result<Option<Effort>, Halt> {
         // Two couples that push each other's effort out of the table could else take turns for ever.
         let mut must_descend = !node.is_fresh && node.record.effort(heap).is_none();
+        let (start, spent) = (self.worker.work, node.record.spent());
+        let thresholds = thresholds.with_work_left::<R>(start, spent);
         loop {
             self.poll()?;
             let table = &self.shared.table;
@@ -234,10 +249,11 @@ impl<'a, R: Impartial> Run<'a, R> {
                 node.record.excluded = NimberSet::all_but(heap);
                 return Ok(None);
             };
-            let is_over =
-                !std::mem::take(&mut must_descend) && thresholds.are_reached(numbers.effort);
+            let is_over = !std::mem::take(&mut must_descend)
+                && thresholds.are_reached(numbers.effort, self.worker.work);
             if is_over || self.settled_depth < self.path.len() {
-                return Ok(Some(numbers.effort));
+                let spent = spent + (self.worker.work - start) as f32;
+                return Ok(Some(after_work::<R>(numbers.effort, spent)));
             }
             let (best, inner) = (numbers.best, numbers.thresholds_for_best(thresholds));
             match best.part {

@@ -1,5 +1,6 @@
 //! Which option of a couple to search next, and for how long.
 
+use super::Impartial;
 use super::estimate::Estimate;
 use super::expansion::{Expansion, Part, Sum};
 use super::record::{Effort, HEAP_LIMIT, Record};
@@ -10,6 +11,8 @@ const ONE_PLUS_EPSILON: f64 = 1.17;
 const LEAST_GROWTH: f64 = 0.1;
 /// An option counts as harder by this share for each thread that is in it.
 const VIRTUAL_LOSS: f32 = 1.0;
+/// An open couple is taken to need at least this share of the work that it has had.
+const SHARE_STILL_TO_DO: f32 = 0.5;
 
 /// A couple's effort to lose is this much more than its options' efforts to win, which makes a deep
 /// line look harder than its leaves alone.
@@ -57,19 +60,36 @@ fn effort_of_several(first: &Part, others: &[Part], main: &Part, mut heap: u8) -
     whole
 }
 
-/// The search leaves a couple once either effort has reached its threshold.
+/// The search leaves a couple once either effort has reached its threshold, or its thread's count of work has.
 #[derive(Clone, Copy)]
 pub(super) struct Thresholds {
     win: f64,
     loss: f64,
+    work: u64,
 }
 
-pub(super) const UNBOUNDED: Thresholds = Thresholds { win: f64::INFINITY, loss: f64::INFINITY };
+pub(super) const UNBOUNDED: Thresholds =
+    Thresholds { win: f64::INFINITY, loss: f64::INFINITY, work: u64::MAX };
 
 impl Thresholds {
-    pub(super) fn are_reached(self, effort: Effort) -> bool {
-        f64::from(effort.win) >= self.win || f64::from(effort.loss) >= self.loss
+    pub(super) fn are_reached(self, effort: Effort, work: u64) -> bool {
+        f64::from(effort.win) >= self.win || f64::from(effort.loss) >= self.loss || work > self.work
     }
+
+    /// Ends a visit that begins at the count `now` when [`after_work`] would reach a threshold.
+    pub(super) fn with_work_left<R: Impartial>(self, now: u64, spent: f32) -> Self {
+        let Some(power) = R::POWER_OF_WORK else { return self };
+        let most = libm::powf(self.win.min(self.loss) as f32, power.recip()) / SHARE_STILL_TO_DO;
+        let left = (most - spent).max(spent * LEAST_GROWTH as f32).max(1.0);
+        Self { work: self.work.min(now.saturating_add(left as u64)), ..self }
+    }
+}
+
+/// Where estimates are too low all through a subtree, its efforts never grow, and the search would
+/// stay there for ever. So the work `spent` on a part sets a floor to them.
+pub(super) fn after_work<R: Impartial>(effort: Effort, spent: f32) -> Effort {
+    let floor = R::POWER_OF_WORK.map_or(0.0, |power| libm::powf(SHARE_STILL_TO_DO * spent, power));
+    Effort::new(effort.win.max(floor), effort.loss.max(floor))
 }
 
 /// An open option of a couple.
@@ -172,9 +192,17 @@ impl ProofNumbers {
         let grown =
             |effort: f32, room: f64| f64::from(effort) + room.max(f64::from(effort) * LEAST_GROWTH);
         if is_side_part {
-            Thresholds { win: f64::INFINITY, loss: grown(next.loss, loss_room.min(win_room)) }
+            Thresholds {
+                win: f64::INFINITY,
+                loss: grown(next.loss, loss_room.min(win_room)),
+                work: own.work,
+            }
         } else {
-            Thresholds { win: grown(next.win, win_room), loss: grown(next.loss, loss_room) }
+            Thresholds {
+                win: grown(next.win, win_room),
+                loss: grown(next.loss, loss_room),
+                work: own.work,
+            }
         }
     }
 }

@@ -103,8 +103,8 @@ pub(super) struct Record {
     heaps: [u8; SLOTS],
     /// How many threads are searching here.
     pub(super) visitors: u8,
-    /// The bit length of the most work that one visit took.
-    pub(super) work: u8,
+    /// The high half of the work spent here, as a float.
+    spent: u16,
 }
 
 impl Record {
@@ -121,6 +121,14 @@ impl Record {
         self.efforts[slot] = PackedEffort::new(effort);
     }
 
+    pub(super) fn spent(&self) -> f32 {
+        f32::from_bits(u32::from(self.spent) << 16)
+    }
+
+    pub(super) fn spend(&mut self, work: u64) {
+        self.spent = (((self.spent() + work as f32).to_bits() + (1 << 15)) >> 16) as u16;
+    }
+
     /// Takes in a later record, which may have lost facts to a full table.
     #[inline]
     pub(super) fn update(&mut self, later: Self) {
@@ -129,8 +137,8 @@ impl Record {
     }
 
     /// Its priority when the table is full. A nimber serves every heap, and every parent.
-    pub(super) fn priority(&self) -> u8 {
-        let bonus = if self.excluded.nimber().is_some() { 12 } else { 0 };
-        self.work + bonus
+    pub(super) fn priority(&self) -> u32 {
+        let factor = if self.excluded.nimber().is_some() { 4_096.0 } else { 1.0 };
+        ((self.spent() + 1.0) * factor).to_bits()
     }
 }

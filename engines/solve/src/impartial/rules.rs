@@ -11,6 +11,9 @@ pub trait Impartial: Default + Send + 'static {
     /// so it must change whenever that meaning does.
     const NAME: &'static str;
 
+    /// If the efforts that it estimates are a power of the search's real work: that power.
+    const POWER_OF_WORK: Option<f32> = None;
+
     /// The parts of `sum`.
     fn parts(sum: &[u8]) -> impl Iterator<Item = &[u8]>;
 
@@ -30,7 +33,7 @@ pub trait Impartial: Default + Send + 'static {
         Self::effort(part).into()
     }
 
-    /// Is told of each visit to a couple, to learn estimates from.
+    /// Is told the work of each visit to a couple, to learn estimates from.
     #[doc(hidden)]
-    fn note_visit(&mut self, _part: &[u8], _heap: u8) {}
+    fn note_visit(&mut self, _part: &[u8], _heap: u8, _work: u64) {}
 }

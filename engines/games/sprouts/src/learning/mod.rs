@@ -9,7 +9,7 @@ mod work;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use examples::{Example, explore, random_sum};
+use examples::{Example, Overrun, explore, random_sum};
 use parlour_games_common::arrays::{Aligned, from_fn};
 use parlour_games_common::optimiser::Optimiser;
 use parlour_rules::Rng;
@@ -29,10 +29,13 @@ use crate::network::{Network, ROWS};
 const ROUNDS: f64 = 50.0;
 const WORK: f64 = 3e6;
 const STEPS: f64 = 360.0;
-/// The most spots of a start grow from the first to the second of these.
+/// The most spots of a start grow from the first to the second of these. Beyond that few
+/// losses are proved, and the wins alone would teach that a large land is never lost.
 const SPOTS: [f64; 2] = [10.0, 26.0];
-/// What each learner adds to a step: examples of nimbers, targets of work, and new such targets.
-const BATCH: [usize; 3] = [512, 128, 20];
+/// What each learner adds to a step: examples of nimbers, targets of work, overruns, and new targets.
+const BATCH: [usize; 4] = [512, 128, 32, 20];
+/// Overruns only raise the work, and over a whole run it would drift too high. So this first share has none.
+const WITHOUT_OVERRUNS: f64 = 0.8;
 /// Adam's and Muon's. They fall to nothing over the last share of the run.
 const RATES: [f32; 2] = [0.008, 0.015];
 const COOLING: f32 = 0.7;
@@ -55,32 +58,39 @@ pub fn learn_sprouts_weights<E>(
     // There are two on any number of threads, so that the sums have the same bits.
     let mut learners =
         [false, true].map(|keeps_table| Learner::new(keeps_table, &optimiser.state[0], rng.fork()));
-    let (mut examples, mut transposed) = (Vec::new(), vec![Row::ZERO; ROWS]);
+    let (mut examples, mut overruns, mut transposed) =
+        (Vec::new(), Vec::new(), vec![Row::ZERO; ROWS]);
+    let first_with_overruns = (rounds as f64 * WITHOUT_OVERRUNS) as usize;
     for round in 0..rounds {
         let (weights, [first, last]) = (optimiser.state[0][..].into(), SPOTS);
         let spots =
             (first + (last - first) * (1.4 * round as f64 / rounds as f64).min(1.0)) as usize;
         let found: Vec<_> = learners
             .par_iter_mut()
-            .map(|learner| learner.explore(&weights, spots, work as u64))
+            .map(|learner| learner.explore(&weights, spots, work as u64, &overruns))
             .collect();
-        examples.extend(found.into_iter().flatten());
+        overruns.drain(..overruns.len() / 8);
+        for (new_examples, new_overruns) in found {
+            examples.extend(new_examples);
+            overruns.extend(new_overruns.into_iter().filter(|_| round >= first_with_overruns));
+        }
         for step in (round * steps..(round + 1) * steps).filter(|_| !examples.is_empty()) {
             transpose(&optimiser.state[0], &mut transposed);
             let model = [&optimiser.state[0][..], &transposed];
-            learners
-                .par_iter_mut()
-                .for_each(|learner| learner.find_gradient(model, &examples, spots, step));
+            learners.par_iter_mut().for_each(|learner| {
+                learner.find_gradient(model, &examples, &overruns, spots, step)
+            });
             let [one, other] = &mut learners;
             one.gradient.iter_mut().zip(&other.gradient).for_each(|(sum, row)| sum.add(1.0, row));
             let pace = ((step + 1) as f32 / 30.0)
                 .min((1.0 - step as f32 / (rounds * steps) as f32) / COOLING);
             optimiser.step(&one.gradient, RATES.map(|rate| rate * pace.min(1.0)));
         }
-        let [nimbers, work] = std::mem::take(&mut learners[0].losses).map(|sum| sum / steps as f32);
-        let (count, error) = (examples.len(), work.sqrt());
+        let [nimbers, work, overrun] =
+            std::mem::take(&mut learners[0].losses).map(|sum| sum / steps as f32);
+        let (count, error, shortfall) = (examples.len(), work.sqrt(), overrun.sqrt());
         let news = format!(
-            "round {} of {rounds}: {count} examples; cross-entropy {nimbers:.3}; error {error:.2} in the logarithm of the work",
+            "round {} of {rounds}: {count} examples; cross-entropy {nimbers:.3}; error {error:.2} in the logarithm of the work, and {shortfall:.2} where it overran",
             round + 1
         );
         save(&news, &stored(&optimiser.state[0]))?;
@@ -109,7 +119,7 @@ struct Learner {
     targets: VecDeque<Target>,
     network: Network,
     gradient: Vec<Row>,
-    losses: [f32; 2],
+    losses: [f32; 3],
     rng: Rng,
 }
 
@@ -121,18 +131,25 @@ impl Learner {
         Self { keeps_table, search, backup, targets, network, gradient, losses, rng }
     }
 
-    fn explore(&mut self, weights: &Arc<[Row]>, most_spots: usize, work: u64) -> Vec<Example> {
+    fn explore(
+        &mut self,
+        weights: &Arc<[Row]>,
+        most_spots: usize,
+        work: u64,
+        overruns: &[Overrun],
+    ) -> (Vec<Example>, Vec<Overrun>) {
         if !self.keeps_table {
             self.search = NimberSearch::new(MEMORY);
         }
         let spots = if self.keeps_table { most_spots } else { most_spots * 3 / 4 };
-        explore(&mut self.search, weights, spots, [work / 10, work], &mut self.rng)
+        explore(&mut self.search, weights, spots, work, overruns, &mut self.rng)
     }
 
     fn find_gradient(
         &mut self,
         [weights, transposed]: [&[Row]; 2],
         examples: &[Example],
+        overruns: &[Overrun],
         spots: usize,
         step: usize,
     ) {
@@ -144,13 +161,16 @@ impl Learner {
             backup.recent.clear();
         }
         let mut next = None;
-        for _ in 0..BATCH[2] {
+        for _ in 0..BATCH[3] {
             let part =
                 next.take().filter(|_| rng.chance(0.6)).unwrap_or_else(|| match rng.chance(0.25) {
                     // Work can be learned where no search ends.
                     true => {
-                        let sum = random_sum(2 * spots, rng);
+                        let sum = random_sum(spots + spots / 2, rng);
                         key::lands(&sum).max_by_key(|part| part.len()).unwrap_or_default().to_vec()
+                    }
+                    false if !overruns.is_empty() && rng.chance(0.3) => {
+                        overruns[rng.below(overruns.len())].part.to_vec()
                     }
                     false => draw(rng).part.to_vec(),
                 });
@@ -161,17 +181,18 @@ impl Learner {
         }
         targets.drain(..targets.len().saturating_sub(300 + 2 * step));
         gradient.fill(Row::ZERO);
-        for index in 0..BATCH[0] + if targets.is_empty() { 0 } else { BATCH[1] } {
-            let (loss, slope) = if index < BATCH[0] {
-                let example = draw(rng);
-                example.loss(&network.evaluate(weights, &example.part))
-            } else {
-                let target = &targets[rng.below(targets.len())];
-                target.loss(&network.evaluate(weights, &target.part))
-            };
-            let kind = usize::from(index >= BATCH[0]);
-            losses[kind] += loss / BATCH[kind] as f32;
-            network.tape.backward(transposed, slope, gradient);
+        for (kind, count) in [examples.len(), targets.len(), overruns.len()].into_iter().enumerate()
+        {
+            for _ in (0..BATCH[kind]).filter(|_| count > 0) {
+                let evaluate = |part: &[u8]| network.evaluate(weights, part);
+                let (loss, slope) = match kind {
+                    0 => draw(rng).loss(evaluate),
+                    1 => targets[rng.below(count)].loss(evaluate),
+                    _ => overruns[rng.below(count)].loss(evaluate),
+                };
+                losses[kind] += loss / BATCH[kind] as f32;
+                network.tape.backward(transposed, slope, gradient);
+            }
         }
     }
 }

@@ -15,7 +15,7 @@ fn the_gradient_is_the_slope_of_the_loss() {
     let (mut network, mut transposed, mut gradient) =
         (Network::default(), weights.clone(), vec![Row::ZERO; ROWS]);
     transpose(&weights, &mut transposed);
-    let (_, slope) = example.loss(&network.evaluate(&weights, &example.part));
+    let (_, slope) = example.loss(|part| network.evaluate(&weights, part));
     network.tape.backward(&transposed, slope, &mut gradient);
     let matrices = (FEATURE_ROWS..ROWS).step_by(WIDTH).map(|first| first..first + WIDTH);
     for rows in matrices.chain(std::iter::once(0..FEATURE_ROWS)) {
@@ -23,7 +23,7 @@ fn the_gradient_is_the_slope_of_the_loss() {
         let [before, after] = [-0.004, 0.004].map(|step| {
             let mut weights = weights.clone();
             rows.clone().for_each(|row| weights[row].add(step / slope, &gradient[row]));
-            example.loss(&network.evaluate(&weights, &example.part)).0
+            example.loss(|part| network.evaluate(&weights, part)).0
         });
         let measured = (after - before) / 0.008;
         assert!((measured / slope - 1.0).abs() < 0.1, "{rows:?}: {measured} is not {slope}");
@@ -45,7 +45,7 @@ fn stored_weights_are_near_the_real_ones() {
 fn examples_are_true_and_the_shipped_weights_mostly_know_them() {
     let [mut search, mut other] = [(); 2].map(|()| NimberSearch::<Lands>::new(1 << 28));
     let (mut rng, mut network, mut known) = (Rng::seeded(3), Network::default(), 0);
-    let mut examples = explore(&mut search, &SHIPPED[..].into(), 8, [3_000, 60_000], &mut rng);
+    let (mut examples, _) = explore(&mut search, &SHIPPED[..].into(), 8, 60_000, &[], &mut rng);
     examples.retain(|example| key::lives(&example.part) < 13);
     rng.shuffle(&mut examples);
     for Example { part, possible } in &examples[..100] {
@@ -57,6 +57,19 @@ fn examples_are_true_and_the_shipped_weights_mostly_know_them() {
         );
     }
     assert!(known > 55, "{known}");
+}
+
+#[test]
+fn an_overrun_raises_the_work_that_is_expected() {
+    let (mut search, mut rng) = (NimberSearch::<Lands>::new(1 << 28), Rng::seeded(4));
+    let (mut weights, mut network) = (random_weights(&mut rng), Network::default());
+    let (_, overruns) = explore(&mut search, &weights[..].into(), 9, 100_000, &[], &mut rng);
+    let (mut transposed, mut gradient) = (weights.clone(), vec![Row::ZERO; ROWS]);
+    transpose(&weights, &mut transposed);
+    let (before, slope) = overruns[0].loss(|part| network.evaluate(&weights, part));
+    network.tape.backward(&transposed, slope, &mut gradient);
+    weights.iter_mut().zip(&gradient).for_each(|(row, slope)| row.add(-0.001, slope));
+    assert!(overruns[0].loss(|part| network.evaluate(&weights, part)).0 < before);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Targets for the work that proofs take, by fitted value iteration: a part's follow from what the
 //! network says of its options.
 //!
-//! The work that a search did would mislead. It depends on what the table had, and of the large
+//! The work that a search did is only a lower bound. It depends on what the table had, and of the large
 //! parts only the lucky ones are finished.
 
 use std::ops::ControlFlow;
@@ -29,8 +29,8 @@ const LARGE_NIMBER: f32 = 2.0;
 /// the first of these plus the second for each life, and at most this far above that for a small nimber.
 const MOST_BY_LIVES: [f32; 2] = [2.0, 0.6];
 const MOST_SPREAD: f32 = 7.0;
-/// The weight of these targets beside the nimbers.
-const WEIGHT: f32 = 0.3;
+/// The weight of a target of work beside a nimber.
+pub(super) const WEIGHT: f32 = 0.3;
 
 /// The chance that a couple is lost, and the work to prove a win and a loss.
 #[derive(Clone, Copy, Default)]
@@ -106,14 +106,15 @@ fn backed_up(mut options: Vec<Couple>, listing: f32) -> [f32; 2] {
 }
 
 pub(super) struct Target {
-    pub(super) part: Vec<u8>,
+    part: Vec<u8>,
     /// By heap: the logarithms for a win and for a loss.
-    work: Vec<[f32; 2]>,
+    work: [[f32; 2]; NIMBERS],
 }
 
 impl Target {
-    /// The mean square of the errors of the `outputs`, and a slope that large errors do not rule.
-    pub(super) fn loss(&self, outputs: &Outputs) -> (f32, Row) {
+    /// The mean square of the errors of the outputs, and a slope that large errors do not rule.
+    pub(super) fn loss(&self, evaluate: impl FnOnce(&[u8]) -> Outputs) -> (f32, Row) {
+        let outputs = &evaluate(&self.part);
         let (mut squares, mut weights, mut slope) = (0.0, 0.0, Row::ZERO);
         for (heap, (chance, work)) in outputs.chances.into_iter().zip(&self.work).enumerate() {
             let of_win = (1.05 - chance) * if heap < 4 { 0.25 } else { 0.08 };
@@ -138,7 +139,7 @@ pub(super) struct Backup {
 impl Backup {
     pub(super) fn new(weights: Arc<[Row]>) -> Self {
         let mut search = NimberSearch::<Lands>::new(256 << 20);
-        search.rules().estimator.learning = Some((weights, HashMap::default()));
+        search.rules().estimator.learn_with(weights);
         Self { search, network: Network::default(), recent: HashMap::default() }
     }
 
@@ -177,6 +178,9 @@ impl Backup {
         part: Vec<u8>,
         rng: &mut Rng,
     ) -> Option<(Target, Vec<u8>)> {
+        if key::lives(&part) <= FREE_LIVES {
+            return None;
+        }
         let mut sums = Vec::new();
         let listing = self.search.rules().for_each_option(&part, |sum| {
             sums.push(sum.to_vec());
@@ -186,21 +190,21 @@ impl Backup {
                 ControlFlow::Continue(())
             }
         });
-        if listing.is_break() || key::lives(&part) <= FREE_LIVES {
+        if listing.is_break() {
             return None;
         }
         let listing = sums.len() as f32;
         sums.sort_unstable();
         sums.dedup();
         let options: Vec<_> = sums.iter().map(|sum| self.of_sum(weights, sum)).collect();
-        let (mut own, mut work) = (self.of_part(weights, &part), Vec::new());
+        let (mut own, mut work) = (self.of_part(weights, &part), [[0.0; 2]; NIMBERS]);
         let mut most = MOST_BY_LIVES[0] + MOST_BY_LIVES[1] * key::lives(&part) as f32;
         for heap in 0..NIMBERS {
             let all =
                 options.iter().map(|couples| couples[heap]).chain(own[..heap].iter().copied());
             let [win, loss] = backed_up(all.collect(), listing).map(|work| work.min(most));
             most = most.min(loss + MOST_SPREAD);
-            work.push([win, loss]);
+            work[heap] = [win, loss];
             (own[heap].win, own[heap].loss) = (exponential(win), exponential(loss));
         }
         let draws = (0..=rng.below(8)).map(|_| rng.below(sums.len()));
