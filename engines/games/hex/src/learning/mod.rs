@@ -21,7 +21,7 @@ use self_play::Example;
 use crate::network::weights::Weights;
 
 /// The whole run. A share of it has fewer generations and fewer games in each, in equal measure.
-const GENERATIONS: f64 = 170.0;
+const GENERATIONS: f64 = 120.0;
 const GAMES: f64 = 220.0;
 /// The examples are those of up to so many generations, and each is drawn this often in all.
 const MOST_WINDOW: usize = 16;
@@ -164,8 +164,8 @@ impl Training {
 /// Small boards teach the most for their cost, so they come first.
 fn random_grid(progress: f32, rng: &mut Rng) -> Grid {
     let sides: &[usize] = match progress {
-        ..0.03 => &[5, 6, 7],
-        ..0.15 => &[6, 7, 8, 9, 9, 11],
+        ..0.045 => &[5, 6, 7],
+        ..0.21 => &[6, 7, 8, 9, 9, 11],
         _ if rng.chance(0.02) => &[4, 5, 14, 15, 17, 19],
         _ => &[6, 7, 7, 8, 8, 8, 9, 9, 10, 11, 11, 11, 11, 11, 11, 11, 12, 13],
     };

@@ -132,3 +132,17 @@ fn a_run_that_is_resumed_on_other_threads_gives_the_same_bytes() {
         [0, 100, halfway.len() - 1].iter().all(|&cut| fresh(1).restore(&halfway[..cut]).is_err())
     );
 }
+
+/// A change here means that the shipped weights are no longer those that their command gives. Learn
+/// them again, and paste in the new digest.
+#[test]
+#[ignore = "slow"]
+fn learning_is_pinned() {
+    let mut digest = 0_u32;
+    let learned = learn_hex_weights(1, 0.0002, |_, bytes| {
+        digest =
+            bytes.iter().fold(digest, |sum, &byte| sum.wrapping_mul(31).wrapping_add(byte.into()));
+        Ok::<_, ()>(())
+    });
+    assert_eq!((learned, digest), (Ok(()), 311_718_723));
+}
