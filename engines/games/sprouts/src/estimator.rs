@@ -24,12 +24,18 @@ pub(super) struct Estimator {
     network: Network,
     /// By hash. A collision could only mislead the search, not change its answers.
     recent: Vec<(u64, Estimate)>,
+    asked: u64,
     /// While it learns: the weights to use, and what has been searched.
     pub(super) learning: Option<(Arc<[Row]>, Visits)>,
 }
 
 impl Estimator {
     pub(super) fn estimate(&mut self, part: &[u8]) -> Estimate {
+        // Rules that are made for one option should not pay for the table.
+        self.asked += 1;
+        if self.asked < 16 {
+            return self.evaluate(part);
+        }
         self.recent.resize(RECENT, Default::default());
         let hash = foldhash::quality::FixedState::default().hash_one(part);
         let place = hash as usize % RECENT;

@@ -20,11 +20,11 @@ impl<R: Impartial> NimberSearch<R> {
 
     /// The effort that it may still take to prove that `sum` has this nimber, with no more search:
     /// zero if that is proved, and infinite if it is refuted. Only ratios of efforts have a meaning.
-    pub fn effort_to_prove(&mut self, sum: &[u8], nimber: u8) -> f32 {
+    pub fn effort_to_prove(&self, sum: &[u8], nimber: u8) -> f32 {
         let mut option = Expansion::default();
         option.add::<R>(sum, &self.shared.table);
         // Only limits can make this fail.
-        let _ = option.finish(self.rules(), &Limits::default());
+        let _ = option.finish(&mut R::default(), &Limits::default());
         match option.sums.first() {
             Some(sum) => Choice::of_move(sum, &option.parts, nimber)
                 .map_or(f32::INFINITY, |choice| choice.whole.loss),

@@ -76,7 +76,7 @@ impl<R: Convention> ExactSearch<R> {
     }
 
     /// What is left to do to prove `couple` lost: zero if it is, and infinity if it is won.
-    pub(super) fn proof_number(&mut self, couple: Couple) -> f32 {
+    pub(super) fn proof_number(&self, couple: Couple) -> f32 {
         self.search.effort_to_prove(couple.parts, couple.heap)
     }
 

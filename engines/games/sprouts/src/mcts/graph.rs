@@ -71,11 +71,6 @@ impl<R: Convention> Graph<R> {
         Couple::of(if node == ROOT { &self.root_couple } else { self.couples.key(node) })
     }
 
-    /// That of the exact search, for a node that is not the root.
-    pub(super) fn proof_number(&mut self, node: u32) -> f32 {
-        self.exact.proof_number(Couple::of(self.couples.key(node)))
-    }
-
     pub(super) fn node(&self, node: u32) -> &Node {
         &self.nodes[node as usize]
     }

@@ -136,13 +136,13 @@ fn best_move<R: Convention>(graph: &mut Graph<R>, root: &Layout, rng: &mut Rng) 
     let mut best = (f64::MIN, playout::grouped_move(root, rng));
     for place in 0..graph.root_moves.len() {
         let child = graph.node(ROOT).children[place];
-        let (proof, node) = (graph.proof(child), graph.node(child));
+        let (proof, couple, node) = (graph.proof(child), graph.couple(child), graph.node(child));
         let merit = match proof {
             Some(true) => f64::INFINITY,
             // A move that is nearly proved wins more often than one that playouts like.
-            None if !is_lost && is_in_reach => 1.0 / f64::from(graph.proof_number(child)),
+            None if !is_lost && is_in_reach => 1.0 / f64::from(graph.exact.proof_number(couple)),
             None if !is_lost => 1.0 + f64::from(node.visits) + f64::from(node.wins),
-            _ => -1.0 / room_for_mistakes(graph.couple(child)),
+            _ => -1.0 / room_for_mistakes(couple),
         };
         let merit = merit * (1.0 + 1e-9 * rng.below(1_000) as f64);
         if merit > best.0 {
