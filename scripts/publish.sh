@@ -33,8 +33,9 @@ if [[ ${1:-} == --check ]]; then
     diff -r "$work/tables" "$published/tables"
     diff -r "$work/five-games" "$published/five-games"
     "$parlour" check "$published/advanced-teeko.cert" --game teeko:patterns=58
-    "$parlour" verify "$published"/claims/{boards,daisy,hex,nim,sprouts,teeko}.toml --out "$work" | tail -n 2
-    "$parlour" verify "$published"/claims/{codes,dudeney,holt-puzzles,morra,weighing}.toml --out "$work" | tail -n 2
+    "$parlour" verify "$published"/claims/{boards,daisy,hex,nim,octal,sprouts,teeko}.toml --out "$work" | tail -n 2
+    "$parlour" verify "$published"/claims/{codes,dudeney,holt-puzzles,morra,weighing}.toml --out "$work/puzzles" | tail -n 2
+    "$parlour" verify "$published"/claims/{dudeney,hex,octal,sprouts,weighing}.toml --certificates "$work" | tail -n 1
 
     # A reader written from the format's documentation alone must agree with ours.
     "$parlour" table teeko:patterns=58 --out "$work/teeko.table"
@@ -48,8 +49,8 @@ cargo build --release --bin parlour
 parlour=$PWD/target/release/parlour
 write_repeatable_results "$published"
 "$parlour" solve teeko:patterns=58 --certificate "$published/advanced-teeko.cert"
-for size in {1..7}; do
-    "$parlour" table "hex:size=$size" --out "$published/pictures/hex-$size-openings.svg"
+for size in {1..8}; do
+    "$parlour" table "hex:size=$size" --time-limit 4h --out "$published/pictures/hex-$size-openings.svg"
 done
 "$parlour" table teeko:patterns=58 --out "$published/pictures/advanced-teeko-openings.svg"
 "$parlour" table teeko --picture distances --out "$published/pictures/teeko-distances.svg"

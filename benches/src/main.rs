@@ -36,6 +36,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("hex-openings", hex_solver::openings),
     ("hex-eight", hex_solver::eight_by_eight),
     ("grundy", proofs::grundy_values),
+    ("periods", proofs::periods),
     ("sprouts-race", sprouts::race),
     ("sprouts-large", sprouts::large),
     ("sprouts-ladder", sprouts::ladder),

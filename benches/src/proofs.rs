@@ -73,3 +73,19 @@ pub(crate) fn grundy_values(setup: &Setup) -> Result<()> {
     at_most("wall seconds for a million of 0.16", run.wall_seconds, 5.0);
     Ok(())
 }
+
+/// Each is found, written as a certificate and checked.
+pub(crate) fn periods(setup: &Setup) -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    for (game, keys, target) in [
+        ("0.77,misere=true", "quotient_order = 40", 10.0),
+        ("0.16", "period = 149459", 60.0),
+        ("0.56", "period = 144", 60.0),
+    ] {
+        let claim = format!("[[claim]]\ngame = 'octal:code={game}'\n{keys}");
+        std::fs::write(folder.path().join("c.toml"), claim)?;
+        let run = measure(setup.parlour(&["verify", "c.toml"]).current_dir(&folder))?;
+        at_most(&format!("wall seconds for {game}"), run.wall_seconds, target);
+    }
+    Ok(())
+}

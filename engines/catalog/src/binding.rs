@@ -16,6 +16,7 @@ use crate::solver_choice::{Pace, Solvers};
 use crate::solvers::{AnySolver, Lookup, Slot};
 
 type MakeMcts<G> = Box<dyn Fn(&Arc<G>, Budget, &Params) -> Result<EngineFactory> + Send + Sync>;
+type MakePerfect<G> = fn(&Arc<G>, f64) -> EngineFactory;
 type LazyEncoding<G> = (fn(Arc<G>) -> Result<Encoding>, OnceLock<Result<Arc<Encoding>>>);
 type Check<G> = fn(&G) -> Result<()>;
 
@@ -26,6 +27,7 @@ pub struct Binding<G: Game> {
     solvers: Solvers,
     own_mcts: Option<MakeMcts<G>>,
     mcts_keys: &'static [Key],
+    own_perfect: Option<MakePerfect<G>>,
     /// Listing the actions is put off until they are wanted.
     encoding: Option<LazyEncoding<G>>,
     heuristic: Option<Heuristic<G>>,
@@ -51,7 +53,8 @@ impl<G: Game> Binding<G> {
         };
         let checks: Vec<Check<G>> = vec![conformance::check_rules];
         let (own_mcts, mcts_keys) = (None, &MctsSettings::KEYS);
-        Self { game, solvers, own_mcts, mcts_keys, encoding: None, heuristic: None, checks }
+        let (own_perfect, encoding, heuristic) = (None, None, None);
+        Self { game, solvers, own_mcts, mcts_keys, own_perfect, encoding, heuristic, checks }
     }
 
     /// Declares the game's symmetries, so that the conformance kit tests them.
@@ -125,6 +128,14 @@ impl<G: Game> Binding<G> {
         self
     }
 
+    /// Has `perfect` play by a theorem, as no solver can. `create` is given its share of mistakes.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn perfect_by_theorem(mut self, create: MakePerfect<G>) -> Self {
+        self.own_perfect = Some(create);
+        self
+    }
+
     /// Gives the game arrays.
     #[must_use]
     #[doc(hidden)]
@@ -183,6 +194,10 @@ impl<G: Game> Operations for Binding<G> {
         Ok(erase_engine(&self.game, move || {
             Perfect::new(oracle.clone(), mistakes).tempting(tempts)
         }))
+    }
+
+    fn perfect_by_theorem(&self, mistakes: f64) -> Option<EngineFactory> {
+        self.own_perfect.map(|create| create(&self.game, mistakes))
     }
 
     fn searcher(

@@ -19,6 +19,7 @@ pub(crate) trait Operations: Send + Sync {
     fn mcts_keys(&self) -> &[Key];
     fn random(&self) -> EngineFactory;
     fn perfect(&self, oracle: &AnyOracle, mistakes: f64, tempts: bool) -> Result<EngineFactory>;
+    fn perfect_by_theorem(&self, mistakes: f64) -> Option<EngineFactory>;
     fn searcher(
         &self,
         searcher: Searcher<'_>,

@@ -43,6 +43,9 @@ pub(crate) fn generic() -> Vec<EngineEntry> {
                         Err(Error::input(cause).at(path.display()))
                     }
                     Some(path) => game.whole_table(&path),
+                    None if !tempts && let Some(own) = game.0.perfect_by_theorem(mistakes) => {
+                        return Ok(own);
+                    }
                     None => game.dependable_oracle(limits),
                 };
                 let oracle = oracle.map_err(|error| error.as_refusal_of(&game.any().spec()))?;

@@ -2,11 +2,11 @@
 
 use parlour_files::binary::{Fact, Header, Purpose};
 use parlour_rules::text::quoted;
-use parlour_rules::{Error, Limits, Result, Score, Value};
+use parlour_rules::{AnyGame, Error, Limits, Result, Score, Value};
 
 use crate::fact_store::{Bounds, FactStore, parse};
 use crate::faults::require;
-use crate::{HeapTheory, Rules};
+use crate::{Rules, Theory};
 
 /// How a legal line of play ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +24,7 @@ pub enum LineEnd {
 pub(crate) fn check<R: Rules>(
     rules: &R,
     store: &FactStore<R>,
-    theory: Option<&HeapTheory>,
+    theory: Option<(&Theory, &AnyGame)>,
     header: &Header,
     limits: &Limits,
 ) -> Result<bool> {
@@ -32,15 +32,16 @@ pub(crate) fn check<R: Rules>(
     let has_other_claim = header.every_move || header.period.is_some() || !header.line.is_empty();
     require(!root.is_empty() || has_other_claim, || "it claims nothing about its position".into())?;
     let is_self_contained = header.purpose == Purpose::Certificate || theory.is_none();
-    require(is_self_contained, || "only a certificate may rest on heap theory".into())?;
+    require(is_self_contained, || "only a certificate may rest on a theory".into())?;
     require(
         header.purpose != Purpose::Table || root.exact().is_some() || root.margin.is_some(),
         || "a table claims the exact score of its root".into(),
     )?;
-    let is_decisive =
-        root.margin.is_none() && root.value().is_some_and(|value| value != Value::Draw);
-    require(header.purpose != Purpose::Strategy || is_decisive, || {
-        "a strategy claims a win".into()
+    let Bounds { lower, upper } = Bounds::of(root);
+    let never_loses = root.margin.is_none()
+        && (root.value().is_some() || lower >= Score::DRAW || upper <= Score::DRAW);
+    require(header.purpose != Purpose::Strategy || never_loses, || {
+        "a strategy claims a win, or at least a draw".into()
     })?;
     let mut uses_nimbers = false;
     for claim in &header.claims {
@@ -55,18 +56,26 @@ pub(crate) fn check<R: Rules>(
             uses_nimbers = true;
         }
     }
-    if header.all_sizes {
-        let theory =
-            theory.ok_or_else(|| Error::failed("a claim for all sizes needs heap theory"))?;
-        theory.check_all_sizes(&Fact {
-            position: rules.text(&parse(rules, &root.position)?),
-            ..root.clone()
-        })?;
-    }
     if header.every_move {
         check_every_move(rules, header)?;
     }
     Ok(uses_nimbers)
+}
+
+/// Returns what the claim for all sizes takes on trust, if there is one.
+pub(crate) fn check_all_sizes<R: Rules>(
+    rules: &R,
+    theory: Option<&Theory>,
+    header: &Header,
+) -> Result<Vec<&'static str>> {
+    if !header.all_sizes {
+        return require(header.steps.is_empty(), || "its steps are for no claim".into())
+            .map(|()| Vec::new());
+    }
+    let theory = theory.ok_or_else(|| Error::failed("a claim for all sizes needs a theory"))?;
+    let root = &header.claims[0];
+    let root = Fact { position: rules.text(&parse(rules, &root.position)?), ..root.clone() };
+    theory.check_all_sizes(&root, header.steps_of_sizes())
 }
 
 fn check_every_move<R: Rules>(rules: &R, header: &Header) -> Result<()> {
@@ -84,13 +93,13 @@ fn check_every_move<R: Rules>(rules: &R, header: &Header) -> Result<()> {
 fn follows<R: Rules>(
     rules: &R,
     store: &FactStore<R>,
-    theory: Option<&HeapTheory>,
+    theory: Option<(&Theory, &AnyGame)>,
     (claim, purpose): (&Fact, Purpose),
     by_nimbers: bool,
 ) -> Result<bool> {
     let state = parse(rules, &claim.position)?;
-    let by_theory =
-        theory.map(|theory| theory.fact(&rules.text(&state))).transpose()?.unwrap_or_default();
+    let by_theory = theory.map(|(theory, game)| theory.fact(game, &rules.text(&state)));
+    let by_theory = by_theory.transpose()?.unwrap_or_default();
     let nimber =
         by_theory.nimber.or_else(|| by_nimbers.then(|| store.nimbers.of(rules, &state))?);
     let bounds = store.bounds(rules, &state).unwrap_or(Bounds::UNFINISHED);
@@ -110,8 +119,7 @@ fn follows<R: Rules>(
     if let Some(score) = score {
         bounds = bounds.meet(Bounds::of(&Fact::default().with_score(score)));
     }
-    // A misere Grundy value is no nimber.
-    let nimber = nimber.filter(|_| by_theory.nimber.is_some() || rules.summands(&state).is_some());
+    let lengths = || by_theory.lengths.or_else(|| store.lengths(rules, &state));
     let gain = rules.lead(&state).zip(store.gain(rules, &state));
     let margin = gain.map(|(lead, gain)| lead.saturating_add(gain.points()));
     Ok(bounds.implies(Bounds::of(claim))
@@ -119,7 +127,7 @@ fn follows<R: Rules>(
         && claim.wait.is_none_or(|claimed| gain.is_some_and(|(_, gain)| gain.wait() == claimed))
         && claim.next.is_none()
         && claim.nimber.is_none_or(|claimed| nimber == Some(claimed))
-        && claim.lengths.is_none_or(|claimed| store.lengths(rules, &state) == Some(claimed)))
+        && claim.lengths.is_none_or(|claimed| lengths() == Some(claimed)))
 }
 
 pub(crate) fn check_line<R: Rules>(rules: &R, header: &Header) -> Result<Option<LineEnd>> {

@@ -137,7 +137,8 @@ impl<R: Rules> FactStore<R> {
         rules: &R,
         uses_nimbers: bool,
     ) -> impl Iterator<Item = &'static str> {
-        let nimbers = (uses_nimbers || self.nimbers.len() > 0).then(|| rules.nimber_lemma());
+        let nimbers =
+            (uses_nimbers || self.nimbers.len() > 0).then(|| rules.nimber_lemma()).flatten();
         let sums = (!self.lengths.is_empty()).then_some("the lengths of independent parts add up");
         [nimbers, sums, nimbers.or(sums).and(rules.splitting_lemma())].into_iter().flatten()
     }

@@ -9,7 +9,6 @@ mod claims;
 mod dense;
 mod fact_store;
 mod faults;
-mod heaps;
 mod hex_proof;
 mod lost_sets;
 mod margins;
@@ -20,15 +19,16 @@ mod rules;
 mod source;
 mod steps;
 mod successors;
+mod theory;
 
 pub use claims::LineEnd;
 use fact_store::{Entry, FactStore};
-pub use heaps::{HeapGame, HeapTheory};
 use parlour_files::binary::{Fact, FileReader, Header};
 use parlour_rules::{AnyGame, Error, ErrorKind, Limits, Result, bail_if};
-pub use rules::{Rules, Task, with_rules};
+pub use rules::{Rules, Task, has_misere_grundy_values, with_rules};
 use source::Source;
 pub use steps::outlasts_a_move;
+pub use theory::{EmptyBoard, Family, HeapGame, HeapTheory, NO_STRATEGY, SproutsStart, Theory};
 
 /// What the checker accepted.
 #[derive(Debug)]
@@ -41,8 +41,8 @@ pub struct Checked {
     pub lemmas: Vec<&'static str>,
     /// How the header's line of play ends, if it has one.
     pub line_end: Option<LineEnd>,
-    /// What is proved for all heap sizes, if the proof uses heap theory.
-    pub heap_theory: Option<HeapTheory>,
+    /// The theory that the proof uses, if any.
+    pub theory: Option<Theory>,
     /// If the proof has a bit for each set of the root's coins, how many of those are lost.
     pub lost_sets: Option<u64>,
 }
@@ -53,7 +53,7 @@ pub struct Checked {
 /// `Failed` with the first fault, if the proof does not hold or the file is damaged; `Undecided` if
 /// the limits run out.
 pub fn check(file: &FileReader, game: &AnyGame, limits: &Limits) -> Result<Checked> {
-    check_draft(file, game, limits).map_err(|error| error.at(file.path().display()))
+    check_draft(file, game, limits).map_err(|error| error.at(file.part()))
 }
 
 /// As [`check`], for a file whose name would mean nothing to the user: an error leaves it out.
@@ -102,7 +102,7 @@ impl Task for Check<'_> {
     type Output = Checked;
 
     fn run<R: Rules>(self, rules: &R) -> Result<Checked> {
-        let Self { source, header, limits, .. } = self;
+        let Self { source, header, game, limits } = self;
         let mut store = FactStore::default();
         let facts = source.collect_into(&mut store, rules, limits)?;
         source.for_each_batch(limits, &|batch| {
@@ -117,10 +117,11 @@ impl Task for Check<'_> {
             store.enter(Entry::of(rules, fact)?);
         }
         checked.lemmas.extend(store.has_gains().then_some(margins::LEMMA));
-        let uses_nimbers =
-            claims::check(rules, &store, checked.heap_theory.as_ref(), header, limits)?;
+        let theory = checked.theory.as_ref().map(|theory| (theory, game));
+        let uses_nimbers = claims::check(rules, &store, theory, header, limits)?;
+        let of_family = claims::check_all_sizes(rules, checked.theory.as_ref(), header)?;
         // The rules may have needed one more for a claim.
-        for lemma in store.lemmas(rules, uses_nimbers).chain(rules.lemmas()) {
+        for lemma in store.lemmas(rules, uses_nimbers).chain(rules.lemmas()).chain(of_family) {
             checked.lemmas.extend((!checked.lemmas.contains(&lemma)).then_some(lemma));
         }
         checked.line_end = claims::check_line(rules, header)?;
@@ -129,7 +130,7 @@ impl Task for Check<'_> {
 }
 
 impl Check<'_> {
-    /// Checks the Grundy values, the ranked slices and the proofs of single games, which need no [`Rules`].
+    /// Checks the theory, the ranked slices and the proofs of single games, which need no [`Rules`].
     /// Adds to the `facts` and `lemmas` so far, and also returns what is proved of claimed positions.
     fn check_other_blocks(
         &self,
@@ -137,15 +138,10 @@ impl Check<'_> {
         mut lemmas: Vec<&'static str>,
     ) -> Result<(Checked, Vec<Fact>)> {
         let Self { source, header, game, limits } = *self;
-        let heap_theory = header
-            .heap_theory
-            .then(|| HeapTheory::check(game, header, source.grundy_values()?, limits));
-        let heap_theory = heap_theory.transpose()?;
-        if let Some(theory) = &heap_theory {
-            facts += theory.values_checked();
+        let theory = Theory::check(source, header, game, limits)?;
+        if let Some(theory) = &theory {
+            facts += theory.steps_checked();
             lemmas.extend(theory.lemmas());
-        } else if header.period.is_some() {
-            return Err(Error::failed("it claims a period, but has no Grundy values"));
         }
         let (mut proved, mut lost_sets) = (Vec::new(), None);
         if let Source::File(file) = source {
@@ -162,6 +158,6 @@ impl Check<'_> {
             }
         }
         let header = header.clone();
-        Ok((Checked { header, facts, lemmas, line_end: None, heap_theory, lost_sets }, proved))
+        Ok((Checked { header, facts, lemmas, line_end: None, theory, lost_sets }, proved))
     }
 }

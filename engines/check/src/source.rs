@@ -69,10 +69,11 @@ impl Source<'_> {
         })
     }
 
-    pub(crate) fn grundy_values(&self) -> Result<Vec<u16>> {
+    /// The 16-bit numbers in the blocks of this kind.
+    pub(crate) fn numbers(&self, wanted: BlockKind) -> Result<Vec<u16>> {
         let mut values = Vec::new();
-        for (number, kind) in self.batches() {
-            if let (Self::File(file), BlockKind::Grundy) = (self, kind) {
+        for (number, _) in self.batches().into_iter().filter(|&(_, kind)| kind == wanted) {
+            if let Self::File(file) = self {
                 let block = file.block(number)?;
                 values.extend(block.as_chunks().0.iter().map(|&pair| u16::from_le_bytes(pair)));
             }
@@ -84,8 +85,9 @@ impl Source<'_> {
         match self {
             Self::File(file) => {
                 // The other kinds have checks of their own, which read every block.
-                let is_ours =
-                    |(_, kind): &Batch| matches!(kind, BlockKind::Facts | BlockKind::Grundy);
+                let is_ours = |(_, kind): &Batch| {
+                    matches!(kind, BlockKind::Facts | BlockKind::Grundy | BlockKind::Quotient)
+                };
                 file.block_kinds().into_iter().enumerate().filter(is_ours).collect()
             }
             Self::Memory(facts) => (0..facts.len().div_ceil(MEMORY_BATCH))

@@ -1,17 +1,24 @@
 //! From a question about a position to a checked certificate.
 
-use parlour_check::{Checked, HeapGame, Rules, Task, with_rules};
+use parlour_check::{
+    Checked, EmptyBoard, HeapGame, Rules, SproutsStart, Task, has_misere_grundy_values, with_rules,
+};
 use parlour_files::binary::{Fact, Header, Purpose};
 use parlour_rules::{
-    AnyGame, AnyOracle, Error, Knowledge, Limits, Position, Result, Score, Value, bail_if,
+    AnyGame, AnyOracle, Error, Knowledge, Limits, Player, Position, Result, Score, Value, bail_if,
+    if_decided,
 };
-use parlour_solve::GrundySequence;
 
 use crate::prover::{Prover, check_size};
+use crate::theory::{HeapValues, add_extreme_games};
 use crate::{Certifier, bounds, lengths, nimbers, table};
 
 /// Nim with more classes than this is left to Bouton's theorem.
 const MOST_SEARCHED_NIM: f64 = 2_000.0;
+/// The same for a misere quotient, for the theorems of Hex, and for the lengths of Sprouts.
+const MOST_SEARCHED_MISERE: f64 = 20_000.0;
+const MOST_SEARCHED_CELLS: u128 = 49;
+const MOST_SEARCHED_SPOTS: u64 = 5;
 /// Once its proof is this large, a ranked game's whole table is the cheaper certificate. The proof of
 /// a draw that can go on for ever is either small or much of the table, so it is given up early.
 const MOST_BYTES_FOR_A_DRAW: u64 = 16 << 20;
@@ -30,7 +37,13 @@ pub struct Question {
     pub value: bool,
     /// The value with its exact distance.
     pub distance: bool,
-    /// The Grundy value.
+    /// The value, and whether a win takes at most this many plies.
+    pub within: Option<u64>,
+    /// Whether this player gets at least a draw, which takes half the proof of a draw.
+    pub never_loses: Option<Player>,
+    /// Whether a value may rest on a theorem about Hex, and on no move.
+    pub allows_theorem: bool,
+    /// The Grundy value, in either convention.
     pub nimber: bool,
     /// The value with its margin on points.
     pub margin: bool,
@@ -54,41 +67,61 @@ impl Certifier<'_> {
         oracles: &dyn Fn(Knowledge) -> Result<AnyOracle>,
     ) -> Result<Checked> {
         let (game, limits) = (self.game, self.limits);
-        let theory = HeapGame::of(game).filter(|theory| match theory {
-            HeapGame::Nim { .. } => {
-                root.class_count_estimate().is_some_and(|classes| classes > MOST_SEARCHED_NIM)
-            }
-            _ => !question.distance,
-        });
-        let has_sequence = theory.as_ref().is_some_and(|theory| theory.code().is_some());
-        let knowledge = match (question.distance, has_sequence) {
+        let position = root.text();
+        let mut header =
+            Header::new(Purpose::Certificate, game.spec(), vec![Fact::about(root.text())]);
+        let is_only_value = !(question.needs_distance() || question.every_move || question.lengths);
+        let board =
+            EmptyBoard::of(game, &position).filter(|_| question.allows_theorem && is_only_value);
+        if let Some(board) = board.filter(|board| board.cells() > MOST_SEARCHED_CELLS) {
+            (header.theorem, header.claims[0]) = (true, Fact { position, ..board.fact() });
+            return self.check_facts(header, Vec::new(), None);
+        }
+        let (theory, heap_values) = heap_theory(game, root, question, limits)?.unzip();
+        let knowledge = match &theory {
             _ if question.margin => Knowledge::Margin,
-            (true, _) => Knowledge::Distance,
-            (_, true) => Knowledge::Nimber,
+            _ if question.needs_distance() => Knowledge::Distance,
+            Some(HeapGame { code: Some(_), misere: true, .. }) => Knowledge::MisereQuotient,
+            Some(HeapGame { code: Some(_), .. }) => Knowledge::Nimber,
             _ => Knowledge::Value,
         };
-        let needs_values =
-            question.value || question.distance || question.margin || question.every_move;
-        let values = needs_values.then(|| oracles(knowledge)).transpose()?;
-        let nimbers = question.nimber.then(|| oracles(Knowledge::Nimber)).transpose()?;
-
-        let mut claims = vec![Fact::about(root.text())];
+        let values = question.needs_values().then(|| oracles(knowledge)).transpose()?;
         if let Some(oracle) = &values {
-            claims[0] = claim_about(root, oracle, question.distance, has_sequence)?;
+            let has_distances = theory.as_ref().is_none_or(|theory| theory.code.is_none());
+            header.claims[0] = claim_about(root, oracle, question, has_distances)?;
             let children = question.every_move.then(|| children_within(root, limits));
             for child in children.transpose()?.unwrap_or_default() {
                 limits.check()?;
-                claims.push(claim_about(&child, oracle, false, has_sequence)?);
+                header.claims.push(claim_about(
+                    &child,
+                    oracle,
+                    Question::default(),
+                    has_distances,
+                )?);
             }
         }
-        if let Some(oracle) = &nimbers {
-            claims[0].nimber = oracle.evaluate(root)?.nimber;
+        let mut nimbers = None;
+        if question.nimber {
+            header.claims[0].nimber = match &theory {
+                Some(nim @ HeapGame { code: None, .. }) => {
+                    Some(nim.nim_value(&nim.heaps(&position)?))
+                }
+                _ => {
+                    let is_misere = has_misere_grundy_values(game);
+                    let knowledge =
+                        if is_misere { Knowledge::MisereGrundy } else { Knowledge::Nimber };
+                    nimbers.insert(oracles(knowledge)?).evaluate(root)?.nimber
+                }
+            };
+        }
+        let start = SproutsStart::of(game, &position).filter(|_| question.lengths);
+        if let Some(start) = start.filter(|start| start.spots > MOST_SEARCHED_SPOTS) {
+            add_extreme_games(&mut header, start);
         }
 
         let [values, nimbers] =
             [&values, &nimbers].map(|oracle| oracle.as_ref().filter(|_| theory.is_none()));
-        let lengths = question.lengths.then_some(root);
-        let mut header = Header::new(Purpose::Certificate, game.spec(), claims);
+        let lengths = (question.lengths && !header.theorem).then_some(root);
         (header.every_move, header.heap_theory) = (question.every_move, theory.is_some());
         self.unchecked = Some(header.clone());
         let only_values = values.filter(|_| nimbers.is_none() && lengths.is_none());
@@ -111,7 +144,10 @@ impl Certifier<'_> {
             let mixed = || Error::input("the lengths of a game need a claim apart from its margin");
             return by_table(header, only_values.map(|_| oracle).ok_or_else(mixed)?);
         }
-        let is_drawn = header.claims.iter().any(|claim| claim.value() == Some(Value::Draw));
+        let is_drawn = header
+            .claims
+            .iter()
+            .any(|claim| [claim.lower, claim.upper].contains(&Some(Score::DRAW)));
         let table = only_values
             .and_then(|oracle| Some((oracle, table_cost(game, root, oracle, is_drawn)?)));
         let gathering = &limits
@@ -127,33 +163,50 @@ impl Certifier<'_> {
             }
             (facts, _) => facts?,
         };
-        let sequence = match &theory {
-            Some(theory) => sequence_to(
-                theory,
-                theory.heaps(&root.text())?.into_iter().max().unwrap_or(0),
-                limits,
-            )?,
-            None => None,
-        };
-        self.check_facts(header, facts, sequence.as_ref())
+        self.check_facts(header, facts, heap_values.flatten().as_ref())
+    }
+}
+
+impl Question {
+    fn needs_distance(self) -> bool {
+        self.distance || self.within.is_some()
     }
 
-    /// Proves the period of a heap game's Grundy values, and with it the nimbers of all its starts. A
-    /// `claim` about one heap or ring is proved of that and of every larger one.
-    ///
-    /// # Errors
-    /// `Input` if the game has no such values; otherwise as [`certify`](Self::certify).
-    pub fn certify_period(&mut self, claim: Option<Fact>) -> Result<Checked> {
-        let no_sequence =
-            || Error::input("only octal games and Daisy, in normal play, have periods");
-        let theory = HeapGame::of(self.game).ok_or_else(no_sequence)?;
-        let sequence = sequence_to(&theory, u64::MAX, self.limits)?.ok_or_else(no_sequence)?;
-        let all_sizes = claim.is_some();
-        let claim = claim.unwrap_or_else(|| Fact::about(self.game.start().text()));
-        let mut header = Header::new(Purpose::Certificate, self.game.spec(), vec![claim]);
-        (header.heap_theory, header.all_sizes) = (true, all_sizes);
-        self.check_facts(header, Vec::new(), Some(&sequence))
+    fn needs_values(self) -> bool {
+        self.value
+            || self.needs_distance()
+            || self.margin
+            || self.every_move
+            || self.never_loses.is_some()
     }
+}
+
+/// The heap game whose theory is to answer `question`, if one is, and the values that the theory needs.
+fn heap_theory(
+    game: &AnyGame,
+    root: &Position,
+    question: Question,
+    limits: &Limits,
+) -> Result<Option<(HeapGame, Option<HeapValues>)>> {
+    let Some(heaps) = HeapGame::of(game) else { return Ok(None) };
+    let largest = heaps.heaps(&root.text())?.into_iter().max().unwrap_or(0);
+    let exceeds = |most| root.class_count_estimate().is_some_and(|classes| classes > most);
+    let covering = || HeapValues::covering(&heaps, largest, limits);
+    let values = match heaps {
+        HeapGame { code: None, .. } => exceeds(MOST_SEARCHED_NIM).then_some(None),
+        _ if question.needs_distance() => None,
+        HeapGame { misere: false, .. } => Some(covering()?),
+        _ if question.nimber || !question.needs_values() || !exceeds(MOST_SEARCHED_MISERE) => None,
+        // Where there is no quotient, a table may still fit, and gets half of the time.
+        _ => {
+            let share = limits
+                .time_left()
+                .into_iter()
+                .fold(limits.clone(), |all, left| all.with_time(left / 2));
+            if_decided(HeapValues::covering(&heaps, largest, &share))?
+        }
+    };
+    Ok(values.map(|values| (heaps, values)))
 }
 
 /// The size of a proof past which the ranked table of `root` is cheaper, if `oracle` has that table.
@@ -179,32 +232,29 @@ fn children_within(root: &Position, limits: &Limits) -> Result<Vec<Position>> {
     root.children()
 }
 
-/// With `is_exact` the score; else only the bound that settles the value.
+/// No more than `question` needs of the score: else only the bounds that settle the value.
 fn claim_about(
     position: &Position,
     oracle: &AnyOracle,
-    is_exact: bool,
-    by_sequence: bool,
+    question: Question,
+    has_distances: bool,
 ) -> Result<Fact> {
     let evaluation = oracle.evaluate(position)?;
     if evaluation.margin.is_some() {
         return Ok(Fact { margin: evaluation.margin, ..Fact::about(position.text()) });
     }
-    let score = Score::new(evaluation.value, evaluation.plies.filter(|_| !by_sequence));
+    let score = Score::new(evaluation.value, evaluation.plies.filter(|_| has_distances));
+    let is_exact =
+        question.distance || question.within.is_some_and(|most| score.plies() > Some(most));
+    let defender = question.never_loses.filter(|_| !question.value && !question.needs_distance());
     let mut claim = Fact::about(position.text()).with_score(score);
-    match score.value() {
-        Value::Win if !is_exact => claim.upper = None,
-        Value::Loss if !is_exact => claim.lower = None,
-        _ => {}
+    match (score.value(), defender.map(|player| player == position.turn())) {
+        _ if is_exact => {}
+        (Value::Win, _) | (Value::Draw, Some(true)) => claim.upper = None,
+        (Value::Loss, _) | (Value::Draw, Some(false)) => claim.lower = None,
+        (Value::Draw, None) => {}
     }
     Ok(claim)
-}
-
-fn sequence_to(theory: &HeapGame, heap: u64, limits: &Limits) -> Result<Option<GrundySequence>> {
-    let Some(code) = theory.code() else { return Ok(None) };
-    let mut sequence = GrundySequence::new(code.parse()?);
-    sequence.cover(heap, limits)?;
-    Ok(Some(sequence))
 }
 
 struct CollectFacts<'a> {

@@ -6,9 +6,8 @@ use parlour_check::{Checked, check_draft};
 use parlour_files::binary::{BlockKind, Fact, FileReader, FileWriter, Header};
 use parlour_files::write_if_accepted;
 use parlour_rules::{AnyGame, Derivation, ErrorKind, Limits, ProofMethod, Result};
-use parlour_solve::GrundySequence;
 
-const GRUNDY_BLOCK_VALUES: usize = 1 << 17;
+use crate::theory::HeapValues;
 
 /// Makes a certificate about one game. The file appears only once the checker has accepted it, and until
 /// then an older one stays.
@@ -30,27 +29,15 @@ impl<'a> Certifier<'a> {
         &mut self,
         mut header: Header,
         mut facts: Vec<Fact>,
-        sequence: Option<&GrundySequence>,
+        values: Option<&HeapValues>,
     ) -> Result<Checked> {
-        let mut values = sequence.map_or(&[][..], GrundySequence::values);
-        if let Some(sequence) = sequence
-            && let Some(period) = sequence.period()
-        {
-            header.period = Some((period.start, period.length));
-            values = &values[..sequence.values_needed_for(period)];
-        }
+        header.period = values.and_then(HeapValues::period);
         self.unchecked = Some(header.clone());
-        // Sorted lines share their beginnings, and so compress well.
-        facts.sort_unstable_by(|a, b| a.position.cmp(&b.position));
-        facts.dedup();
+        sort_facts(&mut facts);
         self.check_file(|path| {
             FileWriter::create(path, header, |writer| {
-                writer.add_facts(facts)?;
-                let bytes =
-                    |values: &[u16]| values.iter().flat_map(|value| value.to_le_bytes()).collect();
-                values
-                    .chunks(GRUNDY_BLOCK_VALUES)
-                    .try_for_each(|values| writer.add(BlockKind::Grundy, bytes(values)))
+                values.map_or(Ok(()), |values| values.write(writer))?;
+                writer.add_facts(facts)
             })
         })
     }
@@ -91,4 +78,10 @@ impl<'a> Certifier<'a> {
             })
         })
     }
+}
+
+/// Sorted lines share their beginnings, and so compress well.
+pub(crate) fn sort_facts(facts: &mut Vec<Fact>) {
+    facts.sort_by(|a, b| a.position.cmp(&b.position));
+    facts.dedup();
 }

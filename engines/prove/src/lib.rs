@@ -9,10 +9,13 @@ mod certifier;
 mod lengths;
 mod nimbers;
 mod prover;
+mod spelling_out;
 mod strategy;
 mod table;
+mod theory;
 
 pub use certificate::Question;
 pub use certifier::Certifier;
-pub use strategy::{Failure, Replay, Step, Strategy};
+pub use spelling_out::spell_out;
+pub use strategy::{Aim, Failure, Replay, Step, Strategy};
 pub use table::{slices_of_values, write_table, write_values};

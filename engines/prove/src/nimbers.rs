@@ -51,7 +51,7 @@ impl<R: Rules> Builder<'_, R> {
     /// The unfinished summands that the proof does not have yet.
     fn missing(&self, state: &R::State) -> Vec<R::State> {
         let rules = self.prover.rules;
-        let mut summands = rules.summands(state).unwrap_or_default();
+        let mut summands = rules.nimber_parts(state).unwrap_or_default();
         summands.retain(|summand| {
             rules.ending(summand).is_none() && !self.listed.contains(&rules.key(summand))
         });

@@ -1,10 +1,11 @@
 //! Playing one strategy against every reply.
 
 use parlour_check::Checked;
-use parlour_files::binary::{Fact, Header, Purpose};
+use parlour_files::binary::{BlockKind, Fact, FileReader, Header, Purpose};
 use parlour_rules::{AnyGame, Error, KeyIndex, Limits, Player, Position, Result, Score, Value};
 
 use crate::Certifier;
+use crate::certifier::sort_facts;
 use crate::prover::check_size;
 
 /// A move for a position, which depends on nothing else.
@@ -32,23 +33,39 @@ pub struct Step {
     pub after: Position,
 }
 
+/// What a strategy is said to achieve against every reply.
+#[derive(Clone, Copy, Debug)]
+pub struct Aim {
+    /// Whose it is.
+    pub strategist: Player,
+    /// A win, or a draw. Endless play is a draw.
+    pub at_least: Value,
+    /// The most plies that a win may take.
+    pub within: Option<u64>,
+    /// Whether one position stands for all that are equivalent to it.
+    pub symmetry: bool,
+}
+
 /// How a strategy fails.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Failure {
-    /// The game ends with this value, which is not a win.
+    /// The game ends with this value, which is less than its aim.
     Ends(Value),
     /// It has no move for the position with this text.
     NoAnswer(String),
     /// The opponent can keep the game going for ever.
     Endless,
+    /// The opponent can keep the game going for longer than its aim allows.
+    Slow,
 }
 
-/// What came of a strategy, as the checker accepted it.
+/// What came of a strategy. The checker has yet to accept it.
 #[derive(Debug)]
 pub struct Replay {
-    /// The certificate: the whole strategy if it wins, else the line on which it fails.
-    pub checked: Checked,
+    /// Of its certificate: the whole strategy if it meets its aim, else the line on which it fails.
+    pub header: Header,
+    facts: Vec<Fact>,
     /// How it fails, and the shortest line to that.
     pub failure: Option<(Failure, Vec<Step>)>,
 }
@@ -66,57 +83,75 @@ struct Node {
 struct Tree<'a> {
     game: &'a AnyGame,
     root: &'a Position,
-    strategist: Player,
-    symmetry: bool,
+    aim: Aim,
     seen: KeyIndex,
     nodes: Vec<Node>,
 }
 
-impl Certifier<'_> {
-    /// Finds out whether `strategy` wins for `strategist` from `root`, and certifies the answer.
-    /// With `symmetry`, one position stands for all that are equivalent to it.
+impl Replay {
+    /// Finds out whether `strategy` meets its `aim` from `root`.
     ///
     /// # Errors
-    /// If the strategy's move is illegal; otherwise as [`certify`](Self::certify).
-    pub fn replay_strategy(
-        &mut self,
+    /// If the strategy's move is illegal; `Undecided` if the limits run out.
+    pub fn of(
+        game: &AnyGame,
         root: &Position,
-        (strategy, strategist): (&mut dyn Strategy, Player),
-        symmetry: bool,
-    ) -> Result<Replay> {
-        let (game, limits) = (self.game, self.limits);
-        let mut tree =
-            Tree { game, root, strategist, symmetry, seen: KeyIndex::default(), nodes: Vec::new() };
+        strategy: &mut dyn Strategy,
+        aim: Aim,
+        limits: &Limits,
+    ) -> Result<Self> {
+        let mut tree = Tree { game, root, aim, seen: KeyIndex::default(), nodes: Vec::new() };
         tree.add(root, root.turn(), None);
         let mut header =
             Header::new(Purpose::Certificate, game.spec(), vec![Fact::about(root.text())]);
-        header.symmetry = symmetry;
-        let (facts, failure) = match tree
-            .grow(strategy, limits)?
-            .map_or_else(|| tree.distances(), Err)
+        header.symmetry = aim.symmetry;
+        let (failure, path) = match tree.grow(strategy, limits)?.map_or_else(|| tree.scores(), Err)
         {
-            Ok(distances) => {
-                let facts = tree.facts(&distances);
-                header.purpose = Purpose::Strategy;
-                header.claims[0] = tree.fact(0, distances[0]);
-                (facts, None)
+            Ok(scores) => {
+                (header.purpose, header.claims[0]) = (Purpose::Strategy, tree.fact(0, scores[0]));
+                let mut facts = tree.facts(&scores);
+                sort_facts(&mut facts);
+                return Ok(Self { header, facts, failure: None });
             }
-            Err((failure, path)) => {
-                let steps = tree.steps(&path)?;
-                let last = steps.last().map_or(root, |step| &step.after);
-                let by_lead =
-                    last.lead().map(|lead| Value::of_lead(lead).outcome(last.turn()).winner());
-                if failure == Failure::Endless && by_lead == Some(Some(strategist)) {
-                    return Err(Error::undecided(
-                        "the strategy lets play repeat while it leads; only one that ends the game can be certified",
-                    ));
-                }
-                let later = steps.iter().map(|step| step.after.text());
-                header.line = [root.text()].into_iter().chain(later).collect();
-                (Vec::new(), Some((failure, steps)))
-            }
+            Err(refutation) => refutation,
         };
-        Ok(Replay { checked: self.check_facts(header, facts, None)?, failure })
+        let steps = tree.steps(&path)?;
+        let last = steps.last().map_or(root, |step| &step.after);
+        let by_lead = last.lead().map(|lead| Value::of_lead(lead).outcome(last.turn()).winner());
+        if failure == Failure::Endless && by_lead == Some(Some(aim.strategist)) {
+            return Err(Error::undecided(
+                "the strategy lets play repeat while it leads; only one that ends the game can be certified",
+            ));
+        }
+        let later = steps.iter().map(|step| step.after.text());
+        header.line = [root.text()].into_iter().chain(later).collect();
+        Ok(Self { header, facts: Vec::new(), failure: Some((failure, steps)) })
+    }
+
+    /// Whether `file` is the certificate of this very replay.
+    ///
+    /// # Errors
+    /// If it is damaged.
+    pub fn is_in(&self, file: &FileReader) -> Result<bool> {
+        let mut left = &self.facts[..];
+        for (number, kind) in file.block_kinds().into_iter().enumerate() {
+            let facts = (kind == BlockKind::Facts).then(|| file.facts(number)).transpose()?;
+            let Some(rest) = facts.and_then(|facts| left.strip_prefix(&facts[..])) else {
+                return Ok(false);
+            };
+            left = rest;
+        }
+        Ok(left.is_empty() && *file.header() == self.header)
+    }
+}
+
+impl Certifier<'_> {
+    /// Writes the certificate of a replay, and has the checker read it back.
+    ///
+    /// # Errors
+    /// As [`certify`](Self::certify).
+    pub fn certify_replay(&mut self, replay: &mut Replay) -> Result<Checked> {
+        self.check_facts(replay.header.clone(), std::mem::take(&mut replay.facts), None)
     }
 }
 
@@ -126,7 +161,7 @@ type Refutation = (Failure, Vec<(usize, usize)>);
 impl Tree<'_> {
     fn add(&mut self, position: &Position, mover: Player, parent: Option<(usize, usize)>) -> usize {
         let text = position.text();
-        let mut key = if self.symmetry { position.class() } else { text.clone().into_bytes() };
+        let mut key = if self.aim.symmetry { position.class() } else { text.clone().into_bytes() };
         key.push(mover as u8);
         let (number, is_new) = self.seen.insert(&key);
         if is_new {
@@ -143,7 +178,7 @@ impl Tree<'_> {
     /// The moves to try in the `position` of a node.
     fn moves(&self, number: usize, position: &Position) -> Result<Vec<String>> {
         let Node { mover, chosen, .. } = &self.nodes[number];
-        if *mover == self.strategist {
+        if *mover == self.aim.strategist {
             Ok(chosen.iter().cloned().collect())
         } else {
             position.moves()
@@ -161,14 +196,14 @@ impl Tree<'_> {
         while number < self.nodes.len() {
             check_size(self.nodes.len(), limits)?;
             let (position, mover) = (self.position(number)?, self.nodes[number].mover);
-            if mover == self.strategist && position.outcome().is_none() {
+            if mover == self.aim.strategist && position.outcome().is_none() {
                 self.nodes[number].chosen = strategy.choose(&position, &|| self.history(number))?;
             }
             let moves = self.moves(number, &position)?;
             let for_strategist =
-                |value: Value| if mover == self.strategist { value } else { !value };
+                |value: Value| if mover == self.aim.strategist { value } else { !value };
             match position.ending().map(for_strategist) {
-                Some(Value::Win) => {}
+                Some(value) if value >= self.aim.at_least => {}
                 Some(value) => return Ok(Some((Failure::Ends(value), self.path_to(number)))),
                 None if moves.is_empty() => {
                     return Ok(Some((Failure::NoAnswer(position.text()), self.path_to(number))));
@@ -191,6 +226,24 @@ impl Tree<'_> {
         let mut path: Vec<_> = std::iter::successors(self.nodes[number].parent, before).collect();
         path.reverse();
         path
+    }
+
+    /// What the strategist is sure of at each node.
+    fn scores(&self) -> Result<Vec<Score>, Refutation> {
+        if self.aim.at_least == Value::Draw {
+            return Ok(vec![Score::DRAW; self.nodes.len()]);
+        }
+        let distances = self.distances()?;
+        let Some(most) = self.aim.within.filter(|&most| distances[0] > most) else {
+            return Ok(distances.into_iter().map(Score::win_in).collect());
+        };
+        let mut number = 0;
+        let slowest = std::iter::from_fn(|| {
+            let children = self.nodes[number].children.iter().enumerate();
+            let (place, &child) = children.max_by_key(|&(_, &child)| distances[child])?;
+            Some((std::mem::replace(&mut number, child), place))
+        });
+        Err((Failure::Slow, slowest.take(most as usize).collect()))
     }
 
     /// The most plies that the game can last from each node, unless it can last for ever.
@@ -255,20 +308,20 @@ impl Tree<'_> {
         Ok(steps)
     }
 
-    fn fact(&self, number: usize, plies: u64) -> Fact {
+    fn fact(&self, number: usize, score: Score) -> Fact {
         let fact = Fact::about(self.nodes[number].text.clone());
-        if self.nodes[number].mover == self.strategist {
-            Fact { lower: Some(Score::win_in(plies)), ..fact }
+        if self.nodes[number].mover == self.aim.strategist {
+            Fact { lower: Some(score), ..fact }
         } else {
-            Fact { upper: Some(Score::loss_in(plies)), ..fact }
+            Fact { upper: Some(-score), ..fact }
         }
     }
 
-    fn facts(&self, distances: &[u64]) -> Vec<Fact> {
+    fn facts(&self, scores: &[Score]) -> Vec<Fact> {
         let fact = |(number, node): (usize, &Node)| {
-            let mut fact = self.fact(number, distances[number]);
+            let mut fact = self.fact(number, scores[number]);
             let next = &self.nodes[*node.children.first()?];
-            fact.next = (node.mover == self.strategist).then(|| next.text.clone());
+            fact.next = (node.mover == self.aim.strategist).then(|| next.text.clone());
             Some(fact)
         };
         self.nodes.iter().enumerate().filter_map(fact).collect()

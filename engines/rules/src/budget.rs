@@ -24,6 +24,13 @@ pub struct Budget {
     usual: u64,
 }
 
+/// One thread, which follows the clock.
+impl Default for Budget {
+    fn default() -> Self {
+        Self { iterations: None, time: None, threads: 1, usual: DEFAULT_ITERATIONS }
+    }
+}
+
 impl Budget {
     /// The keys that every searcher takes.
     pub const KEYS: [Key; 3] = [

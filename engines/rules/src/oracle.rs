@@ -133,6 +133,12 @@ pub enum Knowledge {
     Nimber,
     /// The value, and the final lead on points.
     Margin,
+    /// In misere play, the value and, in place of a nimber, the misere Grundy value.
+    #[doc(hidden)]
+    MisereGrundy,
+    /// The value, from the misere quotient.
+    #[doc(hidden)]
+    MisereQuotient,
 }
 
 /// A method of finding true values.
@@ -147,7 +153,7 @@ pub trait Solver<G: Game>: Send + Sync {
         match knowledge {
             Knowledge::Value => true,
             Knowledge::Distance => !has_points,
-            Knowledge::Nimber => false,
+            Knowledge::Nimber | Knowledge::MisereGrundy | Knowledge::MisereQuotient => false,
             Knowledge::Margin => has_points,
         }
     }

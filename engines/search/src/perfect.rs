@@ -12,6 +12,8 @@ const LONG_LIST: u128 = 10_000;
 /// replies to each of so many moves.
 const LARGE_GAME: f64 = 1e6;
 const SAMPLE: usize = 4;
+/// So does any oracle without distances, where there are more moves than this.
+const MANY_MOVES: u128 = 200;
 
 /// Plays from an oracle: the fastest win, the slowest loss or the best margin, with ties broken at
 /// random. Lost and without distances, it leaves the opponent the smallest share of winning replies.
@@ -99,7 +101,7 @@ impl<G: Game> Perfect<G> {
         self.moves_worth_valuing(game, state)?.into_iter().map(valued).collect()
     }
 
-    /// The same choice from an oracle that must search for each value, and so is asked for few.
+    /// The same choice from an oracle that is asked for few values: it must search for each, or the moves are many.
     fn choose_sparingly(
         &self,
         game: &G,
@@ -107,8 +109,9 @@ impl<G: Game> Perfect<G> {
         value: Value,
         rng: &mut Rng,
     ) -> Result<G::Move> {
-        let is_large = !self.oracle.is_quick(state)
-            && game.class_count_estimate(state).is_some_and(|classes| classes > LARGE_GAME);
+        let is_large = self.oracle.covers(state)
+            || !self.oracle.is_quick(state)
+                && game.class_count_estimate(state).is_some_and(|classes| classes > LARGE_GAME);
         let most = if is_large && value == Value::Loss { SAMPLE } else { usize::MAX };
         // A move that ends the game is the one whose distance is known: the fastest win, or loss.
         let ends = |listed: &G::Move| game.outcome(&game.child(state, listed)).is_some();
@@ -240,7 +243,8 @@ impl<G: Game> Engine<G> for Perfect<G> {
             moves.retain(|_| is_best.next() == Some(true));
             return Ok(moves.swap_remove(turn.rng.below(moves.len())).0);
         }
-        if !self.oracle.covers(state)
+        let has_many = || game.move_count_bound(state).is_some_and(|count| count > MANY_MOVES);
+        if (!self.oracle.covers(state) || has_many())
             && let Evaluation { value, plies: None, margin: None, .. } =
                 self.oracle.evaluate(state)?
         {

@@ -1,10 +1,11 @@
 //! Nimbers of an impartial game, by the Sprague-Grundy theorem: a sum has the XOR of its summands'
-//! nimbers, and a summand the least nimber that none of its children has.
+//! nimbers, and a summand the least nimber that none of its children has. In misere play a position
+//! is a single summand, and a finished one has the value 1.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
 use parlour_rules::{
-    Error, Evaluation, Game, KeyIndex, Knowledge, Limits, Oracle, Result, Solver, list_moves, mex,
+    Evaluation, Game, KeyIndex, Knowledge, Limits, Oracle, Result, Solver, list_moves, mex,
 };
 
 use crate::estimate::refuse_if_hopeless;
@@ -19,12 +20,14 @@ impl<G: Game> Solver<G> for Grundy {
     }
 
     fn knows(&self, game: &G, knowledge: Knowledge) -> bool {
-        matches!(knowledge, Knowledge::Value | Knowledge::Nimber)
-            && game.summands(&game.start()).is_some()
+        match game.summands(&game.start()) {
+            Some(_) => matches!(knowledge, Knowledge::Value | Knowledge::Nimber),
+            None => knowledge == Knowledge::MisereGrundy,
+        }
     }
 
     fn solve(&self, game: &Arc<G>, root: &G::State, limits: &Limits) -> Result<Arc<dyn Oracle<G>>> {
-        summands(&**game, root)?
+        summands(&**game, root)
             .iter()
             .try_for_each(|summand| refuse_if_hopeless(&**game, summand, limits))?;
         let mut table = NimberTable::default();
@@ -34,9 +37,8 @@ impl<G: Game> Solver<G> for Grundy {
     }
 }
 
-fn summands<G: Game>(game: &G, state: &G::State) -> Result<Vec<G::State>> {
-    game.summands(state)
-        .ok_or_else(|| Error::input("nimbers need an impartial game in normal play"))
+fn summands<G: Game>(game: &G, state: &G::State) -> Vec<G::State> {
+    game.summands(state).unwrap_or_else(|| vec![state.clone()])
 }
 
 /// The nimbers of summands, by class.
@@ -82,7 +84,11 @@ impl NimberTable {
     /// The nimber of `state`, or else a frame for its first summand that has none yet.
     fn sum_or_frame<G: Game>(&self, game: &G, state: &G::State) -> Result<Result<u64, Frame<G>>> {
         let (mut sum, mut key) = (0, Vec::new());
-        for state in summands(game, state)? {
+        for state in summands(game, state) {
+            if let Some(outcome) = game.outcome(&state) {
+                sum ^= u64::from(outcome.winner() == Some(game.turn(&state)));
+                continue;
+            }
             key.clear();
             game.write_class(&state, &mut key);
             let Some(number) = self.classes.find(&key) else {

@@ -1,5 +1,5 @@
-//! Solvers for any game, each of which yields a [`parlour_rules::Oracle`], and the Grundy sequences of
-//! octal games.
+//! Solvers for any game, each of which yields a [`parlour_rules::Oracle`], and the Grundy sequences and
+//! misere quotients of octal games.
 
 mod estimate;
 mod grundy;
@@ -12,6 +12,6 @@ mod retrograde;
 pub use grundy::Grundy;
 pub use impartial::{Effort, Estimate, Impartial, NimberSearch, Proof};
 pub use lost_sets::LostSets;
-pub use octal::{GrundySequence, OctalCode, Period};
+pub use octal::{GrundySequence, MisereQuotient, OctalCode, Period};
 pub use proof_search::ProofSearch;
 pub use retrograde::{RankedRetrograde, Retrograde};

@@ -1,16 +1,17 @@
 //! From a file to what the checkers accept of it, for games and puzzles alike.
 
 use std::fmt::{self, Display};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use parlour_catalog::{BoundGame, Subject, check_text_table};
-use parlour_claims::describe_checked;
-use parlour_files::binary::FileReader;
+use parlour_check::Theory;
+use parlour_claims::{certificates_below, describe_checked};
+use parlour_files::binary::{FileReader, Part};
 use parlour_files::has_extension;
 use parlour_puzzle_check::{Certificate, read_strategy};
 use parlour_puzzle_rules::{Files, Puzzle};
-use parlour_rules::text::{printable, quoted};
-use parlour_rules::{Error, ErrorKind, Limits, Result, Score};
+use parlour_rules::text::{counted, printable, quoted};
+use parlour_rules::{Error, ErrorKind, Limits, Result, Score, bail_if};
 use serde::Serialize;
 use serde_json::json;
 
@@ -31,7 +32,8 @@ use crate::{Parlour, Start};
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct CheckRequest {
-    /// A certificate, a binary table, a whole table as CSV or JSON, or a puzzle's strategy as CSV.
+    /// A certificate, a binary table, a whole table as CSV or JSON, a puzzle's strategy as CSV, or a folder
+    /// of certificates.
     pub file: PathBuf,
     /// Refuses the file unless it is for this game and position. A CSV file needs this.
     pub game: Option<String>,
@@ -70,10 +72,40 @@ pub struct Checked {
     pub facts: u64,
     /// What it took on trust.
     pub lemmas: Vec<&'static str>,
+    /// Of a folder, or of the file of a range: each certificate. The game and the position are then the first's.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<Checked>,
+}
+
+impl Checked {
+    /// A number is given only if all `parts` agree on it. There is at least one.
+    fn of_all(file: &Path, parts: Vec<Self>) -> Self {
+        let Self { game, position, statement, mut numbers, .. } = parts[0].clone();
+        for (name, number) in numbers.as_object_mut().into_iter().flatten() {
+            if parts.iter().any(|part| part.numbers[name] != *number) {
+                number.take();
+            }
+        }
+        let mut lemmas = Vec::new();
+        for lemma in parts.iter().flat_map(|part| &part.lemmas) {
+            lemmas.extend((!lemmas.contains(lemma)).then_some(*lemma));
+        }
+        let statement = format!(
+            "{}; in the first, {statement}",
+            counted(parts.len() as u64, ["certificate", "certificates"])
+        );
+        let (file, facts) =
+            (file.to_string_lossy().into(), parts.iter().map(|part| part.facts).sum());
+        Self { file, accepted: true, game, position, statement, numbers, facts, lemmas, parts }
+    }
 }
 
 impl Display for Checked {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some((last, others)) = self.parts.split_last() {
+            others.iter().try_for_each(|part| writeln!(formatter, "{part}\n"))?;
+            return last.fmt(formatter);
+        }
         let [statement, game, position] =
             [&self.statement, &self.game, &self.position].map(|text| printable(text));
         let lemmas = if self.lemmas.is_empty() { "nothing".into() } else { self.lemmas.join("; ") };
@@ -100,12 +132,48 @@ impl Parlour {
     /// # Errors
     /// `Failed` if the checker refuses the file; `Undecided` if the limits run out; or if it cannot be read.
     pub fn check(&self, request: &CheckRequest) -> Result<Checked> {
-        self.begin(format_args!("checking {}", request.file.display()));
-        let is_for_puzzle = request.game.as_ref().is_some_and(|spec| self.catalog.is_puzzle(spec));
-        self.on_own_threads(|| match is_for_puzzle || Certificate::is_at(&request.file) {
-            true => request.of_puzzle(self, &self.timed_limits()),
-            false => request.of_game(self, &self.timed_limits()),
+        let mut parts = Vec::new();
+        self.check_each(request, |_, checked| checked.map(|checked| parts.push(checked)))?;
+        Ok(if request.file.is_dir() {
+            Checked::of_all(&request.file, parts)
+        } else {
+            parts.remove(0)
         })
+    }
+
+    /// Checks each certificate below a folder, or one file, and hands each result to `each` as it is found.
+    ///
+    /// ```
+    /// # use parlour_api as parlour;
+    /// # let folder = tempfile::tempdir()?;
+    /// std::fs::write(folder.path().join("forged.cert"), "trust me")?;
+    /// let mut refused = 0;
+    /// parlour::Parlour::default().check_each(&parlour::CheckRequest::new(folder.path()), |_file, checked| {
+    ///     refused += usize::from(checked.is_err());
+    ///     Ok(())
+    /// })?;
+    /// assert_eq!(refused, 1);
+    /// # Ok::<(), parlour_api::rules::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the folder has no certificate, `each` fails, or the job is stopped.
+    pub fn check_each(
+        &self,
+        request: &CheckRequest,
+        mut each: impl FnMut(&Path, Result<Checked>) -> Result<()>,
+    ) -> Result<()> {
+        let path = &request.file;
+        let files = if path.is_dir() { certificates_below(path)? } else { vec![path.clone()] };
+        bail_if!(files.is_empty(), Error::input("there is no certificate here").at(path.display()));
+        for file in files {
+            self.begin(format_args!("checking {}", file.display()));
+            match self.on_own_threads(|| request.of_file(self, &file)) {
+                Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
+                checked => each(&file, checked)?,
+            }
+        }
+        Ok(())
     }
 }
 
@@ -120,8 +188,44 @@ impl CheckRequest {
         Self { file: file.into(), ..Self::default() }
     }
 
+    /// With a game or a position, a bundle is searched for the certificate about that.
+    fn of_file(&self, parlour: &Parlour, path: &Path) -> Result<Checked> {
+        let (limits, parts) = (&parlour.timed_limits(), Part::all_in(path)?);
+        let is_for_puzzle = self.game.as_ref().is_some_and(|spec| parlour.catalog.is_puzzle(spec));
+        let check = |part: &Part| {
+            let job = Job { request: self, part };
+            match is_for_puzzle || Certificate::is_at(part) {
+                true => job.of_puzzle(parlour, limits),
+                false => job.of_game(parlour, limits),
+            }
+        };
+        if let [whole] = &parts[..] {
+            return check(whole);
+        } else if self.game.is_none() && !self.start.is_given() {
+            return Ok(Checked::of_all(path, parts.iter().map(check).collect::<Result<_>>()?));
+        }
+        let is_refusal = |checked: &Result<Checked>| {
+            checked.as_ref().is_err_and(|error| error.kind() == ErrorKind::Failed)
+        };
+        parts.iter().map(check).find(|checked| !is_refusal(checked)).unwrap_or_else(|| {
+            let cause = format!(
+                "none of its {} certificates holds for that game and position",
+                parts.len()
+            );
+            Err(Error::failed(cause).at(path.display()))
+        })
+    }
+}
+
+/// The check of one certificate or table.
+struct Job<'a> {
+    request: &'a CheckRequest,
+    part: &'a Part,
+}
+
+impl Job<'_> {
     fn here(&self, error: Error) -> Error {
-        error.at(self.file.display())
+        error.at(self.part)
     }
 
     fn require_position(&self, proved: &str, expected: &str) -> Result<()> {
@@ -131,15 +235,17 @@ impl CheckRequest {
     }
 
     fn of_game(&self, parlour: &Parlour, limits: &Limits) -> Result<Checked> {
-        let given = self.game.as_deref().map(|spec| self.start.resolve(parlour, spec));
+        let given =
+            self.request.game.as_deref().map(|spec| self.request.start.resolve(parlour, spec));
         let (wanted, mut expected) = given.transpose()?.unzip();
         let catalog = parlour.catalog.for_stored_specs();
         let named = |spec: &str| catalog.game(spec).map_err(|error| self.here(error));
-        let is_text = has_extension(&self.file, "csv") || has_extension(&self.file, "json");
-        let checked = match FileReader::open(&self.file) {
+        let is_text =
+            has_extension(self.part.path(), "csv") || has_extension(self.part.path(), "json");
+        let checked = match FileReader::open_part(self.part) {
             Err(error) if is_text && error.kind() == ErrorKind::Input => {
                 let game = wanted.as_ref().map(BoundGame::any);
-                check_text_table(&catalog, &self.file, game, limits)?
+                check_text_table(&catalog, self.part.path(), game, limits)?
             }
             file => {
                 let file = file?;
@@ -149,30 +255,45 @@ impl CheckRequest {
         };
         let (header, root) = (&checked.header, &checked.header.claims[0]);
         let proved = named(&header.game)?.any().parse_position(&root.position)?;
-        if expected.is_none() && self.start.is_given() {
-            expected = Some(self.start.resolve(parlour, &header.game)?.1);
+        if expected.is_none() && self.request.start.is_given() {
+            expected = Some(self.request.start.resolve(parlour, &header.game)?.1);
         }
         expected
             .iter()
             .try_for_each(|expected| self.require_position(&proved.text(), &expected.text()))?;
+        let quotient_order = match &checked.theory {
+            Some(Theory::Heaps(theory)) => theory.quotient_order(),
+            _ => None,
+        };
         let numbers = json!({
             "purpose": header.purpose, "value": root.value().map(|value| value.name()),
             "plies": root.exact().and_then(Score::plies), "nimber": root.nimber, "margin": root.margin,
-            "all_sizes": header.all_sizes, "lost_sets": checked.lost_sets,
+            "all_sizes": header.all_sizes, "lost_sets": checked.lost_sets, "quotient_order": quotient_order,
         });
-        let (file, statement) = (self.file.to_string_lossy().into(), describe_checked(&checked));
+        let (file, statement) =
+            (self.part.path().to_string_lossy().into(), describe_checked(&checked));
         let (game, position) = (header.game.clone(), root.position.clone());
         let (facts, lemmas) = (checked.facts, checked.lemmas);
-        Ok(Checked { file, accepted: true, game, position, statement, numbers, facts, lemmas })
+        Ok(Checked {
+            file,
+            accepted: true,
+            game,
+            position,
+            statement,
+            numbers,
+            facts,
+            lemmas,
+            parts: Vec::new(),
+        })
     }
 
     fn of_puzzle(&self, parlour: &Parlour, limits: &Limits) -> Result<Checked> {
-        let strategy_for = self.game.as_ref().filter(|_| !Certificate::is_at(&self.file));
+        let strategy_for = self.request.game.as_ref().filter(|_| !Certificate::is_at(self.part));
         let (puzzle, certificate) = match strategy_for {
             Some(spec) => {
                 let puzzle = parlour.catalog.puzzle(spec, &Files::default())?;
-                let position = self.start.request()?.standard_root(&puzzle)?;
-                let proof = read_strategy(&puzzle, &position, &self.file, limits)?;
+                let position = self.request.start.request()?.standard_root(&puzzle)?;
+                let proof = read_strategy(&puzzle, &position, self.part.path(), limits)?;
                 (puzzle.clone(), Certificate::new(&puzzle, position, vec![proof]))
             }
             None => self.read_certificate(parlour, limits)?,
@@ -197,8 +318,18 @@ impl CheckRequest {
         let value = first.value.map(|value| value.to_string());
         let numbers = json!({ "steps": first.steps, "total": first.total, "value": value, "exact": first.is_least });
         let (file, facts, lemmas) =
-            (self.file.to_string_lossy().into(), checked.facts, checked.lemmas);
-        Ok(Checked { file, accepted: true, game, position, statement, numbers, facts, lemmas })
+            (self.part.path().to_string_lossy().into(), checked.facts, checked.lemmas);
+        Ok(Checked {
+            file,
+            accepted: true,
+            game,
+            position,
+            statement,
+            numbers,
+            facts,
+            lemmas,
+            parts: Vec::new(),
+        })
     }
 
     fn read_certificate(
@@ -206,20 +337,20 @@ impl CheckRequest {
         parlour: &Parlour,
         limits: &Limits,
     ) -> Result<(Puzzle, Certificate)> {
-        let (certificate, catalog) = (Certificate::read(&self.file, limits)?, &parlour.catalog);
+        let (certificate, catalog) = (Certificate::read(self.part, limits)?, &parlour.catalog);
         let puzzle = catalog.puzzle(&certificate.game, &Files::Held(certificate.files.clone()));
         let puzzle = puzzle.map_err(|error| {
             let is_known = catalog.is_puzzle(&certificate.game);
             self.here(if is_known { Error::failed(error) } else { error })
         })?;
-        if let Some(spec) = &self.game
+        if let Some(spec) = &self.request.game
             && !matches!(catalog.subject(spec)?, Subject::Puzzle(wanted) if wanted.is_same(&puzzle))
         {
             let cause = format!("the proof is for {}, not {}", quoted(puzzle.spec()), quoted(spec));
             return Err(self.here(Error::failed(cause)));
         }
-        if self.game.is_some() || self.start.is_given() {
-            let expected = self.start.request()?.standard_root(&puzzle)?;
+        if self.request.game.is_some() || self.request.start.is_given() {
+            let expected = self.request.start.request()?.standard_root(&puzzle)?;
             self.require_position(&certificate.position, &expected)?;
         }
         Ok((puzzle, certificate))

@@ -14,11 +14,19 @@ pub(crate) enum Case {
 }
 
 impl Claim {
-    pub(crate) fn case(&self, catalog: &Catalog, bindings: &Bindings) -> Result<Case> {
+    /// `number` is its place among the cases, from 0.
+    pub(crate) fn case(
+        &self,
+        catalog: &Catalog,
+        bindings: &Bindings,
+        number: usize,
+    ) -> Result<Case> {
         let subject =
             self.spec(bindings).and_then(|spec| catalog.reading_from(&self.folder).subject(&spec));
         Ok(match subject.map_err(|error| error.at(&self.game.place))? {
-            Subject::Game(game) => Case::Game(self.game_case(catalog, game, bindings)?.into()),
+            Subject::Game(game) => {
+                Case::Game(self.game_case(catalog, game, bindings, number)?.into())
+            }
             Subject::Puzzle(puzzle) => {
                 Case::Puzzle(PuzzleCase::new(self, puzzle, bindings)?.into())
             }

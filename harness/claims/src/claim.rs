@@ -19,6 +19,8 @@ pub struct Claim {
     pub(crate) range: Range,
     pub(crate) game: Placed<String>,
     pub(crate) symmetry: Option<Placed<bool>>,
+    /// One for each case, or none.
+    pub(crate) nimbers: Vec<u64>,
     /// What it says, in words.
     pub(crate) statement: String,
     /// The position, the moves and every assertion, by key. They may hold placeholders.
@@ -90,6 +92,6 @@ impl Claim {
     }
 }
 
-/// The keys that only a claim about a puzzle has. It may also have `strategy` and `winning_moves`.
-pub(crate) const PUZZLE_KEYS: &str = "steps within total solutions reachable best_moves \
-    best_move_count secret replies value player guarantee exploitability";
+/// The keys that only a claim about a puzzle has. It may also have `strategy`, `winning_moves`, `within` and `player`.
+pub(crate) const PUZZLE_KEYS: &str = "steps total solutions reachable best_moves \
+    best_move_count secret replies value guarantee exploitability";

@@ -1,76 +1,116 @@
 //! Deciding one case of a claim about a game.
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
-use parlour_check::{Checked, LineEnd, Rules, Task, with_rules};
-use parlour_files::binary::Fact;
-use parlour_prove::{Certifier, Failure, Question, Strategy};
-use parlour_rules::{AnyOracle, Error, Knowledge, Limits, Outcome, Position, Result, Value};
+use parlour_check::{Checked, LineEnd, Rules, Task, Theory, with_rules};
+use parlour_files::binary::{Fact, FileReader};
+use parlour_prove::{Aim, Failure, Question, Replay, Strategy};
+use parlour_rules::{AnyOracle, Error, Knowledge, Outcome, Position, Result, Value};
 
 use crate::counterexample::Counterexample;
 use crate::game_case::GameCase;
+use crate::judging::{agrees, all, joined};
+use crate::proofs::Proofs;
+use crate::stored::StoredGame;
 use crate::verdict::Decision;
 use crate::words;
 
-pub(crate) fn about_position(
-    case: &GameCase,
-    certifier: &mut Certifier<'_>,
-    limits: &Limits,
-) -> Result<Decision> {
-    let (game, position) = (case.game.any(), &case.position);
-    let mut question = Question::default();
-    question.value = case.winner.is_some();
-    question.distance = case.plies.is_some();
-    question.margin = case.margin.is_some();
-    question.nimber = case.nimber.is_some();
-    question.every_move = case.winning_moves.is_some();
-    question.lengths = case.shortest.or(case.longest).is_some();
-    let first_oracle = RefCell::new(None::<AnyOracle>);
-    let oracles = |knowledge: Knowledge| {
-        let oracle = case.game.oracle_knowing(position, knowledge, limits)?;
-        first_oracle.borrow_mut().get_or_insert_with(|| oracle.clone());
-        Ok(oracle)
+/// The claims that the checker has accepted, by position.
+type Known = HashMap<String, Fact>;
+
+struct Finding {
+    holds: bool,
+    text: String,
+    /// A move that is claimed to win and does not, or the reverse.
+    disputed_move: Option<String>,
+}
+
+pub(crate) fn about_position(case: &GameCase, proofs: &mut Proofs<'_>) -> Result<Decision> {
+    let (game, position, limits) = (case.game.any(), &case.position, proofs.limits);
+    let (mut known, first_oracle) = (Known::new(), RefCell::new(None::<AnyOracle>));
+    let mut learn = |checked: &Checked| {
+        for claim in &checked.header.claims {
+            let earlier = known.remove(&claim.position).unwrap_or_default();
+            known.insert(claim.position.clone(), joined(earlier, claim));
+        }
+        judge(case, &known)
     };
-    let checked = certifier.certify(position, question, &oracles)?;
-
-    let root = &checked.header.claims[0];
-    let mut text = words::describe(root, Some(position.turn()));
-    let mut disputed_move = None;
-    if let Some(claimed) = &case.winning_moves {
-        let winning = winning_moves(position, &checked.header.claims[1..])?;
-        let dispute = Dispute { claimed, winning: &winning, by_equivalence: game.merges_moves() };
-        disputed_move = with_rules(game, true, dispute)?;
-        text += &format!("; winning moves: {}", words::moves(winning.iter().map(|(text, _)| text)));
-    }
-    let plies = position.outcome().map(|_| 0).or_else(|| root.exact()?.plies());
-    let agree = |claimed: Option<u64>, found: Option<u64>| claimed.is_none() || claimed == found;
-    let holds = case.winner.is_none_or(|winner| {
-        Some(winner) == root.value().map(|value| value.outcome(position.turn()))
-    }) && agree(case.plies, plies)
-        && case.margin.is_none_or(|margin| root.margin == Some(margin))
-        && agree(case.nimber, root.nimber)
-        && agree(case.shortest, root.lengths.map(|(shortest, _)| shortest))
-        && agree(case.longest, root.lengths.map(|(_, longest)| longest))
-        && disputed_move.is_none();
-
+    let Finding { holds, text, disputed_move } = if let Some(stored) = proofs.stored() {
+        let root = position.text();
+        let is_about_root = |claim: &Fact| claim.position == root && !claim.is_empty();
+        let fits = |one: &StoredGame| {
+            one.header.claims.iter().any(is_about_root)
+                || one.header.every_move
+                    && one.header.claims.first().is_some_and(|claim| claim.position == root)
+        };
+        proofs.search((stored, game), fits, learn)?
+    } else {
+        let oracles = |knowledge: Knowledge| {
+            let oracle = case.game.oracle_knowing(position, knowledge, limits)?;
+            first_oracle.borrow_mut().get_or_insert_with(|| oracle.clone());
+            Ok(oracle)
+        };
+        let checked = proofs.certify(game, position.turn(), |certifier| {
+            certifier.certify(position, question(case), &oracles)
+        })?;
+        learn(&checked)?.ok_or_else(|| Error::undecided("the proof leaves it open"))?
+    };
     let opening = disputed_move.as_deref();
     let counterexample = match first_oracle.into_inner() {
         _ if holds => None,
         Some(oracle) => Some(Counterexample::best_play(game, position, opening, &oracle, limits)?),
         None => Some(Counterexample::new(game, position, &[], text.clone())),
     };
-    Ok(Decision { holds, text, facts: checked.facts, lemmas: checked.lemmas, counterexample })
+    Ok(Decision { holds, text, counterexample })
 }
 
-/// The listed moves that win, by the checked `claims` about the positions after them.
-fn winning_moves(position: &Position, claims: &[Fact]) -> Result<Vec<(String, Position)>> {
-    let options = position.options()?.into_iter().zip(claims);
-    let wins = |((_, child), claim): &((String, Position), &Fact)| {
-        claim.value().map(|value| value.outcome(child.turn()))
-            == Some(Outcome::win(position.turn()))
-    };
-    Ok(options.filter(wins).map(|(option, _)| option).collect())
+fn question(case: &GameCase) -> Question {
+    let mut question = Question::default();
+    let defender = case.at_least.filter(|&(_, value)| value == Value::Draw);
+    question.never_loses = defender.map(|(player, _)| player);
+    question.value = case.winner.is_some() || case.at_least != defender;
+    (question.distance, question.within) = (case.plies.is_some(), case.within);
+    question.margin = case.margin.is_some();
+    question.nimber = case.nimber.is_some();
+    question.every_move = case.winning_moves.is_some();
+    question.lengths = case.shortest.or(case.longest).is_some();
+    question.allows_theorem = true;
+    question
+}
+
+/// `None` if what is `known` leaves the case open.
+fn judge(case: &GameCase, known: &Known) -> Result<Option<Finding>> {
+    let (game, position) = (case.game.any(), &case.position);
+    let root = known.get(&position.text()).cloned().unwrap_or_default();
+    let mut text = words::describe(&root, Some(position.turn()), &game.spec());
+    let (mut has_its_moves, mut disputed_move) =
+        (case.winning_moves.is_none().then_some(true), None);
+    if let Some(claimed) = &case.winning_moves
+        && let Some(winning) = winning_moves(position, known)?
+    {
+        let dispute = Dispute { claimed, winning: &winning, by_equivalence: game.merges_moves() };
+        disputed_move = with_rules(game, true, dispute)?;
+        has_its_moves = Some(disputed_move.is_none());
+        text += &format!("; winning moves: {}", words::moves(winning.iter().map(|(text, _)| text)));
+    }
+    Ok(all([case.holds_by(&root), has_its_moves]).map(|holds| Finding {
+        holds,
+        text,
+        disputed_move,
+    }))
+}
+
+/// The listed moves that win, if the value after each is `known`.
+fn winning_moves(position: &Position, known: &Known) -> Result<Option<Vec<(String, Position)>>> {
+    let mut winning = Vec::new();
+    for (text, child) in position.options()? {
+        let Some(value) = known.get(&child.text()).and_then(Fact::value) else { return Ok(None) };
+        if value.outcome(child.turn()) == Outcome::win(position.turn()) {
+            winning.push((text, child));
+        }
+    }
+    Ok(Some(winning))
 }
 
 /// Finds a claimed move that does not win, or else a winning move that is not claimed.
@@ -101,30 +141,61 @@ impl Task for Dispute<'_> {
     }
 }
 
-pub(crate) fn about_period(case: &GameCase, certifier: &mut Certifier<'_>) -> Result<Decision> {
-    let checked = certifier.certify_period(None)?;
-    let (start, length) =
-        checked.header.period.ok_or_else(|| Error::undecided("no period was found"))?;
-    let holds = case.period.is_none_or(|period| period == length)
-        && case.preperiod.is_none_or(|preperiod| preperiod == start);
-    let text = format!("the Grundy values have period {length} from heap {start}");
-    Ok(Decision { holds, text, facts: checked.facts, lemmas: checked.lemmas, counterexample: None })
+pub(crate) fn about_period(case: &GameCase, proofs: &mut Proofs<'_>) -> Result<Decision> {
+    let game = case.game.any();
+    let judge = |checked: &Checked| {
+        let (start, length) = checked.header.period?;
+        let Some(Theory::Heaps(theory)) = &checked.theory else { return None };
+        let holds = all([
+            agrees(case.period, Some(length)),
+            agrees(case.preperiod, Some(start)),
+            agrees(case.quotient_order, theory.quotient_order()),
+        ])?;
+        Some(Decision { holds, text: words::describe_heaps(checked)?, counterexample: None })
+    };
+    match proofs.stored() {
+        Some(stored) => proofs.search(
+            (stored, game),
+            |one| one.header.period.is_some(),
+            |checked| Ok(judge(checked)),
+        ),
+        None => {
+            let checked = proofs
+                .certify(game, case.position.turn(), |certifier| certifier.certify_period())?;
+            judge(&checked).ok_or_else(|| Error::undecided("no period was found"))
+        }
+    }
 }
 
+/// A stored certificate is known to be of this strategy only by replaying that.
 pub(crate) fn about_strategy(
     case: &GameCase,
     strategy: &mut dyn Strategy,
     symmetry: bool,
-    certifier: &mut Certifier<'_>,
+    proofs: &mut Proofs<'_>,
 ) -> Result<Decision> {
     let (game, position) = (case.game.any(), &case.position);
-    let strategist = case.winner.and_then(Outcome::winner).unwrap_or(position.turn());
-    let replay = certifier.replay_strategy(position, (strategy, strategist), symmetry)?;
-    let Checked { header, facts, lemmas, line_end, .. } = replay.checked;
+    let winner = case.winner.and_then(Outcome::winner).unwrap_or(position.turn());
+    let (strategist, at_least) = case.at_least.unwrap_or((winner, Value::Win));
+    let aim = Aim { strategist, at_least, within: case.within, symmetry };
+    let mut replay = Replay::of(game, position, strategy, aim, proofs.limits)?;
+    let line_end = match proofs.stored() {
+        Some(stored) => {
+            let holds_it = |one: &StoredGame| replay.is_in(&FileReader::open_part(&one.part)?);
+            // The checker is to say what is wrong with a damaged one.
+            let fits = |one: &StoredGame| one.header == replay.header && holds_it(one) != Ok(false);
+            proofs.search((stored, game), fits, |checked| Ok(Some(checked.line_end)))?
+        }
+        None => {
+            proofs
+                .certify(game, position.turn(), |certifier| certifier.certify_replay(&mut replay))?
+                .line_end
+        }
+    };
     let Some((failure, steps)) = replay.failure else {
-        let claim = words::describe(&header.claims[0], Some(position.turn()));
+        let claim = words::describe(&replay.header.claims[0], Some(position.turn()), &game.spec());
         let text = format!("by this strategy {claim}, whatever the replies");
-        return Ok(Decision { holds: true, text, facts, lemmas, counterexample: None });
+        return Ok(Decision { holds: true, text, counterexample: None });
     };
     let for_strategist = |value: Value| value.outcome(position.turn()).value_for(strategist);
     let after = words::plies(steps.len() as u64);
@@ -139,8 +210,9 @@ pub(crate) fn about_strategy(
         (Failure::Endless, Some(LineEnd::Repeats)) => {
             format!("the strategy lets play repeat, after {after}")
         }
+        (Failure::Slow, Some(LineEnd::Open)) => format!("the strategy has not won after {after}"),
         _ => return Err(Error::failed("the checker sees the strategy's line end otherwise")),
     };
     let counterexample = Some(Counterexample::new(game, position, &steps, text.clone()));
-    Ok(Decision { holds: false, text, facts, lemmas, counterexample })
+    Ok(Decision { holds: false, text, counterexample })
 }

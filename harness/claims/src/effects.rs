@@ -22,7 +22,7 @@ impl Identity {
         rules.retain(|(key, _)| !is_for_the_start(catalog, spec.name(), key));
         let position = match case {
             // A period belongs to the rules alone.
-            Case::Game(case) if case.period.or(case.preperiod).is_some() => String::new(),
+            Case::Game(case) if case.is_about_period() => String::new(),
             Case::Game(case) => format!("{} {}", case.position.text(), case.position.turn()),
             Case::Puzzle(case) => case.position.clone(),
         };

@@ -3,22 +3,21 @@
 use std::path::{Path, PathBuf};
 
 use parlour_catalog::Catalog;
-use parlour_files::{Document, Field, has_extension, read_text};
+use parlour_files::{Document, Field, files_below, has_extension, read_text, whole_number};
 use parlour_puzzle_rules::Kind;
 use parlour_rules::{Error, Result};
 
 use crate::case::Case;
 use crate::claim::{Claim, PUZZLE_KEYS};
 use crate::effects::Identity;
-use crate::range::Range;
+use crate::range::{Cases, Range};
 use crate::statement::Topic;
 use crate::strategies::Source;
 
 const SUBJECT_KEYS: [&str; 8] =
     ["name", "source", "game", "position", "moves", "for", "expect", "symmetry"];
-const GAME_KEYS: &str =
-    "winner margin plies nimber winning_moves shortest longest period preperiod strategy";
-const DEEPEST_FOLDER: usize = 32;
+const GAME_KEYS: &str = "winner at_least player within margin plies nimber nimbers winning_moves \
+    shortest longest period preperiod quotient_order strategy";
 
 /// The claims in these files, and in every `.toml` file with a `[[claim]]` below these folders. All
 /// their games, positions, moves and strategy files are tried, so that a mistake shows before any
@@ -30,7 +29,13 @@ pub fn read_claims(catalog: &Catalog, paths: &[PathBuf]) -> Result<Vec<Claim>> {
     let mut claims = Vec::new();
     for path in paths {
         let before = claims.len();
-        read_path(path, 0, &mut claims)?;
+        if path.is_dir() {
+            let mut files =
+                files_below(path)?.into_iter().filter(|file| has_extension(file, "toml"));
+            files.try_for_each(|file| read_file(&file, true, &mut claims))?;
+        } else {
+            read_file(path, false, &mut claims)?;
+        }
         if claims.len() == before {
             return Err(Error::input("there is no [[claim]] here").at(path.display()));
         }
@@ -42,10 +47,13 @@ pub fn read_claims(catalog: &Catalog, paths: &[PathBuf]) -> Result<Vec<Claim>> {
 /// Tries each case of `claim`, and gives it its statement.
 fn examine(catalog: &Catalog, claim: &mut Claim) -> Result<()> {
     let (mut specs, mut identities, mut topic) = (Vec::new(), Vec::new(), Topic::Game);
-    for bindings in claim.bindings() {
-        let case = claim.case(catalog, &bindings)?;
+    for (number, bindings) in claim.bindings().iter().enumerate() {
+        let case = claim.case(catalog, bindings, number)?;
         let spec = match &case {
-            Case::Game(case) => Source::of(catalog, claim, case).map(|_| case.game.any().spec())?,
+            Case::Game(case) => {
+                claim.steps(case)?;
+                Source::of(catalog, claim, case).map(|_| case.game.any().spec())?
+            }
             Case::Puzzle(case) => {
                 let is_matrix = matches!(case.puzzle.kind()?, Kind::Matrix(_));
                 topic = if is_matrix { Topic::Matrix } else { Topic::OtherPuzzle };
@@ -65,25 +73,6 @@ fn examine(catalog: &Catalog, claim: &mut Claim) -> Result<()> {
     claim.check_variables(catalog, &identities)?;
     claim.statement = claim.in_words(&specs, topic);
     Ok(())
-}
-
-fn read_path(path: &Path, depth: usize, claims: &mut Vec<Claim>) -> Result<()> {
-    if !path.is_dir() {
-        return read_file(path, depth > 0, claims);
-    }
-    let list = || path.read_dir()?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>();
-    let mut entries = list().map_err(|error| error.at(path.display()))?;
-    entries.sort();
-    let is_hidden = |entry: &Path| {
-        entry.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
-    };
-
-    // A link to a folder may lead round in a circle.
-    let is_folder = |entry: &Path| entry.is_dir() && !entry.is_symlink() && depth < DEEPEST_FOLDER;
-    entries.retain(|entry| {
-        !is_hidden(entry) && (is_folder(entry) || has_extension(entry, "toml") && entry.is_file())
-    });
-    entries.iter().try_for_each(|entry| read_path(entry, depth + 1, claims))
 }
 
 /// In a folder, a file with no word of claims is about something else, such as a tournament.
@@ -107,8 +96,9 @@ fn read_claim(field: Field<'_>, path: &Path) -> Result<Claim> {
         table.read(key, |field| {
             let items = field.list().into_iter().map(Field::scalar);
             // Moves and the like may be a list, or one text with spaces.
-            let is_one_line =
-                !key.ends_with("moves") && !PUZZLE_KEYS.split(' ').any(|own| own == key);
+            let is_one_line = !key.ends_with("moves")
+                && key != "nimbers"
+                && !PUZZLE_KEYS.split(' ').any(|own| own == key);
             let text = if is_one_line {
                 field.line()?
             } else {
@@ -127,6 +117,9 @@ fn read_claim(field: Field<'_>, path: &Path) -> Result<Claim> {
         return Err(field.error(format_args!("it claims nothing; give one of {keys}")));
     }
     table.one_of(&["best_moves", "winning_moves"])?;
+    table.one_of(&["nimber", "nimbers"])?;
+    let range = Range::read(table.get("for"), table.get("nimbers").is_some())?;
+    let nimbers = table.read("nimbers", |field| read_nimbers(field, &range))?.unwrap_or_default();
     let keys = assertion_keys.iter().chain(&["position", "moves"]);
     let expects =
         table.read("expect", |field| field.choice(&[("proved", false), ("refuted", true)]));
@@ -136,10 +129,31 @@ fn read_claim(field: Field<'_>, path: &Path) -> Result<Claim> {
         place: field.place(),
         folder: path.parent().unwrap_or(path).into(),
         expects_refuted: expects?.unwrap_or(false),
-        range: Range::read(table.get("for"))?,
+        range,
+        nimbers,
         game,
         texts: keys.filter_map(|key| text(key).transpose()).collect::<Result<_>>()?,
         symmetry: table.read("symmetry", |field| Ok(field.placed(field.flag()?)))?,
         statement: String::new(),
     })
+}
+
+/// A list, or one text with spaces or commas.
+fn read_nimbers(field: Field<'_>, range: &Range) -> Result<Vec<u64>> {
+    let Cases::Finite(cases) = &range.cases else {
+        return Err(
+            field.error("a list needs a range with an end; over one with none, give one nimber")
+        );
+    };
+    let text = field.list().into_iter().map(Field::scalar).collect::<Result<Vec<_>>>()?.join(" ");
+    let words = text.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty());
+    let nimbers = words.map(|word| whole_number(word, 0..=u64::MAX)).collect::<Result<Vec<_>>>();
+    let nimbers = nimbers.map_err(|error| error.at(field.place()))?;
+    if nimbers.len() != cases.len() {
+        let [given, needed] = [nimbers.len(), cases.len()];
+        return Err(field.error(format_args!(
+            "it has {given} values, but needs {needed}: one for each case of `for`"
+        )));
+    }
+    Ok(nimbers)
 }

@@ -2,19 +2,20 @@
 
 use parlour_catalog::records::RecordReader;
 use parlour_catalog::{BoundGame, Catalog};
-use parlour_check::HeapGame;
+use parlour_check::{HeapGame, has_misere_grundy_values};
 use parlour_files::{Placed, whole_number};
-use parlour_rules::{Error, Outcome, Player, Position, Result, unknown_name};
+use parlour_rules::{Error, Outcome, Player, Position, Result, Value, unknown_name};
 
 use crate::claim::{Claim, PUZZLE_KEYS};
-use crate::range::Cases;
-use crate::template::{Bindings, mentions};
+use crate::template::Bindings;
 
 /// A claim with its variables filled in.
 pub(crate) struct GameCase {
     pub(crate) game: BoundGame,
     pub(crate) position: Position,
     pub(crate) winner: Option<Outcome>,
+    pub(crate) at_least: Option<(Player, Value)>,
+    pub(crate) within: Option<u64>,
     /// For the side to move.
     pub(crate) margin: Option<i32>,
     pub(crate) plies: Option<u64>,
@@ -25,14 +26,25 @@ pub(crate) struct GameCase {
     pub(crate) longest: Option<u64>,
     pub(crate) period: Option<u64>,
     pub(crate) preperiod: Option<u64>,
+    pub(crate) quotient_order: Option<u64>,
     pub(crate) strategy: Option<Placed<String>>,
 }
 
+impl GameCase {
+    /// Then it is about the rules, and no position.
+    pub(crate) fn is_about_period(&self) -> bool {
+        self.period.or(self.preperiod).or(self.quotient_order).is_some()
+    }
+}
+
+fn parse_choice<T: Copy>(text: &str, choices: &[(&'static str, T)]) -> Result<T> {
+    let found = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
+    Ok(found.ok_or_else(|| unknown_name("value", text, choices.iter().map(|(name, _)| *name)))?.1)
+}
+
 fn parse_winner(text: &str) -> Result<Outcome> {
-    let names = ["first", "second", "draw"];
-    let found = names.iter().position(|name| name.eq_ignore_ascii_case(text));
-    let found = found.ok_or_else(|| unknown_name("value", text, names))?;
-    Ok(Player::BOTH.get(found).map_or(Outcome::DRAW, |&winner| Outcome::win(winner)))
+    let [first, second] = Player::BOTH.map(Outcome::win);
+    parse_choice(text, &[("first", first), ("second", second), ("draw", Outcome::DRAW)])
 }
 
 /// The first player's margin. Beside a winner, the text may be that winner's.
@@ -57,6 +69,7 @@ impl Claim {
         catalog: &Catalog,
         game: BoundGame,
         bindings: &Bindings,
+        place_in_range: usize,
     ) -> Result<GameCase> {
         let catalog = &catalog.reading_from(&self.folder);
         self.refuse(
@@ -80,11 +93,20 @@ impl Claim {
             self.read("winning_moves", bindings, |line| parse_moves(&position, line));
         let place = |text: &Placed<String>| text.place.clone();
         let strategy = strategy.zip(self.text("strategy").map(place));
+        let (seats, values) = (
+            [("first", Player::First), ("second", Player::Second)],
+            [("draw", Value::Draw), ("win", Value::Win)],
+        );
+        let player = self.read("player", bindings, |text| parse_choice(text, &seats))?;
+        let at_least = self.read("at_least", bindings, |text| parse_choice(text, &values))?;
         let case = GameCase {
             winner,
+            at_least: player.zip(at_least),
+            within: number("within")?,
+            quotient_order: number("quotient_order")?,
             margin: margin.map(|margin| position.turn().signed(margin)),
             plies: number("plies")?,
-            nimber: number("nimber")?,
+            nimber: number("nimber")?.or(self.nimbers.get(place_in_range).copied()),
             winning_moves: winning_moves?,
             shortest: number("shortest")?,
             longest: number("longest")?,
@@ -100,62 +122,69 @@ impl Claim {
     /// Refuses what cannot be asked of this game, or not together.
     fn check_fit(&self, case: &GameCase) -> Result<()> {
         let game = case.game.any();
-        let sequence = HeapGame::of(game).filter(|theory| theory.code().is_some());
+        let octal = HeapGame::of(game).filter(|heaps| heaps.code.is_some() && !heaps.is_daisy);
         let (points, has_lengths) = (game.has_points(), case.shortest.or(case.longest).is_some());
-        let details = "plies margin winning_moves shortest longest";
+        let has_nimbers = case.position.summands().is_some() || has_misere_grundy_values(game);
+        let has_winner =
+            case.winner.map_or(case.strategy.is_some() && case.at_least.is_none(), |winner| {
+                winner != Outcome::DRAW
+            });
+        let (is_strategy, is_period) = (case.strategy.is_some(), case.is_about_period());
+        let details = "plies margin nimber nimbers winning_moves shortest longest";
         let rules = [
+            (case.at_least.is_none(), "at_least", "this needs a player: first or second"),
+            (case.at_least.is_none(), "player", "in a game, this has no effect without at_least"),
+            (!has_winner, "within", "this needs a winner: first or second"),
             (
-                case.position.summands().is_none(),
-                "nimber",
-                "only impartial games in normal play have nimbers",
+                !has_nimbers,
+                "nimber nimbers",
+                "only impartial games have nimbers, and in misere play only the built-in ones",
             ),
             (!points, "margin", "only a game that is won on points has a margin"),
-            (points, "plies", "a game that is won on points has a margin, not a distance"),
+            (points, "plies within", "a game that is won on points has a margin, not a distance"),
             (
                 points && has_lengths,
-                "winner margin winning_moves",
+                "winner at_least margin winning_moves",
                 "in a game that is won on points, the lengths need a claim of their own",
             ),
             (game.can_repeat(), "shortest longest", "this game can go on for ever"),
+            (octal.is_none(), "period preperiod", "only octal games have periods"),
             (
-                !matches!(sequence, Some(HeapGame::Octal { .. })),
-                "period preperiod",
-                "only octal games in normal play have periods",
+                !octal.is_some_and(|octal| octal.misere),
+                "quotient_order",
+                "only an octal game in misere play has a quotient",
             ),
             (
-                case.period.or(case.preperiod).is_some(),
-                &format!("{details} winner nimber strategy"),
+                is_period,
+                &format!("{details} winner at_least strategy"),
                 "a period needs a claim of its own",
             ),
+            (is_period, "position moves", "this has no effect on a period"),
             (
-                case.period.or(case.preperiod).is_some(),
-                "position moves",
-                "this has no effect on a period",
-            ),
-            (
-                case.strategy.is_some(),
-                &format!("{details} nimber"),
-                "a strategy can be claimed only to win; give this a claim of its own",
+                is_strategy,
+                details,
+                "a strategy can be claimed only to win or not to lose; give this a claim of its own",
             ),
             (
                 case.winner == Some(Outcome::DRAW),
                 "strategy",
-                "a strategy can be claimed only to win",
+                "a strategy can be claimed only to win; for one that never loses, give at_least and player",
+            ),
+            (
+                is_strategy && case.winner.is_some(),
+                "at_least",
+                "a strategy has a winner or this, not both",
+            ),
+            (
+                is_strategy
+                    && points
+                    && game.can_repeat()
+                    && case.at_least.is_some_and(|(_, value)| value == Value::Draw),
+                "at_least",
+                "endless play is no draw in this game, so a strategy can be claimed only to win",
             ),
         ];
-        for (_, keys, message) in rules.iter().filter(|(applies, ..)| *applies) {
-            self.refuse(keys, message)?;
-        }
-
-        let Cases::Endless { key, .. } = &self.range.cases else { return Ok(()) };
-        let message = "over a range with no end, a claim gives only the start's winner or nimber";
-        self.refuse(&format!("{details} period preperiod position moves strategy"), message)?;
-        let texts = [self.text("winner"), self.text("nimber"), Some(&self.game)];
-        let is_varying = texts.iter().flatten().any(|text| mentions(&text.value, key));
-        if is_varying || sequence.is_none_or(|theory| theory.size_key() != key) {
-            let message = "only the heaps of an octal game or the petals of Daisy, in normal play and without placeholders, can range with no end";
-            return Err(Error::input(message).at(&self.place));
-        }
-        Ok(())
+        let mut broken = rules.iter().filter(|(applies, ..)| *applies);
+        broken.try_for_each(|(_, keys, message)| self.refuse(keys, message))
     }
 }

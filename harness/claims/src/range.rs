@@ -22,8 +22,10 @@ pub(crate) enum Cases {
 }
 
 impl Range {
-    pub(crate) fn read(field: Option<Field<'_>>) -> Result<Self> {
-        let variables = field.map(Field::entries).transpose()?.unwrap_or_default();
+    /// The last variable changes fastest: the last in the alphabet, unless they are to be `as_written`.
+    pub(crate) fn read(field: Option<Field<'_>>, as_written: bool) -> Result<Self> {
+        let entries = if as_written { Field::entries_as_written } else { Field::entries };
+        let variables = field.map(entries).transpose()?.unwrap_or_default();
         let written = |variable: &Field<'_>| {
             let values =
                 variable.list().into_iter().map(Field::line).collect::<Result<Vec<_>>>()?;

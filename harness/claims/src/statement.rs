@@ -6,16 +6,19 @@ use crate::claim::Claim;
 use crate::template::mentions;
 
 /// For each key, what it asserts. `_` stands for its value.
-const ASSERTIONS: [(&str, &str); 21] = [
+const ASSERTIONS: [(&str, &str); 24] = [
     ("winner", "the winner is _"),
+    ("at_least", "gets at least a _"),
     ("margin", "the first player's final lead is _"),
     ("plies", "best play lasts exactly _ plies"),
     ("nimber", "the nimber is _"),
+    ("nimbers", "the nimbers are, in order: _"),
     ("winning_moves", "the winning moves are exactly: _"),
     ("shortest", "the shortest game lasts _ plies"),
     ("longest", "the longest game lasts _ plies"),
     ("period", "the Grundy values have the least period _"),
     ("preperiod", "the Grundy values repeat from heap _, and from no smaller one"),
+    ("quotient_order", "the misere quotient has _ elements"),
     ("secret", "the secret is _"),
     ("replies", "the replies are: _"),
     ("steps", "the fewest steps are _"),
@@ -57,11 +60,28 @@ impl Claim {
         let mut parts =
             Vec::from_iter(value("strategy").map(|name| self.strategy_in_words(name, topic)));
         let (winner, has_strategy) = (value("winner").map(str::to_lowercase), !parts.is_empty());
+        let player = value("player").unwrap_or_default().to_lowercase();
+        let misere = specs.iter().filter(|spec| spec.get("misere") == Some("true")).count();
         for (key, usual) in ASSERTIONS {
             let words = match (key, winner.as_deref()) {
                 ("winner", Some("first")) => "the first player wins",
                 ("winner", Some("second")) => "the second player wins",
                 ("winner", Some("draw")) => "it is a draw",
+                ("at_least", _) if has_strategy => continue,
+                ("at_least", _) => &format!("the {player} player {usual}"),
+                ("nimber" | "nimbers", _) if misere == specs.len() => {
+                    &usual.replace("nimber", "misere Grundy value")
+                }
+                ("nimber" | "nimbers", _) if misere > 0 => {
+                    &format!("{usual} (in misere play, read misere Grundy value)")
+                }
+                ("period" | "preperiod", _) if misere == specs.len() => {
+                    &usual.replace("Grundy values", "images in the misere quotient")
+                }
+                ("period" | "preperiod", _) if misere > 0 => {
+                    &format!("{usual} (in misere play, the images in the quotient)")
+                }
+                ("within", _) if topic == Topic::Game => "the win takes at most _ plies",
                 ("margin", Some("first" | "draw") | None) => usual,
                 ("margin", _) => "the margin is _",
                 ("steps", _) if value(key).is_some_and(is_impossible) && !has_strategy => {
@@ -86,7 +106,14 @@ impl Claim {
                 let side =
                     if self.text("winner").is_some() { "the winner" } else { "the side to move" };
                 let symmetry = if self.has_symmetry() { ", up to symmetry," } else { "" };
-                format!("the strategy {name}{symmetry} wins for {side} against every reply")
+                let value = |key| self.text(key).map(|text| text.value.trim().to_lowercase());
+                let aim = match value("player").zip(value("at_least")) {
+                    Some((player, value)) => {
+                        format!("gets at least a {value} for the {player} player")
+                    }
+                    None => format!("wins for {side}"),
+                };
+                format!("the strategy {name}{symmetry} {aim} against every reply")
             }
             Topic::Matrix => {
                 let player = self.text("player").map_or("first", |text| &text.value);

@@ -26,6 +26,21 @@ pub(crate) fn mentions(text: &str, variable: &str) -> bool {
     placeholders(text).filter_map(linear).any(|(_, name, _)| name == variable)
 }
 
+/// By how much each number of `text` grows with a variable, if it is whole numbers and placeholders with
+/// `-` or `x` between them.
+pub(crate) fn slopes(text: &str) -> Option<Vec<u64>> {
+    let mut is_inside = false;
+    let separates = |c: char| {
+        is_inside = c == '{' || is_inside && c != '}';
+        !is_inside && "-xX".contains(c)
+    };
+    let slope = |term: &str| match term.trim().strip_prefix('{') {
+        Some(inside) => linear(inside.strip_suffix('}')?)?.0.try_into().ok(),
+        None => term.trim().bytes().all(|byte| byte.is_ascii_digit()).then_some(0),
+    };
+    text.split(separates).map(slope).collect()
+}
+
 pub(crate) fn fill(text: &str, bindings: &Bindings) -> Result<String> {
     placeholders(text).try_fold(text.to_owned(), |filled, expression| {
         let value = linear(expression).and_then(|(factor, variable, offset)| {
@@ -59,5 +74,7 @@ mod tests {
             ["{m}", "{2drops}", "{n*n}", "{}"].iter().all(|text| fill(text, &bindings).is_err())
         );
         assert!(mentions("1-{n+1}", "n") && !mentions("n", "n"));
+        assert_eq!(slopes("{7n-2}-5-{ n }"), Some(vec![7, 0, 1]));
+        assert!(["1{n}", "{n}0", "{n}{n}"].iter().all(|text| slopes(text).is_none()));
     }
 }

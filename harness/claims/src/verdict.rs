@@ -33,8 +33,6 @@ impl Display for Conclusion {
 pub(crate) struct Decision {
     pub(crate) holds: bool,
     pub(crate) text: String,
-    pub(crate) facts: u64,
-    pub(crate) lemmas: Vec<&'static str>,
     pub(crate) counterexample: Option<Counterexample>,
 }
 
@@ -59,7 +57,7 @@ pub struct Verdict {
     pub finding: String,
     /// Of an undecided claim, what the solver said, if the checker did not finish. It is not proved.
     pub unchecked: Option<String>,
-    /// The files of the certificates, one a case.
+    /// The files of its certificates. Those of a range are one file.
     pub certificates: Vec<String>,
     /// How many facts the checker went through.
     pub facts: u64,

@@ -224,8 +224,16 @@ impl Jobs {
         self.json(py, move |parlour| parlour.check(&request))
     }
 
-    fn verify(&self, py: Python<'_>, paths: Vec<PathBuf>, out: PathBuf) -> PyResult<String> {
-        self.json(py, move |parlour| parlour.verify(&VerifyRequest::new(paths, out)))
+    fn verify(
+        &self,
+        py: Python<'_>,
+        paths: Vec<PathBuf>,
+        out: PathBuf,
+        certificates: Option<PathBuf>,
+    ) -> PyResult<String> {
+        let mut request = VerifyRequest::new(paths, out);
+        request.certificates = certificates;
+        self.json(py, move |parlour| parlour.verify(&request))
     }
 
     fn analyse(

@@ -26,6 +26,9 @@ def test_jobs_return_what_their_commands_print(command):
     assert answer == printed("solve", "teeko:patterns=58", "--moves", "c3", "--each-move")
     assert parlour.solve("weighing") == printed("solve", "weighing")
     assert parlour.verify("claims.toml") == [printed("verify", "claims.toml")]
+    again = parlour.verify("claims.toml", certificates="results/proofs")
+    assert again == [printed("verify", "claims.toml", "--certificates", "results/proofs")]
+    assert len(parlour.check("results/proofs").parts) == 1
     assert parlour.audit("coins", "random") == printed("audit", "coins", "random")
     assert parlour.table("nim", "t.json") == printed("table", "nim", "--out", "t.json")
     assert parlour.check("t.json") == printed("check", "t.json")

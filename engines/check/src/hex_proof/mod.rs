@@ -11,7 +11,7 @@ use parlour_rules::{AnyGame, Error, Limits, Result, Score};
 use crate::Rules;
 use crate::fact_store::parse;
 use crate::proved::{Proved, blocks_of};
-use crate::rules::hex::{Hex, State};
+use crate::rules::hex::{Hex, SWAP, State};
 use crate::rules::spec_with_own_rules;
 
 /// No step has more parts or nodes than this.
@@ -19,8 +19,6 @@ const LONGEST_LIST: usize = 1024;
 
 const CROSSING: &str =
     "the chains of the two players cannot cross, and an extra stone never harms its owner";
-const SWAP: &str =
-    "Hex has no draws, so with the swap the second player can take whichever side wins";
 /// What a rule takes on trust, beyond the first lemma.
 const LEMMAS: [(u8, &str); 5] = [
     (1, "the AND rule of virtual connections"),

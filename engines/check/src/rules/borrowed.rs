@@ -1,11 +1,13 @@
 use parlour_rules::{AnyGame, Position, Result, Value};
 
-use super::Rules;
+use super::{Rules, SPRAGUE_GRUNDY};
 
 /// The game's own rules, for games that the checker has no rules for.
 pub(super) struct Borrowed<'a> {
     pub(super) game: &'a AnyGame,
     pub(super) symmetry: bool,
+    /// Whether it has misere Grundy values.
+    pub(super) misere: bool,
 }
 
 impl Rules for Borrowed<'_> {
@@ -52,8 +54,16 @@ impl Rules for Borrowed<'_> {
         position.summands().filter(|_| !self.game.can_repeat())
     }
 
+    fn nimber_parts(&self, position: &Position) -> Option<Vec<Position>> {
+        if self.misere { Some(vec![position.clone()]) } else { self.summands(position) }
+    }
+
+    fn nimber_lemma(&self) -> Option<&'static str> {
+        (!self.misere).then_some(SPRAGUE_GRUNDY)
+    }
+
     fn splitting_lemma(&self) -> Option<&'static str> {
-        Some("the game's own split of positions into independent parts")
+        (!self.misere).then_some("the game's own split of positions into independent parts")
     }
 
     fn lemmas(&self) -> Vec<&'static str> {

@@ -24,13 +24,23 @@ pub trait Task {
 /// As `task`.
 pub fn with_rules<T: Task>(game: &AnyGame, symmetry: bool, task: T) -> Result<T::Output> {
     let Some(spec) = spec_with_own_rules(game) else {
-        return task.run(&borrowed::Borrowed { game, symmetry });
+        let misere = has_misere_grundy_values(game);
+        return task.run(&borrowed::Borrowed { game, symmetry, misere });
     };
     match spec.name() {
         "hex" => task.run(&hex::Hex::new(&spec, symmetry)?),
         "sprouts" => task.run(&sprouts::Sprouts::new(setting(&spec, "misere")?)),
         _ => task.run(&Pieces::new(&spec, symmetry)?),
     }
+}
+
+/// Whether the checker knows `game` to be impartial, and in misere play.
+pub fn has_misere_grundy_values(game: &AnyGame) -> bool {
+    let is_it = |spec: Spec| {
+        ["nim", "daisy", "octal", "tactix", "sprouts"].contains(&spec.name())
+            && spec.get("misere") == Some("true")
+    };
+    game.is_built_in() && game.spec().parse().is_ok_and(is_it)
 }
 
 /// The spec of `game`, if the checker states its rules a second time.

@@ -4,10 +4,13 @@ use parlour_rules::{Result, Spec, Value};
 
 use super::{Rules, malformed, setting};
 
+pub(crate) const SWAP: &str =
+    "Hex has no draws, so with the swap the second player can take whichever side wins";
+
 pub(crate) struct Hex {
     pub(crate) columns: usize,
     pub(crate) rows: usize,
-    swap: bool,
+    pub(crate) swap: bool,
     symmetry: bool,
 }
 

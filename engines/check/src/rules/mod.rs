@@ -4,11 +4,11 @@ mod borrowed;
 mod dispatch;
 pub(crate) mod hex;
 pub(crate) mod pieces;
-mod sprouts;
+pub(crate) mod sprouts;
 
 use std::hash::Hash;
 
-pub use dispatch::{Task, with_rules};
+pub use dispatch::{Task, has_misere_grundy_values, with_rules};
 pub(crate) use dispatch::{known_spec, spec_with_own_rules};
 use parlour_rules::{Error, Result, Score, Spec, Value};
 
@@ -106,8 +106,8 @@ pub trait Rules: Sync {
     }
 
     /// What a proof by nimbers takes on trust.
-    fn nimber_lemma(&self) -> &'static str {
-        SPRAGUE_GRUNDY
+    fn nimber_lemma(&self) -> Option<&'static str> {
+        Some(SPRAGUE_GRUNDY)
     }
 
     /// What a proof that splits positions into parts takes on trust, beyond the [`lemmas`](Self::lemmas).

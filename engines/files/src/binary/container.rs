@@ -3,7 +3,8 @@
 
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom, Write};
-use std::path::{Path, PathBuf};
+use std::ops::Range;
+use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use flate2::Compression;
@@ -13,12 +14,12 @@ use parlour_rules::{Error, Result, bail};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{BlockKind, Fact, Header};
+use super::{BlockKind, Fact, Header, Part};
 use crate::write_atomically;
 
 const SIGNATURE: [u8; 8] = *b"PARLOUR\x1a";
 /// The latest.
-const VERSION: u32 = 3;
+const VERSION: u32 = 4;
 /// The signature and the version.
 const HEAD_BYTES: u64 = 12;
 /// The directory's length and checksum, and the signature again.
@@ -142,17 +143,17 @@ impl FileWriter<'_> {
 
 /// An open file. Only its directory is in memory; each block is read and verified when asked for.
 pub struct FileReader {
-    path: PathBuf,
+    part: Part,
     file: Mutex<File>,
     directory: Directory,
     offsets: Vec<u64>,
 }
 
-fn damaged(cause: impl std::fmt::Display) -> Error {
+pub(super) fn damaged(cause: impl std::fmt::Display) -> Error {
     Error::failed(format_args!("the file is damaged: {cause}"))
 }
 
-fn read_at(mut file: &File, offset: u64, length: u64) -> Result<Vec<u8>> {
+pub(super) fn read_at(mut file: &File, offset: u64, length: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     file.seek(SeekFrom::Start(offset))?;
     file.take(length).read_to_end(&mut bytes)?;
@@ -165,16 +166,26 @@ impl FileReader {
     /// # Errors
     /// `Input` if this is no such file or a later version; `Failed` if it is cut short or altered.
     pub fn open(path: &Path) -> Result<Self> {
-        Self::read_directory(path).map_err(|error| error.at(path.display()))
+        Self::open_part(&Part::whole(path))
     }
 
-    fn read_directory(path: &Path) -> Result<Self> {
+    /// The same for a file that may be within a bundle.
+    ///
+    /// # Errors
+    /// As [`open`](Self::open).
+    pub fn open_part(part: &Part) -> Result<Self> {
+        Self::read_directory(part).map_err(|error| error.at(part))
+    }
+
+    fn read_directory(part: &Part) -> Result<Self> {
+        let path = part.path();
         let metadata = path.metadata()?;
         let file = metadata
             .is_file()
             .then(|| File::open(path))
             .ok_or_else(|| Error::input("this is not a file"))??;
-        let (size, head) = (metadata.len(), read_at(&file, 0, HEAD_BYTES)?);
+        let Range { start, end } = part.bytes().unwrap_or(0..metadata.len());
+        let head = read_at(&file, start, HEAD_BYTES)?;
         let Some(version) = head.strip_prefix(&SIGNATURE) else {
             bail!("this is not a Parlour table or certificate")
         };
@@ -186,15 +197,15 @@ impl FileReader {
             );
         }
 
-        let body = size.checked_sub(HEAD_BYTES + TAIL_BYTES).ok_or_else(cut_short)?;
-        let tail = read_at(&file, size - TAIL_BYTES, TAIL_BYTES)?;
+        let body = end.checked_sub(start + HEAD_BYTES + TAIL_BYTES).ok_or_else(cut_short)?;
+        let tail = read_at(&file, end - TAIL_BYTES, TAIL_BYTES)?;
         let (length, rest) = tail.split_first_chunk().ok_or_else(cut_short)?;
         let length = u64::from_le_bytes(*length);
         let crc32 = rest
             .strip_suffix(&SIGNATURE)
             .filter(|_| length <= body.min(LARGEST_DIRECTORY))
             .ok_or_else(cut_short)?;
-        let text = read_at(&file, size - TAIL_BYTES - length, length)?;
+        let text = read_at(&file, end - TAIL_BYTES - length, length)?;
         if crc32 != crc32fast::hash(&text).to_le_bytes() {
             return Err(damaged("its directory fails its checksum"));
         }
@@ -204,19 +215,24 @@ impl FileReader {
         if version != directory.header.version(directory.blocks.iter().map(|block| block.kind)) {
             return Err(damaged("its version does not fit its header"));
         }
-        let mut offsets = vec![HEAD_BYTES];
+        let mut offsets = vec![start + HEAD_BYTES];
         for block in &directory.blocks {
             offsets.push(offsets[offsets.len() - 1] + block.bytes.min(LARGEST_BLOCK + 1));
         }
-        if offsets.pop() != Some(size - TAIL_BYTES - length) {
+        if offsets.pop() != Some(end - TAIL_BYTES - length) {
             return Err(damaged("its blocks do not add up to its size"));
         }
-        Ok(Self { path: path.into(), file: Mutex::new(file), directory, offsets })
+        Ok(Self { part: part.clone(), file: Mutex::new(file), directory, offsets })
     }
 
     /// Where the file is.
     pub fn path(&self) -> &Path {
-        &self.path
+        self.part.path()
+    }
+
+    /// The same, with its place in a bundle.
+    pub fn part(&self) -> &Part {
+        &self.part
     }
 
     /// What the file says of itself.

@@ -23,7 +23,7 @@ pub struct Fact {
     pub upper: Option<Score>,
     /// `->P`: the move to this position, and no other, is to justify the lower bound.
     pub next: Option<String>,
-    /// `*N`: the Grundy value.
+    /// `*N`: the Grundy value; in misere play, the misere Grundy value.
     pub nimber: Option<u64>,
     /// `A..B`: the plies of the shortest and of the longest way to finish the game.
     pub lengths: Option<(u64, u64)>,

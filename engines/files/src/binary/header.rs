@@ -31,21 +31,39 @@ pub struct Header {
     pub symmetry: bool,
     /// The positions of one line of play from the root, which is the first of them; or none.
     pub line: Vec<String>,
-    /// Whether the claims rest on the theory of heap games, and on the file's Grundy values.
+    /// Whether the claims rest on the theory of heap games, and on the file's Grundy values or misere quotient.
     pub heap_theory: bool,
-    /// The preperiod and the period of the Grundy values.
+    /// The preperiod and the period of the Grundy values, or of the heaps' images in the quotient.
     pub period: Option<(u64, u64)>,
-    /// Whether the first claim, about one heap or ring, also holds of every larger one. From version 2.
+    /// Whether the first claim also holds of every larger position of its family. From version 2.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub all_sizes: bool,
+    /// By how much each size of the root grows in that family; empty for one size that grows by 1. From version 4.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub steps: Vec<u64>,
+    /// Whether the claims rest on a theorem about an empty board of Hex or a start of Sprouts. From version 4.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub theorem: bool,
+    /// For that theorem in Sprouts, the position after each move of a shortest and of a longest game.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub extreme_games: Vec<Vec<String>>,
 }
 
 impl Header {
     /// The lowest version of the format that can hold it and such blocks, which is the one that its file has.
-    pub(super) fn version(&self, mut kinds: impl Iterator<Item = BlockKind>) -> u32 {
-        let is_later =
-            |kind| matches!(kind, BlockKind::Values { .. } | BlockKind::Lost | BlockKind::Chains);
-        if kinds.any(is_later) { 3 } else { 1 + u32::from(self.all_sizes) }
+    pub(super) fn version(&self, kinds: impl Iterator<Item = BlockKind>) -> u32 {
+        let of_kind = |kind| match kind {
+            BlockKind::Quotient => 4,
+            BlockKind::Values { .. } | BlockKind::Lost | BlockKind::Chains => 3,
+            _ => 1,
+        };
+        let is_latest = self.theorem || !self.steps.is_empty() || !self.extreme_games.is_empty();
+        kinds.map(of_kind).fold(if is_latest { 4 } else { 1 + u32::from(self.all_sizes) }, u32::max)
+    }
+
+    /// The [`steps`](Self::steps), written out.
+    pub fn steps_of_sizes(&self) -> &[u64] {
+        if self.steps.is_empty() { &[1] } else { &self.steps }
     }
 
     /// The header of a file that uses symmetry and nothing else that is optional.
@@ -60,6 +78,9 @@ impl Header {
             heap_theory: false,
             period: None,
             all_sizes: false,
+            steps: Vec::new(),
+            theorem: false,
+            extreme_games: Vec::new(),
         }
     }
 }
@@ -95,6 +116,8 @@ pub enum BlockKind {
     Lost,
     /// Bounds on the margins of positions of Boxes. From version 3.
     Chains,
+    /// A misere quotient, 16 bits a number, low byte first. From version 4.
+    Quotient,
 }
 
 fn one() -> u32 {

@@ -1,5 +1,6 @@
 //! The binary format of tables and certificates; `docs/formats.md` specifies it.
 
+mod bundle;
 mod container;
 mod fact;
 mod header;
@@ -8,6 +9,7 @@ mod ranked;
 mod ranked_block;
 mod values;
 
+pub use bundle::{BundleWriter, Part};
 pub use container::{FileReader, FileWriter};
 pub use fact::Fact;
 pub use header::{BlockKind, Header, Purpose};

@@ -7,6 +7,7 @@ mod knowledge;
 mod learning;
 mod mcts;
 mod network;
+mod pairing;
 mod picture;
 mod records;
 mod solver;
@@ -16,7 +17,7 @@ use game::Hex;
 pub use learning::{learn_hex_weights, learn_hex_weights_in};
 pub use mcts::entry as mcts_entry;
 use mcts::{HexMcts, Settings};
-use parlour_catalog::{Binding, GameEntry};
+use parlour_catalog::{Binding, GameEntry, Pace};
 use parlour_games_common::grid::Grid;
 use parlour_rules::Key;
 
@@ -30,7 +31,11 @@ pub fn entry() -> GameEntry {
         let grid = Grid::from_params(params, LONGEST_SIDE)?;
         let hex = Hex { board: Board::new(grid), swap: params.flag("swap")? };
         let binding = Binding::new(hex).search(solver::HexSolver::default(), solver::pace(grid));
-        let binding = binding.mcts_with_keys(&Settings::KEYS, Settings::from_params, HexMcts::new);
+        let mut binding =
+            binding.mcts_with_keys(&Settings::KEYS, Settings::from_params, HexMcts::new);
+        if !grid.is_square() && solver::pace(grid) == Pace::Unknown {
+            binding = binding.perfect_by_theorem(pairing::factory);
+        }
         Ok(binding.symmetric().encoded().heuristic(Hex::lead_in_stones).finish())
     })
     .with_mcts_keys(&Settings::KEYS)

@@ -8,14 +8,12 @@ use parlour_games_common::heaps::{
 };
 use parlour_rules::drawing::Drawing;
 use parlour_rules::text::quoted;
-use parlour_rules::{
-    Encoded, Error, Game, Key, Outcome, Player, Result, Symmetric, bail, bail_if, mex,
-};
+use parlour_rules::{Encoded, Error, Game, Key, Outcome, Player, Result, Symmetric, bail, bail_if};
 use parlour_solve::OctalCode;
 use smallvec::{SmallVec, smallvec};
 
-use crate::grundy_sequence::{BySequence, HeapValues};
 use crate::heap_pictures::petal_marks;
+use crate::octal_solvers::{OctalHeaps, OctalSolver, Shape};
 
 const MOST_PETALS: usize = 10_000;
 
@@ -26,7 +24,12 @@ pub(crate) fn entry() -> GameEntry {
             petals: params.number("petals", 1..=MOST_PETALS)?,
             misere: params.flag("misere")?,
         };
-        Ok(Binding::new(daisy).symmetric().encoded().solver(BySequence).finish())
+        Ok(Binding::new(daisy)
+            .symmetric()
+            .encoded()
+            .solver(OctalSolver::Sequence)
+            .solver(OctalSolver::Quotient)
+            .finish())
     })
 }
 
@@ -219,16 +222,17 @@ impl Game for Daisy {
 }
 
 /// A row is a heap of Kayles, and any first move leaves one row.
-impl HeapValues for Daisy {
-    fn code(&self) -> Option<OctalCode> {
-        "0.77".parse().ok().filter(|_| !self.misere)
+impl OctalHeaps for Daisy {
+    fn code(&self) -> OctalCode {
+        "0.77".parse().expect("it is a code")
     }
 
-    fn nimber(&self, ring: &Ring, value: &mut dyn FnMut(u64) -> Result<u64>) -> Result<u64> {
-        match ring.rows() {
-            Some(rows) => rows.into_iter().try_fold(0, |sum, row| Ok(sum ^ value(row)?)),
-            None => Ok(mex(vec![value(ring.places as u64 - 1)?, value(ring.places as u64 - 2)?])),
-        }
+    fn is_misere(&self) -> bool {
+        self.misere
+    }
+
+    fn shape(&self, ring: &Ring) -> Shape {
+        ring.rows().map_or(Shape::Ring(ring.places as u64), Shape::Heaps)
     }
 }
 

@@ -101,6 +101,13 @@ fn runs(code: &OctalCode, state: &State) -> impl Iterator<Item = (Take, u64)> {
     })
 }
 
+/// The listed moves, but at most `most` for each heap and count.
+pub(crate) fn takes(code: &OctalCode, state: &State, most: u64) -> impl Iterator<Item = Take> {
+    runs(code, state).flat_map(move |(first, length)| {
+        (0..length.min(most)).map(move |step| Take { part: first.part + step, ..first })
+    })
+}
+
 fn octal_move_count(code: &OctalCode, state: &State) -> u128 {
     runs(code, state).map(|(_, length)| u128::from(length)).sum()
 }
@@ -136,9 +143,7 @@ impl<R: Rule> Game for HeapGame<R> {
 
     fn moves(&self, state: &State, moves: &mut Vec<Take>) {
         if let Some(code) = self.rule.code() {
-            for (first, length) in runs(code, state) {
-                moves.extend((0..length).map(|step| Take { part: first.part + step, ..first }));
-            }
+            moves.extend(takes(code, state, u64::MAX));
         } else {
             for (heap, &size) in state.heaps.iter().enumerate() {
                 moves.extend((1..=size).map(|count| Take { heap, count, part: 0 }));

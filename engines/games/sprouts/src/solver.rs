@@ -52,7 +52,8 @@ impl<R: Convention> Solver<Sprouts> for Couples<R> {
     }
 
     fn knows(&self, _game: &Sprouts, knowledge: Knowledge) -> bool {
-        knowledge == Knowledge::Value || knowledge == Knowledge::Nimber && R::HAS_NIMBERS
+        let grundy = if R::HAS_NIMBERS { Knowledge::Nimber } else { Knowledge::MisereGrundy };
+        knowledge == Knowledge::Value || knowledge == grundy
     }
 
     fn solve(
@@ -137,7 +138,7 @@ impl<R: Convention> Oracle<Sprouts> for Searcher<R> {
     fn evaluate(&self, state: &State) -> Result<Evaluation> {
         self.with_search(|search| {
             let sum = self.sum(search, state);
-            if self.knowledge == Knowledge::Nimber {
+            if self.knowledge != Knowledge::Value {
                 let nimber = search.nimber(&sum, &self.limits)?;
                 return Ok(Evaluation::of_nimber(&*self.game, state, nimber.into()));
             }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use parlour_files::binary::{BlockKind, Fact, Header, Purpose};
-use parlour_prove::{Certifier, write_table};
+use parlour_prove::write_table;
 use parlour_rules::{AnyGame, ErrorKind, Game, Limits, Outcome, Player, Result, Score};
 
 use crate::support::{Draft, asking, bound_game, game, scratch};
@@ -131,9 +131,11 @@ fn a_wrong_nimber_or_length() {
         forged.header.game = game("sprouts:misere=true").spec()
     });
     let draft = Draft::certified("nim", asking(|question| question.nimber = true));
-    draft.assert_refused_after("no nimbers", |forged| {
+    draft.assert_refused_after("does not follow", |forged| {
         forged.header.game = game("nim:misere=true").spec()
     });
+    Draft::of_value("hex:size=2")
+        .assert_refused_after("no nimbers", |forged| forged.facts[0].nimber = Some(1));
 }
 
 #[test]
@@ -229,18 +231,6 @@ fn a_claim_that_rests_on_nimbers_names_their_theorem_and_is_no_strategy() {
             forged.header.claims.insert(0, fact("7-7"))
         });
     }
-}
-
-#[test]
-fn a_claim_for_all_sizes_must_hold_of_each() {
-    let (daisy, limits, (_folder, path)) = (game("daisy"), Limits::default(), scratch());
-    Certifier::new(&daisy, &path, &limits).certify_period(Some(fact("xxx <=l *0"))).unwrap();
-    let draft = Draft::read(&path);
-    draft.assert_refused_after("fails at 3", |forged| forged.header.claims[0] = fact("x >=w"));
-    draft.assert_refused_after("one heap or ring", |forged| {
-        forged.header.claims[0] = fact("x.x. <=l")
-    });
-    draft.assert_refused_after("needs a period", |forged| forged.header.period = None);
 }
 
 /// Another game under a built-in one's name and keys.

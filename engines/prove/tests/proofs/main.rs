@@ -8,3 +8,4 @@ mod mazes;
 mod naive_rules;
 mod single_games;
 mod support;
+mod theory;

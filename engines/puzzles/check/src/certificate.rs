@@ -1,9 +1,10 @@
 //! The stored form of proofs: one JSON object.
 
 use std::collections::BTreeMap;
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::Path;
 
+use parlour_files::binary::Part;
 use parlour_files::{decode, read_text_within, write_atomically};
 use parlour_puzzle_rules::Puzzle;
 use parlour_rules::text::printable;
@@ -53,7 +54,7 @@ pub enum Goal {
 }
 
 /// One statement and its evidence. `after` is a move that is made first, and counts as a step.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "kebab-case", deny_unknown_fields)]
 #[expect(missing_docs, reason = "each variant describes its fields")]
 #[non_exhaustive]
@@ -80,7 +81,7 @@ pub enum Proof {
 }
 
 /// One position of a puzzle of fewest moves.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct TableRow {
     /// In the puzzle's notation.
@@ -107,26 +108,30 @@ impl Certificate {
     }
 
     /// Whether the file begins as a certificate does.
-    pub fn is_at(path: &Path) -> bool {
-        let mut head = Vec::new();
-        let read = || std::fs::File::open(path)?.take(200).read_to_end(&mut head);
-        // Reading from a pipe would use it up.
-        let is_read = path.is_file() && { read }().is_ok();
+    pub fn is_at(part: &Part) -> bool {
+        let head = part.head(200);
         let head = decode(&head);
-        is_read && head.trim_start().starts_with('{') && head.contains(FORMAT)
+        head.trim_start().starts_with('{') && head.contains(FORMAT)
     }
 
     /// Reads one.
     ///
     /// # Errors
     /// `Failed` if it is damaged; `Input` if it is of a later version; `Undecided` if it is too large to check.
-    pub fn read(path: &Path, limits: &Limits) -> Result<Self> {
+    pub fn read(part: &Part, limits: &Limits) -> Result<Self> {
         #[derive(Deserialize)]
         struct Head {
             format: String,
             version: u32,
         }
-        let text = read_text_within(path, BYTES_A_BYTE, limits)?;
+        let text = match part.bytes().map(|bytes| bytes.end - bytes.start) {
+            None => read_text_within(part.path(), BYTES_A_BYTE, limits)?,
+            Some(length) => {
+                let bytes = length as f64 * BYTES_A_BYTE as f64;
+                limits.check_memory(bytes, format_args!("{part}: reading it needs"))?;
+                decode(&part.head(length)).into()
+            }
+        };
         let damaged = |error: serde_json::Error| {
             Error::failed(format_args!("the file is damaged: {}", printable(&error.to_string())))
         };
@@ -139,7 +144,7 @@ impl Certificate {
             ))),
             Err(error) => Err(error),
         };
-        read.map_err(|error| error.at(path.display()))
+        read.map_err(|error| error.at(part))
     }
 
     /// Saves it, whole or not at all.

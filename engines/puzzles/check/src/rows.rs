@@ -15,7 +15,7 @@ const DEEPEST: usize = 1000;
 const BYTES_A_SECRET: usize = 1500;
 
 /// One node of a decision tree. It has a move or an answer.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct TreeRow {

@@ -28,6 +28,16 @@ impl OctalCode {
     pub(super) fn takes(&self, heaps: u32) -> impl Iterator<Item = usize> {
         (0..self.0.len()).filter(move |&count| self.allows(count as u64, heaps))
     }
+
+    /// The two heaps that each move from `heap` leaves, with 0 for none.
+    pub(super) fn options(&self, heap: usize) -> impl Iterator<Item = [usize; 2]> {
+        (0..self.0.len().min(heap + 1)).flat_map(move |count| {
+            let rest = heap - count;
+            let first = usize::from(!self.allows(count as u64, u32::from(rest > 0)));
+            let last = if self.allows(count as u64, 2) { rest / 2 } else { 0 };
+            (first..=last).map(move |part| [part, rest - part])
+        })
+    }
 }
 
 impl FromStr for OctalCode {

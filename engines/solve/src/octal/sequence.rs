@@ -10,19 +10,11 @@ use std::time::Duration;
 
 use parlour_rules::{Error, Limits, Result};
 
-use super::OctalCode;
+use super::period::value_of;
+use super::{OctalCode, Period};
 
 /// Below this many heaps the plain method is as fast.
 const FIRST_MASK_AT: usize = 256;
-
-/// From heap `start` on, the values repeat every `length` heaps. Both are the least possible.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Period {
-    /// The preperiod.
-    pub start: u64,
-    /// The period.
-    pub length: u64,
-}
 
 /// The values of heaps 0, 1, 2 and so on, as far as they are computed.
 ///
@@ -71,16 +63,13 @@ impl GrundySequence {
 
     /// The value of a heap, if it is computed or the period gives it.
     pub fn value(&self, heap: u64) -> Option<u64> {
-        let heap = match self.period {
-            Some(Period { start, length }) if heap >= start => start + (heap - start) % length,
-            _ => heap,
-        };
-        self.values.get(usize::try_from(heap).ok()?).map(|&value| value.into())
+        value_of(heap, &self.values, self.period).map(u64::from)
     }
 
-    /// How many values the proof of the period rests on.
-    pub fn values_needed_for(&self, period: Period) -> usize {
-        (2 * period.start.max(1) + 2 * period.length + self.code.longest_take()) as usize
+    /// The values that a proof needs: all, or those on which the period rests.
+    pub fn values_for_a_proof(&self) -> &[u16] {
+        let needed = self.period.map(|period| period.values_needed(&self.code));
+        &self.values[..needed.unwrap_or(self.values.len())]
     }
 
     /// Computes until `heap` has a value, and returns it. A period may give it much sooner.
@@ -132,7 +121,7 @@ impl GrundySequence {
                 self.rare_heaps.push((heap, value));
             }
         }
-        self.period = self.period.or_else(|| self.proved_period());
+        self.period = self.period.or_else(|| Period::proved_by(&self.values, &self.code));
         Ok(())
     }
 
@@ -195,32 +184,6 @@ impl GrundySequence {
         self.mask = (0..balance.len()).min_by_key(|&mask| balance[mask]).unwrap_or(0) as u16;
         let heaps = self.values.iter().copied().enumerate().skip(1);
         self.rare_heaps = heaps.filter(|&(_, value)| !self.is_common(value.into())).collect();
-    }
-
-    /// If the values repeat with period p from heap n (at least 1) to heap 2n + 2p + t, where t is
-    /// the longest take, they repeat for ever.
-    fn proved_period(&self) -> Option<Period> {
-        let count = self.values.len();
-        let from_end = |place: usize| self.values[count - 1 - place];
-        // The Z algorithm on the reversed values: how far back from the end each shift matches.
-        let mut matches = vec![0; count / 2 + 1];
-        let (mut left, mut right) = (0, 0);
-        for shift in 1..matches.len() {
-            let mut matched =
-                if shift < right { matches[shift - left].min(right - shift) } else { 0 };
-            while shift + matched < count && from_end(matched) == from_end(shift + matched) {
-                matched += 1;
-            }
-            matches[shift] = matched;
-            if shift + matched > right {
-                (left, right) = (shift, shift + matched);
-            }
-            let period = Period { start: (count - shift - matched) as u64, length: shift as u64 };
-            if self.values_needed_for(period) <= count {
-                return Some(period);
-            }
-        }
-        None
     }
 }
 

@@ -51,10 +51,10 @@ pub use parlour_claims::Ply;
 /// ```
 #[doc(inline)]
 pub use parlour_claims::Verdict;
-use parlour_claims::{Claim, Settings, markdown, read_claims, verify};
+use parlour_claims::{Claim, Settings, StoredCertificates, markdown, read_claims, verify};
 use parlour_files::{check_output_folder, digest_with_inputs, write_json, write_text};
-use parlour_rules::Result;
 use parlour_rules::text::printable;
+use parlour_rules::{Result, bail_if};
 use shards::{CERTIFICATES, ShardVerdicts, VERDICTS};
 
 use crate::Parlour;
@@ -76,6 +76,9 @@ pub struct VerifyRequest {
     pub out: PathBuf,
     /// Tries only part I of N of the claims, written `I/N`. [`Parlour::merge_verdicts`] joins the parts.
     pub shard: Option<String>,
+    /// Runs no solver, and decides the claims from the certificates below this folder. If it is `out` too,
+    /// nothing is written.
+    pub certificates: Option<PathBuf>,
 }
 
 impl VerifyRequest {
@@ -86,7 +89,8 @@ impl VerifyRequest {
     /// assert_eq!(parlour::VerifyRequest::new(["nim.toml", "more"], "results/proofs").paths.len(), 2);
     /// ```
     pub fn new(paths: impl IntoIterator<Item: Into<PathBuf>>, out: impl Into<PathBuf>) -> Self {
-        Self { paths: paths.into_iter().map(Into::into).collect(), out: out.into(), shard: None }
+        let paths = paths.into_iter().map(Into::into).collect();
+        Self { paths, out: out.into(), shard: None, certificates: None }
     }
 }
 
@@ -109,9 +113,23 @@ impl Parlour {
     pub fn verify(&self, request: &VerifyRequest) -> Result<Vec<Verdict>> {
         let shard = request.shard.as_deref().map(str::parse::<Shard>).transpose();
         let (shard, out) = (shard.map_err(|error| error.at("--shard"))?, &request.out);
+        let from = request.certificates.as_deref();
+        bail_if!(
+            from.is_some() && shard.is_some(),
+            "claims are not split into shards when certificates are given"
+        );
         self.on_own_threads(|| {
             let claims = read_claims(&self.catalog, &request.paths)?;
-            check_verdict_folder(out)?;
+            let stored = from
+                .map(|path| StoredCertificates::at(&self.catalog, path, &self.limits))
+                .transpose()?;
+            let writes =
+                from.is_none_or(|from| from.canonicalize().ok() != out.canonicalize().ok());
+            match from {
+                None => check_verdict_folder(out)?,
+                Some(_) if writes => check_output_folder(out, &["summary.md", VERDICTS])?,
+                Some(_) => {}
+            }
             let decide = |number: usize| {
                 let (claim, count) = (&claims[number - 1], claims.len());
                 self.begin(format_args!("claim {number} of {count}: {}", printable(claim.name())));
@@ -119,14 +137,20 @@ impl Parlour {
                 verify(
                     &self.catalog,
                     claim,
-                    &Settings { folder, number, seed, limits: self.timed_limits() },
+                    &Settings {
+                        folder,
+                        number,
+                        stored: stored.as_ref(),
+                        seed,
+                        limits: self.timed_limits(),
+                    },
                 )
             };
             let verdicts = match shard {
                 Some(shard) => self.no_verdicts(&claims)?.fill(shard, out, self, &decide),
                 None => (1..=claims.len()).map(decide).collect(),
             }?;
-            write_verdicts(out, verdicts)
+            if writes { write_verdicts(out, verdicts) } else { Ok(verdicts) }
         })
     }
 

@@ -1,9 +1,9 @@
 //! Proving what a claim turns on, and reading the verdict from what the checker accepts.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
 use num_traits::Zero;
+use parlour_files::binary::Part;
 use parlour_files::write_if_accepted;
 use parlour_puzzle_check::{
     Certificate, Fault, Finding, Proof, check, path_root, read_strategy, replay,
@@ -15,7 +15,9 @@ use parlour_puzzle_solve::proofs::{
 use parlour_puzzle_solve::{Method, Request, Survey, equilibrium, shortest};
 use parlour_rules::{Error, Limits, Result};
 
+use super::stored::StoredProofs;
 use super::{PuzzleCase, Strategy};
+use crate::proofs::Proofs;
 use crate::verdict::Decision;
 use crate::{Counterexample, words};
 
@@ -36,6 +38,8 @@ struct Evidence {
     line: Vec<(String, String)>,
     /// The optimal values that the solvers found.
     said: Vec<String>,
+    /// If there are these, they take the solvers' place.
+    stored: Option<StoredProofs>,
 }
 
 fn agree<T: PartialEq>(claimed: &Option<T>, found: &Option<T>) -> bool {
@@ -49,31 +53,38 @@ fn is_least(claimed: Option<u64>, found: Option<u64>, is_exact: bool) -> Option<
 }
 
 impl PuzzleCase {
-    /// Decides the claim, and saves the certificate at `path`. `unchecked` gets what the solver said.
+    /// Decides the case.
     ///
     /// # Errors
     /// `Undecided` if the limits run out, or only a bound can be had that leaves it open; `Failed`
     /// if the checker refuses a proof.
-    pub(crate) fn decide(
-        &self,
-        path: &Path,
-        limits: &Limits,
-        unchecked: &mut Option<String>,
-    ) -> Result<Decision> {
+    pub(crate) fn decide(&self, proofs: &mut Proofs<'_>) -> Result<Decision> {
+        let limits = proofs.limits;
         let (kind, mut evidence, patient) =
             (self.puzzle.kind()?, Evidence::default(), &Request::default().limits(limits));
         let (mut position, mut replies) = (self.position.clone(), None);
+        if let Kind::Secret(rules) = kind {
+            let situation = self.situation(kind)?;
+            (position, replies) = (situation.text(&**rules), Some(situation.replies));
+        }
+        let read =
+            |stored| StoredProofs::read(stored, (&self.puzzle, &position, &self.secret), limits);
+        evidence.stored = proofs.stored().map(read).transpose()?;
         match (kind, &self.strategy) {
             (Kind::Secret(rules), _) => {
-                let situation = self.situation(kind)?;
-                self.prove_trees(&**rules, &situation, &mut evidence, patient)?;
-                (position, replies) = (situation.text(&**rules), Some(situation.replies));
+                self.prove_trees(&**rules, &self.situation(kind)?, &mut evidence, patient)?
             }
             (Kind::Path(rules), None) => self.prove_paths(&**rules, &mut evidence, patient)?,
             (Kind::Path(_), Some(_)) => {}
-            (Kind::Matrix(matrix), _) => evidence
-                .proofs
-                .push((Role::Value, equilibrium_proof(&equilibrium(matrix, patient)?))),
+            (Kind::Matrix(matrix), _) => {
+                let proof = match &mut evidence.stored {
+                    Some(stored) => {
+                        stored.take(|proof| matches!(proof, Proof::Equilibrium { .. }))?
+                    }
+                    None => equilibrium_proof(&equilibrium(matrix, patient)?),
+                };
+                evidence.proofs.push((Role::Value, proof));
+            }
         }
         evidence.proofs.extend(match &self.strategy {
             Some(Strategy::File(file)) => {
@@ -85,15 +96,27 @@ impl PuzzleCase {
             _ => None,
         });
 
-        let (roles, proofs): (Vec<_>, _) = evidence.proofs.into_iter().unzip();
-        let mut certificate = Certificate::new(&self.puzzle, position.clone(), proofs);
+        let (roles, list): (Vec<_>, _) = evidence.proofs.into_iter().unzip();
+        let mut certificate = Certificate::new(&self.puzzle, position.clone(), list);
         certificate.secret.clone_from(&self.secret);
-        *unchecked = (!evidence.said.is_empty()).then(|| evidence.said.join("; "));
-        let (checked, certificate) = write_if_accepted(path, |path| {
-            certificate.write(path)?;
-            let certificate = Certificate::read(path, limits)?;
-            Ok((check(&self.puzzle, &certificate, limits)?, certificate))
-        })?;
+        proofs.said = (!evidence.said.is_empty()).then(|| evidence.said.join("; "));
+        let (checked, paths) = if let Some(mut stored) = evidence.stored {
+            let strategies = roles
+                .iter()
+                .zip(&certificate.proofs)
+                .filter(|(role, _)| matches!(role, Role::Strategy));
+            for (_, strategy) in strategies {
+                stored.take(|proof| proof == strategy)?;
+            }
+            (check(&self.puzzle, &certificate, limits)?, stored.into_paths())
+        } else {
+            let path = proofs.next_path()?;
+            let checked = write_if_accepted(&path, |path| {
+                certificate.write(path)?;
+                check(&self.puzzle, &Certificate::read(&Part::whole(path), limits)?, limits)
+            })?;
+            (checked, vec![path])
+        };
 
         let gives = |secret| format!("the secret {secret} gives {position}");
         let mut parts = Vec::from_iter(self.secret.iter().map(gives));
@@ -135,7 +158,10 @@ impl PuzzleCase {
             .or(solution)
             .filter(|_| !holds)
             .map(|fault| Counterexample::of_puzzle(certificate.game, position, fault));
-        Ok(Decision { holds, text, facts: checked.facts, lemmas: checked.lemmas, counterexample })
+        for (number, path) in paths.iter().enumerate() {
+            proofs.record(path, if number == 0 { checked.facts } else { 0 }, &checked.lemmas);
+        }
+        Ok(Decision { holds, text, counterexample })
     }
 
     fn asks_best_moves(&self) -> bool {
@@ -188,6 +214,12 @@ impl PuzzleCase {
     ) -> Result<()> {
         let mut prove = |role: Role, from: &Situation, measure, method| -> Result<()> {
             let after = if let Role::Move(text) = &role { Some(text.clone()) } else { None };
+            if let Some(stored) =
+                evidence.stored.as_mut().filter(|_| !matches!(role, Role::Strategy))
+            {
+                evidence.proofs.push((role, stored.tree(after, measure)?));
+                return Ok(());
+            }
             let found = find_tree(rules, from, (measure, method), limits)?;
             let unhurried = &limits.clone().without_time_limit();
             if let (Some(tree), true, Role::Steps | Role::Total) =
@@ -237,6 +269,17 @@ impl PuzzleCase {
         limits: &Limits,
     ) -> Result<()> {
         let root = path_root(rules, &self.position)?;
+        let every_move = self.asks_best_moves() && !rules.is_goal(&root);
+        let options = rules.options(&root).into_iter().filter(|_| every_move);
+        if let Some(stored) = &mut evidence.stored {
+            let counts = [self.solutions.is_some(), self.reachable.is_some()];
+            evidence.proofs.push((Role::Steps, stored.path(None, counts)?));
+            for (step, _) in options {
+                let proof = stored.path(Some(step.text.clone()), [false; 2])?;
+                evidence.proofs.push((Role::Move(step.text), proof));
+            }
+            return Ok(());
+        }
         let survey = if self.reachable.is_some() { Survey::Yes } else { Survey::No };
         let found = shortest(rules, &root, survey, limits)?;
         evidence.proofs.push((Role::Steps, path_proof(&found, None, self.reachable.is_some())));
@@ -246,8 +289,7 @@ impl PuzzleCase {
         let line = found.solution.iter().flatten();
         evidence.line =
             line.map(|(step, after)| (step.text.clone(), rules.position_text(after))).collect();
-        let every_move = self.asks_best_moves() && !rules.is_goal(&root);
-        for (step, child) in rules.options(&root).into_iter().filter(|_| every_move) {
+        for (step, child) in options {
             let found = shortest(rules, &child, Survey::No, limits)?;
             let proof = path_proof(&found, Some(step.text.clone()), false);
             evidence.proofs.push((Role::Move(step.text), proof));

@@ -1,6 +1,7 @@
 //! What a claim says of a puzzle.
 
 mod deciding;
+mod stored;
 
 use std::path::{Path, PathBuf};
 

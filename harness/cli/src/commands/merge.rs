@@ -28,7 +28,7 @@ impl Merge {
     pub(crate) fn run(self, context: &Context) -> Result<Exit> {
         if self.folders.iter().any(|folder| has_verdicts(folder)) {
             let verdicts = context.parlour.merge_verdicts(&self.folders, &self.out)?;
-            return show_verdicts(context, &verdicts, &self.out, false);
+            return show_verdicts(context, &verdicts, Some(&self.out), false);
         }
         let mut request = ReportRequest::new(self.out);
         (request.shards, request.prior) = (self.folders, Some(self.rating.prior.draws()));

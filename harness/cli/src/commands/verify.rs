@@ -24,6 +24,9 @@ pub(crate) struct Verify {
     /// The folder for the certificates, verdicts.json and summary.md [default: results/proofs]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Run no solver: decide the claims from the certificates in DIR. Only with --out is anything written
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["shard", "slurm"])]
+    certificates: Option<PathBuf>,
     /// Print the Markdown summary in place of the table
     #[arg(long, conflicts_with_all = ["json", "slurm"])]
     markdown: bool,
@@ -41,22 +44,24 @@ impl Verify {
     pub(crate) fn run(self, context: &Context) -> Result<Exit> {
         let mut usual = PathBuf::from("results/proofs");
         usual.extend(self.shard.iter().flat_map(|shard| shard.parse()).map(Shard::folder_name));
-        let mut request = VerifyRequest::new(self.paths, self.out.unwrap_or(usual));
-        request.shard = self.shard;
+        let mut request =
+            VerifyRequest::new(self.paths, self.out.or(self.certificates.clone()).unwrap_or(usual));
+        (request.shard, request.certificates) = (self.shard, self.certificates);
         let (parlour, SlurmArgs { slurm, shards, sbatch }) =
             (context.within(self.time_limit), self.cluster);
         if slurm {
             let submitted = submit_claims(&parlour, &request, shards, &sbatch)?;
             return context.show(&submitted, &submitted);
         }
-        show_verdicts(context, &parlour.verify(&request)?, &request.out, self.markdown)
+        let out = request.certificates.is_none().then_some(&*request.out);
+        show_verdicts(context, &parlour.verify(&request)?, out, self.markdown)
     }
 }
 
 pub(super) fn show_verdicts(
     context: &Context,
     verdicts: &[Verdict],
-    out: &Path,
+    out: Option<&Path>,
     as_markdown: bool,
 ) -> Result<Exit> {
     let exit = verdicts.iter().map(exit_of).max().unwrap_or(Exit::Done);
@@ -69,7 +74,7 @@ pub(super) fn show_verdicts(
     if exit == Exit::Done { printed.map(|()| exit) } else { Ok(exit) }
 }
 
-fn print_table(out: &Path, verdicts: &[Verdict]) -> Result<()> {
+fn print_table(out: Option<&Path>, verdicts: &[Verdict]) -> Result<()> {
     for (name, counterexample) in verdicts
         .iter()
         .filter_map(|verdict| Some((&verdict.name, verdict.counterexample.as_ref()?)))
@@ -103,7 +108,9 @@ fn print_table(out: &Path, verdicts: &[Verdict]) -> Result<()> {
     print(format_args!(
         "{proved} proved, {refuted} refuted, {undecided} undecided; {unexpected} not as expected"
     ))?;
-    print(format_args!("The certificates and a summary are in {}", out.display()))
+    out.map_or(Ok(()), |out| {
+        print(format_args!("The certificates and a summary are in {}", out.display()))
+    })
 }
 
 fn exit_of(verdict: &Verdict) -> Exit {

@@ -23,7 +23,7 @@ fn a_certificate_needs_nothing_else_to_be_checked() {
     );
     folder.write("c", "hello");
     folder.run("check c").refuses(&["c: this is not a Parlour table"]);
-    folder.run("check .").refuses(&["not a file"]);
+    folder.run("check .").refuses(&["no certificate"]);
 }
 
 #[test]

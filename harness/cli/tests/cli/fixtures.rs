@@ -139,3 +139,9 @@ fn the_blocks_of_version_three_and_a_shard_of_claims_open() {
     assert_eq!(solve("--table morris.table"), solve(""));
     folder.run("merge shard --out merged").exits(0).prints("1 proved");
 }
+
+#[test]
+fn the_theorems_of_version_four_and_bundles_decide_their_claims() {
+    let folder = release("4");
+    folder.run("verify claims.toml --certificates certificates").exits(0).prints("6 proved");
+}

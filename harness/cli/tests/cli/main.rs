@@ -9,6 +9,7 @@ mod check;
 mod claim_shards;
 mod draw;
 mod fixtures;
+mod for_all;
 mod hex;
 #[cfg(target_os = "linux")]
 mod limits;
@@ -22,6 +23,7 @@ mod puzzles;
 mod rate;
 mod reading;
 mod records;
+mod referee;
 mod report;
 mod set_up;
 mod shards;

@@ -166,8 +166,8 @@ fn jobs(event: Event<'_>) -> Result<()> {
         Picture: Moves Distances;
         WrittenTable: .game .file .rows .exact;
         CheckRequest: .file .game .start;
-        Checked: .file .game .position .statement .facts .lemmas;
-        VerifyRequest: .paths .out;
+        Checked: .file .game .position .statement .facts .lemmas .parts;
+        VerifyRequest: .paths .out .certificates;
         Verdict: is_unexpected .name .source .game .conclusion .expect .finding .certificates .facts
             .lemmas .counterexample;
         Conclusion: Proved Refuted Undecided;
@@ -212,5 +212,6 @@ fn jobs(event: Event<'_>) -> Result<()> {
         Parlour::default().with_threads(1).with_memory(1).with_time_limit(None).with_seed(1);
     let parlour = parlour.with_cache(usual_cache()).with_progress(|_| {});
     parlour.solve_each(&SolveRequest::new(""), "".as_ref(), |_| Ok(()))?;
+    parlour.check_each(&CheckRequest::new(""), |_, _| Ok(()))?;
     parlour.analyse_each(&AnalyseRequest::new(""), |_| Ok(()))
 }

@@ -1,11 +1,9 @@
-use std::path::Path;
-
 use serde_json::{Value, json};
 
 use crate::support::{Folder, Run, run};
 
 /// Verifies one claim with these lines, beside a strategy file `s.csv`.
-fn verify_with(lines: &str, strategy: &str, options: &[&str]) -> Run {
+pub(crate) fn verify_with(lines: &str, strategy: &str, options: &[&str]) -> Run {
     let folder = Folder::new();
     folder.write("c.toml", format!("[[claim]]\n{}\n", lines.replace("; ", "\n")));
     folder.write("s.csv", strategy);
@@ -14,11 +12,15 @@ fn verify_with(lines: &str, strategy: &str, options: &[&str]) -> Run {
         for certificate in run.json()["certificates"].as_array().unwrap() {
             folder.run(&["check", certificate.as_str().unwrap()]).exits(0);
         }
+        if run.code != Some(3) {
+            let again = folder.run("verify c.toml --json --certificates results/proofs").json();
+            assert_eq!(again["verdict"], run.json()["verdict"], "{again}");
+        }
     }
     run
 }
 
-fn verify(lines: &str) -> Run {
+pub(crate) fn verify(lines: &str) -> Run {
     verify_with(lines, "", &["--json"])
 }
 
@@ -33,6 +35,26 @@ fn each_kind_of_claim_is_proved_when_true_and_refuted_when_false() {
         ("game = 'nim'; winner = ", "'first'", "'second'"),
         ("game = 'nim'; moves = '1:1'; winner = ", "'Second'", "'draw'"),
         ("game = 'hex:size=3'; plies = ", "5", "7"),
+        ("game = 'hex:size=3'; winner = 'first'; within = ", "5", "4"),
+        ("game = 'nim'; moves = '1:1'; within = 99; winner = ", "'second'", "'first'"),
+        ("game = 'tictactoe'; player = 'second'; at_least = ", "'draw'", "'win'"),
+        (
+            "game = 'tictactoe'; moves = 'b2 b1'; at_least = 'draw'; player = ",
+            "'first'",
+            "'second'",
+        ),
+        ("game = 'boxes:size=2x2'; at_least = 'draw'; player = ", "'first'", "'second'"),
+        (
+            "game = 'octal'; for = { heaps = '0..5' }; nimbers = ",
+            "[0, 1, 2, 3, 1, 4]",
+            "'0, 1, 2, 3, 1, 5'",
+        ),
+        (
+            "game = 'nim'; for = { misere = [false, true], heaps = [0, 1, 2] }; nimbers = ",
+            "[0, 1, 2, 1, 0, 2]",
+            "[0, 1, 1, 0, 2, 2]",
+        ),
+        ("game = 'nim:heaps=1000000-999999,misere=true'; nimber = ", "127", "0"),
         (
             "game = 'hex:size=3'; position = 'x........:o'; winning_moves = ",
             "['B2']",
@@ -86,7 +108,7 @@ fn the_exit_code_follows_what_the_file_expects() {
     verify("game = 'nim'; winner = 'second'; expect = 'refuted'").exits(0);
     verify("game = 'nim'; winner = 'first'; expect = 'refuted'").exits(1);
     let open = verify_with(
-        "game = 'hex:size=11'; winner = 'first'",
+        "game = 'hex:size=11'; moves = 'a1'; winner = 'first'",
         "",
         &["--json", "--time-limit", "50ms"],
     );
@@ -115,7 +137,7 @@ fn a_range_is_refuted_at_its_first_false_case() {
     )
     .exits(0)
     .json();
-    assert_ne!(twins["certificates"][0], twins["certificates"][1]);
+    assert_eq!(twins["certificates"].as_array().unwrap().len(), 1);
     let late = verify("game = 'octal:code=0.07'; winner = 'first'; for = { heaps = '44..' }")
         .exits(1)
         .json();
@@ -140,6 +162,28 @@ fn a_strategy_is_shown_the_shortest_line_that_beats_it() {
 }
 
 #[test]
+fn a_strategy_may_be_claimed_never_to_lose_or_to_win_in_time() {
+    let never_loses = "at_least = 'draw'; player = 'second'; symmetry = true; strategy = ";
+    let drawn = verify(&format!("game = 'tictactoe'; {never_loses}'perfect'")).exits(0).json();
+    assert_eq!(
+        drawn["finding"],
+        "by this strategy the second player gets at least a draw, whatever the replies"
+    );
+    let beaten = verify(&format!("game = 'tictactoe'; {never_loses}'random'")).exits(1).json();
+    assert!(beaten["finding"].to_string().contains("loses in"), "{beaten}");
+    // Play can go on for ever here.
+    verify(&format!("game = 'coins'; moves = 'a1'; {never_loses}'perfect'")).exits(0);
+
+    let in_time = "game = 'nim'; strategy = 'perfect'; winner = 'first'; within = ";
+    verify(&format!("{in_time}11")).exits(0);
+    let slow = verify(&format!("{in_time}10")).exits(1).json();
+    assert_eq!(
+        (moves_of(&slow).len(), &slow["finding"]),
+        (10, &json!("the strategy has not won after 10 plies"))
+    );
+}
+
+#[test]
 fn an_engine_can_be_the_strategy() {
     verify("game = 'daisy:petals=9'; winner = 'second'; strategy = 'perfect'").exits(0);
     verify("game = 'sprouts:spots=3'; strategy = 'perfect'; symmetry = true").exits(0);
@@ -161,7 +205,12 @@ fn a_mistake_in_a_claims_file_names_its_line() {
     verify("game = 'nim'; winner = 'first'; moves = '1:1 9:1'").refuses(&["line 4", "move 2"]);
     verify("game = 'hex:size=2'; nimber = 1").refuses(&["line 3", "impartial"]);
     verify("game = 'hex'; winner = 'first'; for = { size = '1..20' }").refuses(&["size=20"]);
-    verify("game = 'hex'; winner = 'first'; for = { size = '1..' }").refuses(&["no end"]);
+    verify("game = 'teeko'; winner = 'first'; for = { size = '4..' }").refuses(&["no end"]);
+    verify("game = 'nim'; at_least = 'draw'").refuses(&["line 3", "needs a player"]);
+    verify("game = 'nim'; winner = 'first'; player = 'first'").refuses(&["line 4", "no effect"]);
+    verify("game = 'nim'; winner = 'draw'; within = 3").refuses(&["line 4", "needs a winner"]);
+    verify("game = 'nim'; nimbers = [1, 2]; for = { heaps = '1..3' }")
+        .refuses(&["line 3", "needs 3"]);
     verify("game = 'nim'; winner = 'first'; for = { heaps = '9..3' }")
         .refuses(&["line 4", "empty"]);
     verify("game = 'nim'; winner = 'first'; for = { heaps = '1..99999999999' }")
@@ -180,16 +229,6 @@ fn names_stay_text_in_the_summary() {
 }
 
 #[test]
-fn the_quick_published_claims_hold() {
-    let folder = Folder::new();
-    for file in ["nim.toml", "daisy.toml"] {
-        let path =
-            Path::new(env!("CARGO_MANIFEST_DIR")).join("../../results/published/claims").join(file);
-        folder.run(&["verify", path.to_str().unwrap()]).exits(0);
-    }
-}
-
-#[test]
 fn a_verdict_says_what_was_claimed_whatever_its_name() {
     for (lines, statement) in [
         (
@@ -203,6 +242,14 @@ fn a_verdict_says_what_was_claimed_whatever_its_name() {
         (
             "game = 'nim'; position = '{n}-{n}'; nimber = 0; longest = '{2n}'; for = { n = [2, 3] }",
             "in nim:heaps=3-4-5,misere=false, from the position {n}-{n}, for n in 2, 3: the nimber is 0; the longest game lasts {2n} plies",
+        ),
+        (
+            "game = 'tictactoe'; at_least = 'draw'; player = 'second'",
+            "in tictactoe, from the start: the second player gets at least a draw",
+        ),
+        (
+            "game = 'nim:heaps=1,misere=true'; nimber = 0; winner = 'second'; within = 1",
+            "in nim:heaps=1,misere=true, from the start: the second player wins; the misere Grundy value is 0; the win takes at most 1 plies",
         ),
         (
             "game = 'morra'; strategy = '3/8-5/8'",

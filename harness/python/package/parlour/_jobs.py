@@ -71,7 +71,7 @@ def table(
 
 
 def check(file: AnyPath, game: AnyGame | State | None = None, **keys: Unpack[Start]) -> Fields:
-    """Checks a certificate or a table, and raises ValueError if it does not hold.
+    """Checks a certificate, a folder of them or a table; raises ValueError if one does not hold.
 
     No code that the file names is run, so a game in Python must be given as `game`.
     """
@@ -81,16 +81,25 @@ def check(file: AnyPath, game: AnyGame | State | None = None, **keys: Unpack[Sta
 
 
 def verify(
-    *paths: AnyPath | Iterable[AnyPath], out: AnyPath = "results/proofs", **keys: Unpack[Settings]
+    *paths: AnyPath | Iterable[AnyPath],
+    out: AnyPath | None = None,
+    certificates: AnyPath | None = None,
+    **keys: Unpack[Settings],
 ) -> list[Fields]:
-    """A verdict for each claim of these files or folders. The certificates go to `out`."""
+    """A verdict for each claim of these files or folders.
+
+    The certificates go to `out`, by default `results/proofs`. With a folder of `certificates` no
+    solver runs, and only a given `out` is written to.
+    """
     files = [
         file for path in paths for file in ([path] if isinstance(path, str | os.PathLike) else path)
     ]
     if not files:
         raise ValueError("name a claims file")
+    if out is None:
+        out = "results/proofs" if certificates is None else certificates
     with Call(keys) as call:
-        return list(of_json(call.jobs().verify(files, out)))
+        return list(of_json(call.jobs().verify(files, out, certificates)))
 
 
 def analyse(

@@ -11,14 +11,18 @@ use parlour_rules::{Result, Value};
 
 use super::Rules;
 
-pub(super) struct Sprouts {
+pub(crate) struct Sprouts {
     /// Only in misere play.
     heaps: Option<misere::Heaps>,
 }
 
 impl Sprouts {
-    pub(super) fn new(misere: bool) -> Self {
+    pub(crate) fn new(misere: bool) -> Self {
         Self { heaps: misere.then(misere::Heaps::default) }
+    }
+
+    pub(crate) fn lives(lands: &[String]) -> usize {
+        lands.iter().map(|land| notation::lives(land)).sum()
     }
 }
 
@@ -75,11 +79,11 @@ impl Rules for Sprouts {
         }
     }
 
-    fn nimber_lemma(&self) -> &'static str {
-        match self.heaps {
+    fn nimber_lemma(&self) -> Option<&'static str> {
+        Some(match self.heaps {
             Some(_) => "Conway's theorem on misere games that equal a nim-heap",
             None => crate::rules::SPRAGUE_GRUNDY,
-        }
+        })
     }
 
     fn lemmas(&self) -> Vec<&'static str> {

@@ -166,3 +166,15 @@ fn a_saved_win_needs_no_search_and_has_its_proof_unless_the_file_is_damaged() {
         assert!(lock(&resumed().shared.theorems).is_empty());
     }
 }
+
+#[test]
+fn a_released_store_opens() {
+    let fixtures = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../harness/cli/tests/fixtures/4");
+    let (grid, limits) = (Grid { columns: 8, rows: 8 }, Limits::default());
+    let mut search = Search::<1>::new(grid, 1);
+    search.load(
+        &Store::of(grid, &limits.with_cache(Some(fixtures.into()))).unwrap(),
+        &Limits::default(),
+    );
+    assert!(!lock(&search.shared.theorems).is_empty());
+}

@@ -22,7 +22,8 @@ impl Solver<Nim> for Bouton {
     }
 
     fn knows(&self, game: &Nim, knowledge: Knowledge) -> bool {
-        knowledge != Knowledge::Margin && (knowledge != Knowledge::Nimber || !game.misere)
+        matches!(knowledge, Knowledge::Value | Knowledge::Distance)
+            || knowledge == Knowledge::Nimber && !game.misere
     }
 
     fn solve(&self, game: &Arc<Nim>, _: &State, _: &Limits) -> Result<Arc<dyn Oracle<Nim>>> {

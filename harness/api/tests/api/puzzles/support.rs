@@ -36,7 +36,11 @@ pub(crate) fn certified(puzzle: &Puzzle, moves: Option<&str>) -> (Answer, Certif
         (request.start.moves, request.certificate) =
             (moves.map(String::from), Some(file.path().into()));
     });
-    (answer, Certificate::read(file.path(), &Default::default()).unwrap())
+    (
+        answer,
+        Certificate::read(&parlour_files::binary::Part::whole(file.path()), &Default::default())
+            .unwrap(),
+    )
 }
 
 pub(crate) fn proved(puzzle: &Puzzle) -> Answer {

@@ -1,0 +1,4 @@
+import Referee.Checker
+
+#check check_sound
+#print axioms check_sound
