@@ -25,6 +25,9 @@ const ALONE: u64 = 32;
 const LONG_SEARCH: u64 = 4_000;
 /// A theorem is saved if it took so many positions.
 const WORTH_SAVING: u32 = 200;
+/// A search proves those last. So that a short one makes progress too, it saves so many more than it
+/// read, of the costliest, up to this many in all.
+const CHEAP_SAVED: [usize; 2] = [8_000, 100_000];
 /// The time between saves is at least this, and this many times what the last took to write.
 const LEAST_INTERVAL: Duration = Duration::from_secs(5);
 const INTERVAL_PER_WRITING: u32 = 50;
@@ -38,12 +41,14 @@ pub(super) struct Search<const WORDS: usize> {
     steps: Steps<WORDS>,
     /// Once the store has been read: the time searched since the last save, and between saves.
     saving: Option<[Duration; 2]>,
+    /// How many theorems the store had.
+    loaded: usize,
 }
 
 impl<const WORDS: usize> Search<WORDS> {
     pub(super) fn new(grid: Grid, threads: usize) -> Self {
         let (shared, workers) = (Shared::new(grid.cells(), threads), vec![Worker::new(grid)]);
-        Self { grid, threads, shared, workers, steps: Steps::default(), saving: None }
+        Self { grid, threads, shared, workers, steps: Steps::default(), saving: None, loaded: 0 }
     }
 
     pub(super) fn all_cells(&self) -> Set<WORDS> {
@@ -176,6 +181,7 @@ impl<const WORDS: usize> Search<WORDS> {
     pub(super) fn load(&mut self, store: &Store, limits: &Limits) {
         self.saving = Some([Duration::ZERO, LEAST_INTERVAL]);
         let saved = store.read(&mut self.steps.0, limits).unwrap_or_default();
+        self.loaded = saved.len();
         lock(&self.shared.theorems).extend(saved.into_iter().map(
             |Saved { winner, key, step, work }| {
                 let argument = self.shared.argue(Argument::Proved(step));
@@ -191,7 +197,9 @@ impl<const WORDS: usize> Search<WORDS> {
     /// If the proofs cannot be written within the limits, the store stays as it was.
     pub(super) fn save(&mut self, store: &Store, limits: &Limits) {
         let mut theorems = lock(&self.shared.theorems).clone();
-        theorems.retain(|theorem| theorem.work >= WORTH_SAVING);
+        theorems.sort_by_cached_key(|theorem| u32::MAX - theorem.work);
+        let costly = theorems.partition_point(|theorem| theorem.work >= WORTH_SAVING);
+        theorems.truncate(costly.max((self.loaded + CHEAP_SAVED[0]).min(CHEAP_SAVED[1])));
         let steps = self.prove(&Vec::from_iter(theorems.iter().map(|theorem| theorem.win)), limits);
         let started = Instant::now();
         if let Ok(steps) = steps {
