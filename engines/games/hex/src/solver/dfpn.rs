@@ -18,7 +18,7 @@ use crate::network::weights::SHIPPED;
 
 const EFFORT: Effort = Effort { vcs: 12, semis: 18, total: 60_000, over_edges: false };
 /// H-search is left out for a side whose log-odds are this far below even.
-const FAR_BEHIND: f32 = 3.0;
+const FAR_BEHIND: f32 = 2.0;
 
 enum Visit<const WORDS: usize> {
     Open(ProofNumbers),

@@ -12,10 +12,12 @@ use crate::network::Network;
 const ONE_PLUS_EPSILON: f32 = 1.15;
 const LEAST_GROWTH: f32 = 1.01;
 /// A new move's numbers grow with this power of the empty cells.
-const POWER_OF_CELLS: f32 = 2.0;
+const POWER_OF_CELLS: f32 = 4.0;
+/// The logarithms of its numbers move apart by this share of the log-odds of the position.
+const PER_VALUE: f32 = 0.5;
 /// For each logit that it is behind the likeliest, the logarithm of its proof number rises by the first,
 /// and that of its disproof number falls by the second.
-const PER_LOGIT: [f32; 2] = [0.6, 0.2];
+const PER_LOGIT: [f32; 2] = [0.8, 0.2];
 
 /// The proof and disproof numbers: estimates of the work to prove that the mover wins, and loses.
 #[derive(Clone, Copy)]
@@ -107,12 +109,10 @@ impl<const WORDS: usize> Node<WORDS> {
         self.children = ranked_children(scored.collect(), value, analyser.graphs[0].empty.size());
     }
 
-    /// Focused df-pn: it searches only the better moves, and more as those are refuted. A visit must
-    /// end in [`leave`](Self::leave).
+    /// Dominated moves wait until the others are refuted. A visit must end in [`leave`](Self::leave).
     pub(super) fn next(&mut self, bounds: ProofNumbers) -> Next {
         let live = self.children.iter().take_while(|child| !child.is_dominated).count().max(1);
-        let width = live.min(1 + live.div_ceil(2));
-        let children = &mut self.children[..width];
+        let children = &mut self.children[..live];
         let crowding = |child: &Child| 1.0 + f32::from(child.visitors);
         let (mut best, mut ranks, mut own) =
             (0, [f32::INFINITY; 2], ProofNumbers { win: f32::INFINITY, loss: 0.0 });
@@ -125,6 +125,15 @@ impl<const WORDS: usize> Node<WORDS> {
         }
         if own.win >= bounds.win || own.loss >= bounds.loss {
             return Next::Return(own);
+        }
+        // Where the mover seems lost, his likeliest move is refuted first. That refutes all moves outside
+        // its carrier too, so work on the others would mostly be wasted.
+        let first = &children[0];
+        if own.win > own.loss
+            && first.visitors == 0
+            && first.numbers.win * LEAST_GROWTH < bounds.win
+        {
+            (best, ranks[1]) = (0, f32::INFINITY);
         }
         // Both bounds are past the child's numbers by more than a rounding error, so it makes progress.
         let best = &mut children[best];
@@ -175,7 +184,7 @@ fn ranked_children(
 ) -> Vec<Child> {
     sort_by(&mut ranked, |a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
     let (top, size) = (ranked[0].1, POWER_OF_CELLS * libm::logf(empty_cells as f32 / 25.0));
-    let value = value.clamp(-8.0, 8.0);
+    let value = PER_VALUE * value.clamp(-8.0, 8.0);
     let child = |(is_dominated, logit, cell): (bool, f32, usize)| {
         let behind = (top - logit).clamp(0.0, 16.0);
         let win = libm::expf(size - 1.0 - value + PER_LOGIT[0] * behind);
