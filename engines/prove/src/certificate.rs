@@ -9,8 +9,9 @@ use parlour_rules::{
     if_decided,
 };
 
+use crate::heap_values::HeapValues;
 use crate::prover::{Prover, check_size};
-use crate::theory::{HeapValues, add_extreme_games};
+use crate::theory::add_extreme_games;
 use crate::{Certifier, bounds, lengths, nimbers, table};
 
 /// Nim with more classes than this is left to Bouton's theorem.

@@ -7,7 +7,7 @@ use parlour_files::binary::{BlockKind, Fact, FileReader, FileWriter, Header};
 use parlour_files::write_if_accepted;
 use parlour_rules::{AnyGame, Derivation, ErrorKind, Limits, ProofMethod, Result};
 
-use crate::theory::HeapValues;
+use crate::heap_values::HeapValues;
 
 /// Makes a certificate about one game. The file appears only once the checker has accepted it, and until
 /// then an older one stays.

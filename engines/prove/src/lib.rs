@@ -6,6 +6,7 @@
 mod bounds;
 mod certificate;
 mod certifier;
+mod heap_values;
 mod lengths;
 mod nimbers;
 mod prover;

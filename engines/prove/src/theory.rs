@@ -1,50 +1,11 @@
 //! What a certificate brings for the checker's theorems, and certificates about endless families.
 
 use parlour_check::{Checked, EmptyBoard, HeapGame, SproutsStart};
-use parlour_files::binary::{BlockKind, Fact, FileWriter, Header, Purpose};
-use parlour_rules::{Error, ErrorKind, Limits, Position, Result};
-use parlour_solve::{GrundySequence, MisereQuotient, Period};
+use parlour_files::binary::{Fact, Header, Purpose};
+use parlour_rules::{Error, ErrorKind, Position, Result};
 
 use crate::Certifier;
-
-const BLOCK_NUMBERS: usize = 1 << 17;
-
-/// The Grundy values of an octal game, or its misere quotient.
-pub(crate) struct HeapValues {
-    kind: BlockKind,
-    numbers: Vec<u16>,
-    period: Option<Period>,
-}
-
-impl HeapValues {
-    /// `None` for Nim, which needs none.
-    pub(crate) fn covering(game: &HeapGame, heap: u64, limits: &Limits) -> Result<Option<Self>> {
-        let Some(code) = &game.code else { return Ok(None) };
-        Ok(Some(if game.misere {
-            let quotient = MisereQuotient::covering(code.parse()?, heap, limits)?;
-            Self {
-                kind: BlockKind::Quotient,
-                numbers: quotient.numbers(),
-                period: quotient.period(),
-            }
-        } else {
-            let mut sequence = GrundySequence::new(code.parse()?);
-            sequence.cover(heap, limits)?;
-            let numbers = sequence.values_for_a_proof().into();
-            Self { kind: BlockKind::Grundy, numbers, period: sequence.period() }
-        }))
-    }
-
-    pub(crate) fn period(&self) -> Option<(u64, u64)> {
-        self.period.map(|period| (period.start, period.length))
-    }
-
-    pub(crate) fn write(&self, writer: &mut FileWriter<'_>) -> Result<()> {
-        self.numbers.chunks(BLOCK_NUMBERS).try_for_each(|numbers| {
-            writer.add(self.kind, numbers.iter().flat_map(|number| number.to_le_bytes()).collect())
-        })
-    }
-}
+use crate::heap_values::HeapValues;
 
 /// Has `header` prove the lengths of its root, which is this start.
 ///

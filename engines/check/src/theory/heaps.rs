@@ -3,9 +3,10 @@
 use parlour_files::binary::{BlockKind, Fact, Header};
 use parlour_rules::{AnyGame, Error, Limits, Result, Score, Value, mex};
 
+use super::family::Family;
 use super::period::ByHeap;
 use super::quotient::Quotient;
-use super::{Family, sequence};
+use super::sequence;
 use crate::rules::{SPRAGUE_GRUNDY, known_spec};
 use crate::source::Source;
 

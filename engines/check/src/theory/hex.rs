@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use parlour_files::binary::Fact;
 use parlour_rules::{AnyGame, Score};
 
-use super::Family;
+use super::family::Family;
 use crate::Rules;
 use crate::rules::hex::{Hex, SWAP};
 use crate::rules::spec_with_own_rules;

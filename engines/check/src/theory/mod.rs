@@ -1,5 +1,6 @@
 //! The theorems with which a proof covers positions that are too large to search, and endless families of them.
 
+mod family;
 mod heaps;
 mod hex;
 mod period;
@@ -7,6 +8,7 @@ mod quotient;
 mod sequence;
 mod sprouts;
 
+pub use family::Family;
 pub use heaps::{HeapGame, HeapTheory};
 pub use hex::{EmptyBoard, NO_STRATEGY};
 use parlour_files::binary::{Fact, Header};
@@ -27,15 +29,6 @@ pub enum Theory {
     Hex(EmptyBoard),
     /// Of how long a game of Sprouts lasts.
     Sprouts(SproutsStart),
-}
-
-/// The positions that arise from a root when its sizes grow by fixed steps, again and again.
-pub struct Family<'a> {
-    /// About the root, and as many of the next as stand for all. After these, values and nimbers repeat,
-    /// and lengths keep growing as they did.
-    pub facts: Box<dyn Iterator<Item = Fact> + 'a>,
-    /// What that takes on trust.
-    pub lemmas: Vec<&'static str>,
 }
 
 impl Theory {

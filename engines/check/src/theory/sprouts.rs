@@ -3,7 +3,7 @@
 use parlour_files::binary::Fact;
 use parlour_rules::{AnyGame, Error, Limits, Result};
 
-use super::Family;
+use super::family::Family;
 use crate::Rules;
 use crate::fact_store::parse;
 use crate::faults::require;

@@ -2,7 +2,7 @@
 //! comparison covers every byte.
 
 use std::fs::File;
-use std::io::{Read, Seek, SeekFrom, Write};
+use std::io::{Read, Write};
 use std::ops::Range;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
@@ -14,7 +14,8 @@ use parlour_rules::{Error, Result, bail};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{BlockKind, Fact, Header, Part};
+use super::part::{Part, damaged, read_at};
+use super::{BlockKind, Fact, Header};
 use crate::write_atomically;
 
 const SIGNATURE: [u8; 8] = *b"PARLOUR\x1a";
@@ -147,17 +148,6 @@ pub struct FileReader {
     file: Mutex<File>,
     directory: Directory,
     offsets: Vec<u64>,
-}
-
-pub(super) fn damaged(cause: impl std::fmt::Display) -> Error {
-    Error::failed(format_args!("the file is damaged: {cause}"))
-}
-
-pub(super) fn read_at(mut file: &File, offset: u64, length: u64) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    file.seek(SeekFrom::Start(offset))?;
-    file.take(length).read_to_end(&mut bytes)?;
-    Ok(bytes)
 }
 
 impl FileReader {

@@ -5,14 +5,16 @@ mod container;
 mod fact;
 mod header;
 mod lookup;
+mod part;
 mod ranked;
 mod ranked_block;
 mod values;
 
-pub use bundle::{BundleWriter, Part};
+pub use bundle::BundleWriter;
 pub use container::{FileReader, FileWriter};
 pub use fact::Fact;
 pub use header::{BlockKind, Header, Purpose};
 pub use lookup::{StoredTable, WORTH_KEEPING, cache_path, write_bucketed_table};
+pub use part::Part;
 pub use ranked::{BlockCache, RankedIndex, add_slices, exact_gain, write_ranked_table};
 pub use ranked_block::{BLOCK_INDICES, RankedBlock};

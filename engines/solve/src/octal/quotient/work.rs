@@ -2,7 +2,7 @@
 
 use parlour_rules::{Error, Limits, Result, bail_if};
 
-/// Some seconds. A time limit takes its place.
+/// Some seconds. A table may be waiting for its turn.
 const MOST_STEPS: usize = 2_000_000_000;
 const STEPS_BETWEEN_CHECKS: usize = 1 << 20;
 
@@ -22,8 +22,10 @@ impl<'a> Work<'a> {
         self.steps += steps;
         if self.steps / STEPS_BETWEEN_CHECKS > checks {
             self.limits.check()?;
-            let is_spent = self.steps > MOST_STEPS && self.limits.time_left().is_none();
-            bail_if!(is_spent, Error::undecided("the search gave up; a time limit allows longer"));
+            bail_if!(
+                self.steps > MOST_STEPS,
+                Error::undecided("the search has done the work allowed")
+            );
         }
         Ok(())
     }
