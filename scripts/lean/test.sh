@@ -32,7 +32,7 @@ try() {
     "$PARLOUR" export "$1" --lean --out win.txt
     is_refused '2s/first/second/; t; 2s/second/first/'
     is_refused "$3"
-    is_refused '$d'
+    is_refused "$(wc -l <win.txt)d"
     is_refused '4~2d'
 }
 
