@@ -35,7 +35,10 @@ pub(crate) fn slopes(text: &str) -> Option<Vec<u64>> {
         !is_inside && "-xX".contains(c)
     };
     let slope = |term: &str| match term.trim().strip_prefix('{') {
-        Some(inside) => linear(inside.strip_suffix('}')?)?.0.try_into().ok(),
+        Some(rest) => {
+            let (inside, _) = rest.split_once('}').filter(|(_, after)| after.is_empty())?;
+            linear(inside)?.0.try_into().ok()
+        }
         None => term.trim().bytes().all(|byte| byte.is_ascii_digit()).then_some(0),
     };
     text.split(separates).map(slope).collect()
