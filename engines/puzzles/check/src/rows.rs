@@ -15,7 +15,7 @@ const DEEPEST: usize = 1000;
 const BYTES_A_SECRET: usize = 1500;
 
 /// One node of a decision tree. It has a move or an answer.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct TreeRow {
@@ -34,6 +34,14 @@ pub struct TreeRow {
     /// Where it stands in a user's file.
     #[serde(skip)]
     pub(crate) line: Option<u64>,
+}
+
+/// A row is the same on whichever line it stands.
+impl PartialEq for TreeRow {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.replies, &self.query, &self.answer) == (&other.replies, &other.query, &other.answer)
+            && (self.secrets, self.steps) == (other.secrets, other.steps)
+    }
 }
 
 impl TreeRow {
