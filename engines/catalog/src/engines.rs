@@ -146,4 +146,8 @@ impl AnyEngine for WithEndgames {
     fn root_moves(&self, position: &Position) -> Vec<RootMove<String>> {
         self.engines[self.current].root_moves(position)
     }
+
+    fn score(&self) -> Option<String> {
+        self.engines[self.current].score()
+    }
 }

@@ -30,6 +30,25 @@ pub fn markdown_code(text: &str) -> String {
     format!("{fence}{gap}{}{gap}{fence}", printable(text).replace('|', "\\|"))
 }
 
+/// `text` as plain words in LaTeX, also at the start of a row of a table.
+pub fn latex_text(text: &str) -> String {
+    let escape = |c: char| match c {
+        '#' | '$' | '%' | '&' | '_' | '{' | '}' => format!("\\{c}"),
+        '\\' => "\\textbackslash{}".into(),
+        '^' => "\\textasciicircum{}".into(),
+        '~' => "\\textasciitilde{}".into(),
+        '<' => "\\textless{}".into(),
+        '>' => "\\textgreater{}".into(),
+        '|' => "\\textbar{}".into(),
+        '"' => "\\texttt{\"}".into(),
+        '–' => "--".into(),
+        // These would join a neighbour, or be read as an argument of the line break before them.
+        '-' | '`' | '\'' | '[' | '*' => format!("{{{c}}}"),
+        _ => c.into(),
+    };
+    printable(text).chars().map(escape).collect()
+}
+
 /// `text` as a quoted string of Graphviz.
 pub fn dot_text(text: &str) -> String {
     format!(

@@ -13,7 +13,7 @@ mod writing;
 
 pub use document::{Document, Field, Placed, Table, integer, whole_number};
 pub use drafts::remove_abandoned_drafts;
-pub use escaping::{dot_text, markdown_code, markdown_text, spreadsheet_safe};
+pub use escaping::{dot_text, latex_text, markdown_code, markdown_text, spreadsheet_safe};
 pub use folders::files_below;
 pub use inputs::{Inputs, describe_input, digest_with_inputs, record_input};
 pub use outputs::{check_not_input, check_output, check_output_folder};

@@ -90,6 +90,12 @@ pub trait Engine<G: Game>: Send {
         Vec::new()
     }
 
+    /// Its own score for the last move, if that is not among the [`root_moves`](Self::root_moves).
+    #[doc(hidden)]
+    fn score(&self) -> Option<String> {
+        None
+    }
+
     /// How likely each move of an unfinished `state` is, if the engine can tell in every state.
     #[doc(hidden)]
     fn distribution(&self, _game: &G, _state: &G::State) -> Option<Result<MoveDistribution>> {
@@ -132,6 +138,12 @@ pub trait AnyEngine: Send {
     #[doc(hidden)]
     fn root_moves(&self, _position: &Position) -> Vec<RootMove<String>> {
         Vec::new()
+    }
+
+    /// As [`Engine::score`].
+    #[doc(hidden)]
+    fn score(&self) -> Option<String> {
+        None
     }
 
     /// How likely each move is in each of the unfinished `positions`, if the engine can tell.
@@ -205,6 +217,10 @@ impl<G: Game, E: Engine<G>> AnyEngine for Erased<G, E> {
             proved,
         };
         self.engine.root_moves().into_iter().map(spelled).collect()
+    }
+
+    fn score(&self) -> Option<String> {
+        self.engine.score()
     }
 
     fn distributions(

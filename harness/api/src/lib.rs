@@ -21,6 +21,7 @@ mod table;
 #[doc(hidden)]
 pub mod tools;
 mod tournament;
+mod tune;
 mod valuation;
 mod verify;
 
@@ -38,5 +39,6 @@ pub use solve::SolveRequest;
 pub use start::Start;
 pub use table::{Picture, TableRequest, WrittenTable};
 pub use tournament::{Run, TournamentRequest};
+pub use tune::{TuneRequest, TunedParameter, Tuning};
 pub use valuation::Valuation;
 pub use verify::{Conclusion, Counterexample, Ply, Verdict, VerifyRequest};

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use parlour_arena::journal::GameSetup;
+use parlour_arena::journal::{FILE_NAME, GameSetup};
 use parlour_arena::{Host, Tournament};
 use parlour_catalog::Subject;
-use parlour_files::check_output_folder;
+use parlour_files::{check_output_folder, record_input};
 /// ```
 /// # use parlour_api as parlour;
 /// # let folder = tempfile::tempdir()?;
@@ -33,7 +33,7 @@ pub use parlour_report::Ratings;
 pub use parlour_report::Summary;
 use parlour_report::{Columns, Options};
 use parlour_rules::text::{printable, quoted};
-use parlour_rules::{Error, ErrorKind, Result};
+use parlour_rules::{Error, ErrorKind, Result, bail_if};
 
 use crate::Parlour;
 use crate::host::CatalogHost;
@@ -56,6 +56,12 @@ pub struct ReportRequest {
     pub shards: Vec<PathBuf>,
     /// Drawn games credited to each engine: 1 by default, and 0 for the plain maximum-likelihood fit.
     pub prior: Option<f64>,
+    /// The engine that is rated 0, and that every interval is measured from. By default the mean is.
+    pub anchor: Option<String>,
+    /// Leaves the titles and notes out of the plots.
+    pub bare: bool,
+    /// Also writes the tables as LaTeX.
+    pub latex: bool,
 }
 
 impl ReportRequest {
@@ -94,6 +100,14 @@ pub struct RateRequest {
     pub result: String,
     /// As [`ReportRequest::prior`].
     pub prior: Option<f64>,
+    /// As [`ReportRequest::anchor`].
+    pub anchor: Option<String>,
+    /// A folder for the tables, the plots and the page.
+    pub out: Option<PathBuf>,
+    /// As [`ReportRequest::bare`].
+    pub bare: bool,
+    /// As [`ReportRequest::latex`].
+    pub latex: bool,
 }
 
 impl RateRequest {
@@ -105,7 +119,17 @@ impl RateRequest {
     /// ```
     pub fn new(file: impl Into<PathBuf>) -> Self {
         let Columns { first, second, result } = Columns::default();
-        Self { file: file.into(), first, second, result, prior: None }
+        Self {
+            file: file.into(),
+            first,
+            second,
+            result,
+            prior: None,
+            anchor: None,
+            out: None,
+            bare: false,
+            latex: false,
+        }
     }
 }
 
@@ -129,8 +153,13 @@ impl Parlour {
     /// # Errors
     /// If a journal is missing or damaged, shards do not belong together, or a file cannot be written.
     pub fn report(&self, request: &ReportRequest) -> Result<Summary> {
-        let ReportRequest { folder, shards, prior } = request;
-        let options = self.rating_options(*prior)?;
+        let ReportRequest { folder, shards, prior, anchor, bare, latex } = request;
+        let options = Options {
+            anchor: anchor.clone(),
+            bare: *bare,
+            latex: *latex,
+            ..self.rating_options(*prior)?
+        };
         if folder.is_file() {
             let cause = "this is a file, and a report is made from a run's folder; `rate` reads a file of results";
             return Err(Error::input(cause).at(folder.display()));
@@ -164,18 +193,27 @@ impl Parlour {
     /// # Errors
     /// If the file cannot be read, lacks a column, or has a row that is not a game; the message gives the line.
     pub fn rate(&self, request: &RateRequest) -> Result<Ratings> {
-        let RateRequest { file, first, second, result, prior } = request.clone();
-        parlour_report::rate(
-            &file,
-            &Columns { first, second, result },
-            &self.rating_options(prior)?,
-        )
+        let RateRequest { file, first, second, result, prior, anchor, out, bare, latex } =
+            request.clone();
+        let columns = Columns { first, second, result };
+        let options = Options { anchor, bare, latex, ..self.rating_options(prior)? };
+        let Some(out) = out else {
+            bail_if!(bare || latex, "bare plots and LaTeX tables need a folder; give --out");
+            return parlour_report::rate(&file, &columns, &options);
+        };
+        let cause = "this folder holds a run, whose report this would replace; choose another";
+        bail_if!(out.join(FILE_NAME).exists(), Error::input(cause).at(out.display()));
+        self.on_own_threads(|| {
+            record_input(&file);
+            check_output_folder(&out, parlour_report::RATING_FILES)?;
+            parlour_report::rate_into(&file, &columns, &options, &out)
+        })
     }
 
     pub(crate) fn rating_options(&self, prior: Option<f64>) -> Result<Options> {
         let prior = prior.map(|draws| draws.to_string().parse()).transpose();
         let prior = prior.map_err(|error: Error| error.at("the prior"))?.unwrap_or_default();
-        Ok(Options { prior, stop: self.limits.stop().clone() })
+        Ok(Options { prior, stop: self.limits.stop().clone(), ..Options::default() })
     }
 
     /// Writes every output from the journal in `out`. A `tournament` lends the solutions that it has.
@@ -225,6 +263,9 @@ impl Parlour {
 
 /// Passes if every output of a run could be written into `folder`.
 pub(crate) fn check_run_folder(folder: &Path) -> Result<()> {
-    let within = ["tables/*.csv", "plots/*.svg", "plots/*.png", "logs/*.log"];
-    check_output_folder(folder, &[parlour_report::FILES, &within].concat())
+    let within = ["tables/*.csv", "logs/*.log"];
+    check_output_folder(
+        folder,
+        &[parlour_report::RUN_FILES, parlour_report::RATING_FILES, &within].concat(),
+    )
 }

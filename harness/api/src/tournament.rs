@@ -158,28 +158,38 @@ impl Parlour {
                 except: request.except.clone(),
                 ..self.run_options()
             };
-            let (mut kept, mut forfeits) = (None, 0);
-            let lock = tournament.run(&folder, &options, &mut |event| match event {
-                parlour_arena::Event::Progress { played, total, llr } => {
-                    kept.get_or_insert(played);
-                    self.tell(Event::Games { played, total, llr });
-                }
-                parlour_arena::Event::Forfeit(record) => {
-                    forfeits += 1;
-                    if forfeits <= FORFEITS_SHOWN {
-                        self.warn(forfeit(record));
-                    }
-                }
-                parlour_arena::Event::Warning(text) => self.warn(text),
-            });
-            if forfeits > FORFEITS_SHOWN {
-                self.warn(format_args!("{forfeits} forfeits in all; the journal has each"));
-            }
+            let (lock, kept) =
+                self.observing(|observer| tournament.run(&folder, &options, observer));
             let options = self.rating_options(None)?;
             let summary = lock
                 .and_then(|_lock| self.write_outputs(&folder, &options, Some(&tournament), &host));
-            Ok(Run { summary: summary.map_err(with_advice)?, folder, kept: kept.unwrap_or(0) })
+            Ok(Run { summary: summary.map_err(with_advice)?, folder, kept })
         })
+    }
+
+    /// Tells of the games that `play` plays, and also returns how many its journal had before.
+    pub(crate) fn observing<T>(
+        &self,
+        play: impl FnOnce(&mut dyn FnMut(parlour_arena::Event<'_>)) -> T,
+    ) -> (T, u64) {
+        let (mut kept, mut forfeits) = (None, 0);
+        let played = play(&mut |event| match event {
+            parlour_arena::Event::Progress { played, total, llr } => {
+                kept.get_or_insert(played);
+                self.tell(Event::Games { played, total, llr });
+            }
+            parlour_arena::Event::Forfeit(record) => {
+                forfeits += 1;
+                if forfeits <= FORFEITS_SHOWN {
+                    self.warn(forfeit(record));
+                }
+            }
+            parlour_arena::Event::Warning(text) => self.warn(text),
+        });
+        if forfeits > FORFEITS_SHOWN {
+            self.warn(format_args!("{forfeits} forfeits in all; the journal has them"));
+        }
+        (played, kept.unwrap_or(0))
     }
 
     /// The tournament with its games solved, their host, and the folder for the results.
@@ -200,19 +210,21 @@ impl Parlour {
         let (out, host) = (request.out.clone().unwrap_or(usual), self.host(plan.folder()));
         check_run_folder(&out)?;
         self.begin("preparing the games and engines");
-        let tournament = Tournament::new(plan, &host, self.limits.stop()).map_err(|error| {
-            match error.kind() {
-                // There is nothing to resume yet.
-                ErrorKind::Io => Error::input(error),
-                _ => with_advice(error),
-            }
-        })?;
+        let tournament = Tournament::new(plan, &host, self.limits.stop()).map_err(before_play)?;
         // Only now have the openings and the files that specs name been read.
         check_run_folder(&out).map(|()| (tournament, host, out))
     }
 }
 
-fn with_advice(error: Error) -> Error {
+pub(crate) fn before_play(error: Error) -> Error {
+    match error.kind() {
+        // There is nothing to resume yet.
+        ErrorKind::Io => Error::input(error),
+        _ => with_advice(error),
+    }
+}
+
+pub(crate) fn with_advice(error: Error) -> Error {
     let advice = match error.kind() {
         ErrorKind::Interrupted => "run the same command again to resume",
         ErrorKind::Io => "mend that, and the same command will resume",

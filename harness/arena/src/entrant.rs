@@ -8,8 +8,8 @@ use parlour_rules::{
     AnyEngine, AnyGame, Clock, Error, ErrorKind, Position, Reply, Rng, Spec, Stop, Turn,
 };
 
-use crate::coarse_clock::CoarseClock;
 use crate::journal::{Reason, TimeControl};
+use crate::thread_clock::ThreadClock;
 
 /// Why there is no answer.
 #[derive(Debug)]
@@ -62,6 +62,12 @@ pub(crate) trait Entrant: Send {
     /// Writes a move to `text`, and says how long that took.
     fn choose(&mut self, request: Request<'_>, text: &mut String) -> Attempt<(Reply, Duration)>;
 
+    /// The nodes or iterations that it reported for its last move.
+    fn nodes(&self) -> Option<u64>;
+
+    /// Its own score for its last move, which was `text` in `position`.
+    fn score(&self, position: &Position, text: &str) -> Option<String>;
+
     /// How its settings may miss their aim at this game, each in words that follow its name. It is asked once
     /// a game has begun, and before any is played.
     fn doubts(
@@ -96,7 +102,7 @@ pub(crate) fn has_budget(spec: &str) -> bool {
 pub(crate) struct BuiltIn {
     engine: Box<dyn AnyEngine>,
     has_budget: bool,
-    clock: CoarseClock,
+    clock: ThreadClock,
     /// What its last crash said after the first line, such as a traceback.
     last_lines: Vec<String>,
 }
@@ -106,7 +112,7 @@ impl BuiltIn {
         Self {
             engine,
             has_budget: has_budget(spec),
-            clock: CoarseClock::new(),
+            clock: ThreadClock::new(),
             last_lines: Vec::new(),
         }
     }
@@ -118,13 +124,12 @@ impl Entrant for BuiltIn {
     }
 
     fn choose(&mut self, request: Request<'_>, text: &mut String) -> Attempt<(Reply, Duration)> {
-        let timed = matches!(request.time, TimeControl::MoveTime(_) | TimeControl::Clock { .. });
-        let started = self.clock.read(timed);
+        let started = self.clock.read();
         let worked_before = self.clock.worked();
         let rng_before = (request.retries > 0).then(|| request.rng.clone());
         let mut turn = Turn::new(request.rng, request.stop);
         (turn.history, turn.repetitions) = (request.history, request.repetitions);
-        turn.deadline = started.checked_add(request.limit + CoarseClock::ERROR);
+        turn.deadline = started.checked_add(request.limit);
         match request.time {
             TimeControl::MoveTime(time) => turn.clock = Clock::PerMove(time),
             TimeControl::Clock { increment, .. } => {
@@ -135,7 +140,7 @@ impl Entrant for BuiltIn {
             _ => {}
         }
         let reply = catching_panics(|| self.engine.choose(request.position, &mut turn, text))?;
-        let spent = self.clock.read(timed) - started;
+        let spent = self.clock.read() - started;
         // The move of a search that was cut short must not be played.
         request.stop.check()?;
         if spent >= request.limit {
@@ -158,6 +163,18 @@ impl Entrant for BuiltIn {
             }
             reply => Ok((reply?, spent)),
         }
+    }
+
+    fn nodes(&self) -> Option<u64> {
+        self.engine.iterations()
+    }
+
+    fn score(&self, position: &Position, text: &str) -> Option<String> {
+        self.engine.score().or_else(|| {
+            let played =
+                self.engine.root_moves(position).into_iter().find(|one| one.chosen == text);
+            Some(((played?.value()? * 1e3).round() / 1e3 + 0.0).to_string())
+        })
     }
 
     fn last_lines(&mut self) -> Vec<String> {

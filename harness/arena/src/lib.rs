@@ -2,11 +2,11 @@
 //!
 //! A [`Plan`] is a tournament file as read. With a [`Host`], which supplies games, engines and
 //! solvers, it becomes a [`Tournament`], whose play fills a [`journal`]. [`serve`] offers a built-in
-//! engine to other tools, and [`examine`] tries an outside one against its protocol.
+//! engine to other tools, and [`examine`] tries an outside one against its protocol. A [`Tuner`]
+//! takes a plan that tunes an engine.
 
 mod adjudicator;
 mod board;
-mod coarse_clock;
 mod entrant;
 mod file_name;
 mod host;
@@ -19,7 +19,9 @@ mod referee;
 mod run;
 mod serve;
 mod shard;
+mod thread_clock;
 mod tournament;
+mod tune;
 mod warnings;
 
 pub use adjudicator::usual_rules;
@@ -31,3 +33,4 @@ pub use run::{Event, RunOptions, ShardProgress, ThreadScope};
 pub use serve::serve;
 pub use shard::Shard;
 pub use tournament::Tournament;
+pub use tune::{Tuned, Tuner};

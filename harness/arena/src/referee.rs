@@ -9,7 +9,9 @@ use parlour_rules::{
 use crate::Tournament;
 use crate::adjudicator::Adjudicator;
 use crate::entrant::{Attempt, Entrant, Failure, Request};
-use crate::journal::{Fault, Fixture, GameRecord, Grading, Reason, TimeControl};
+use crate::journal::{
+    Effort, Fault, Fixture, GameRecord, Grading, MoveEffort, Reason, TimeControl,
+};
 use crate::openings::extend;
 
 #[derive(Clone, Copy)]
@@ -30,6 +32,8 @@ struct Game<'a> {
     position: Position,
     moves: String,
     plies: u32,
+    effort: [Effort; 2],
+    by_move: Vec<MoveEffort>,
     /// Who is being asked, and so who is to blame for a failure.
     asked: Player,
 }
@@ -60,6 +64,8 @@ impl Referee<'_> {
             position: first_position.clone(),
             moves: opening,
             plies: opening_plies,
+            effort: Default::default(),
+            by_move: Vec::new(),
             asked: Player::First,
         };
 
@@ -87,13 +93,14 @@ impl Referee<'_> {
             |oracle| if_decided(grade(oracle, first_position, &game.moves[opening_bytes..]));
         let grading = oracle.map_or(Ok(None), graded)?;
         let record = GameRecord::new(&rules.spec, fixture.round, names, outcome.into());
-        let Game { plies, moves, position, .. } = game;
+        let Game { plies, moves, position, effort, by_move, .. } = game;
         let lead = match reason {
             Reason::Rules => position.lead(),
             Reason::Repetition | Reason::PlyLimit => position.lead_if_stopped(),
             _ => None,
         };
         let margin = lead.map(|lead| position.turn().signed(lead));
+        let record = GameRecord { effort: Some(effort), by_move, ..record };
         Ok(GameRecord { margin, reason, plies, opening_plies, moves, fault, grading, ..record })
     }
 
@@ -134,7 +141,15 @@ impl Referee<'_> {
             if reply == Reply::Resigned {
                 return Ok((Outcome::win(!game.asked), Reason::Resign));
             }
+            let nodes = game.seats[seat].nodes();
+            let effort = Effort::new(spent, nodes);
+            let own_row = self.tournament.setup.moves.then(|| {
+                let score = game.seats[seat].score(&game.position, &text);
+                MoveEffort { by: seat as u8 + 1, ns: effort.ns, nodes, score }
+            });
             extend(&mut game.position, &mut game.moves, &text).map_err(Failure::illegal_move)?;
+            game.effort[seat].add(effort);
+            game.by_move.extend(own_row);
             game.clocks[seat].charge(spent);
             game.plies += 1;
         }

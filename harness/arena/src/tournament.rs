@@ -1,23 +1,24 @@
 //! A plan, bound to its games and engines.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use parlour_rules::text::quoted;
 use parlour_rules::{AnyGame, AnyOracle, EngineFactory, Error, Result, Spec, Stop};
 
 use crate::adjudicator::usual_rules;
-use crate::board::Board;
 use crate::journal::{
-    EngineFiles, EngineSetup, Format, GameSetup, Protocol, Schedule, Setup, TimeControl,
+    EngineFiles, EngineSetup, Format, GameSetup, Schedule, Setup, TimeControl, Ungraded,
     named_files,
 };
 use crate::openings::Openings;
+use crate::outside::check_describes;
 use crate::plan::{EnginePlan, GamePlan, OpeningSource};
 use crate::{Host, Plan, RecordedOpenings};
 
 const DEFAULT_ROUNDS: u64 = 10;
-const DEFAULT_SPRT_ROUNDS: u64 = 100_000;
+pub(crate) const DEFAULT_SPRT_ROUNDS: u64 = 100_000;
 
 /// What the default watchdog allows beyond the longest time that any engine was given.
 const TIMEOUT_SLACK: Duration = Duration::from_secs(30);
@@ -42,10 +43,11 @@ pub struct Tournament {
 }
 
 /// All that it takes to play one of the games.
+#[derive(Clone)]
 pub(crate) struct PreparedGame {
     pub(crate) game: AnyGame,
     pub(crate) oracle: Option<AnyOracle>,
-    pub(crate) openings: Option<Openings>,
+    pub(crate) openings: Option<Arc<Openings>>,
     /// For each engine that is built in and plays here.
     pub(crate) factories: Vec<Option<EngineFactory>>,
 }
@@ -56,6 +58,9 @@ impl Tournament {
     /// # Errors
     /// If a spec or an opening is wrong, an engine cannot play one of its games, or no two meet.
     pub fn new(plan: Plan, host: &dyn Host, stop: &Stop) -> Result<Self> {
+        if let Some(tuned) = plan.engines.iter().find_map(|engine| engine.tuned.as_ref()) {
+            return Err(Error::input("this file is for `parlour tune`").at(&tuned.place));
+        }
         // Solving comes last, so that a typo is reported at once.
         let mut found: Vec<(AnyGame, GameSetup, Option<RecordedOpenings>)> = Vec::new();
         for entry in &plan.games {
@@ -77,9 +82,14 @@ impl Tournament {
             }
             let prepared = PreparedGame::new(entry, game, recorded, &setup, &plan, host, stop)?;
             setup.graded = prepared.oracle.is_some() && entry.grade != Some(false);
+            setup.ungraded = (!setup.graded).then(|| match entry.grade {
+                _ if host.has_secrets(&prepared.game) => Ungraded::Secrets,
+                Some(false) => Ungraded::TurnedOff,
+                _ => Ungraded::Slow,
+            });
             setup.table = entry.table.as_ref().map(|table| table.value.clone());
             setup.opening_keys.extend(entry.openings.iter().flat_map(|plan| plan.value.keys()));
-            setup.openings = prepared.openings.as_ref().map(Openings::describe);
+            setup.openings = prepared.openings.as_deref().map(Openings::describe);
             games.push(prepared);
             setups.push(setup);
         }
@@ -116,6 +126,7 @@ impl Tournament {
             rounds: plan.rounds.unwrap_or(rounds),
             timeout: plan.timeout.unwrap_or(longest + TIMEOUT_SLACK),
             time_margin: plan.time_margin,
+            moves: plan.moves,
             games: setups,
             engines,
         };
@@ -131,6 +142,20 @@ impl Tournament {
             engine_sources,
             folder,
             log,
+        })
+    }
+
+    /// The same with another `setup`, of one `game` and no more engines.
+    pub(crate) fn with(&self, setup: Setup, game: PreparedGame) -> Result<Self> {
+        Ok(Self {
+            schedule: Schedule::new(&setup)?,
+            setup,
+            games: vec![game],
+            engine_places: self.engine_places.clone(),
+            skipped: Vec::new(),
+            engine_sources: EngineFiles::default(),
+            folder: self.folder.clone(),
+            ..*self
         })
     }
 
@@ -156,7 +181,7 @@ impl PreparedGame {
         host: &dyn Host,
         stop: &Stop,
     ) -> Result<Self> {
-        let factory = |engine: &EnginePlan| {
+        let seat = |engine: &EnginePlan| {
             if setup.absent.contains(&engine.setup.name) {
                 return Ok(None);
             }
@@ -165,15 +190,13 @@ impl PreparedGame {
                     format!("only built-in engines can play {}, which has secrets", setup.label);
                 return Err(Error::input(cause).at(&engine.place));
             }
-            if engine.setup.program.as_ref().is_some_and(|one| one.protocol == Protocol::Gtp) {
-                Board::of(&game).map_err(|error| error.at(&engine.place))?;
+            if let Some(program) = &engine.setup.program {
+                check_describes(program.protocol, &game)
+                    .map_err(|error| error.at(&engine.place))?;
             }
-            let built = engine.setup.spec.as_ref().map(|spec| {
-                host.engine(&game, with_depth(&engine.setup, host).as_ref().unwrap_or(spec))
-            });
-            built.transpose().map_err(|error| error.at(&engine.place))
+            factory(&engine.setup, &game, host).map_err(|error| error.at(&engine.place))
         };
-        let factories = plan.engines.iter().map(factory).collect::<Result<_>>()?;
+        let factories = plan.engines.iter().map(seat).collect::<Result<_>>()?;
 
         let balanced = entry.openings.as_ref().filter(|openings| openings.value.balanced);
         let oracle = match (balanced, entry.grade) {
@@ -190,8 +213,18 @@ impl PreparedGame {
             Openings::new(&openings.value, recorded, &game, oracle.as_ref(), plan.seed, stop)
                 .map_err(|error| error.at(&openings.place))
         });
-        Ok(Self { openings: openings.transpose()?, game, oracle, factories })
+        Ok(Self { openings: openings.transpose()?.map(Arc::new), game, oracle, factories })
     }
+}
+
+/// `None` for an outside engine.
+pub(crate) fn factory(
+    engine: &EngineSetup,
+    game: &AnyGame,
+    host: &dyn Host,
+) -> Result<Option<EngineFactory>> {
+    let build = |spec| host.engine(game, with_depth(engine, host).as_ref().unwrap_or(spec));
+    engine.spec.as_ref().map(build).transpose()
 }
 
 /// The spec of a built-in engine that takes the depth of its time control, and has none of its own.

@@ -54,9 +54,10 @@ fn overstep(engine: &EngineSetup) -> Option<String> {
 
 fn idle_sweep(engine: &EngineSetup) -> Option<String> {
     let sweep = engine.sweep.as_ref()?;
-    let key = sweep.key.to_lowercase();
-    let of_time = ["nodes", "move_time", "clock"].contains(&&*key);
-    (of_time && has_budget(engine.spec.as_ref()?)).then(|| {
+    let keys = [&sweep.key].into_iter().chain(sweep.second.iter().map(|(key, _)| key));
+    let of_time = |key: &String| ["nodes", "move_time", "clock"].contains(&key.as_str());
+    let key = keys.map(|key| key.to_lowercase()).find(of_time)?;
+    has_budget(engine.spec.as_ref()?).then(|| {
         let name = quoted(&sweep.family);
         format!("the sweep over {key} cannot change {name}, which keeps to the budget in its spec")
     })

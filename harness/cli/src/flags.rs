@@ -59,6 +59,15 @@ pub(crate) struct RatingArgs {
     /// Drawn games credited to each engine; 0 gives the plain maximum-likelihood fit
     #[arg(long, value_name = "N", default_value_t, allow_negative_numbers = true)]
     pub(crate) prior: Prior,
+    /// Rate this engine 0, and give every interval for the difference from it
+    #[arg(long, value_name = "ENGINE")]
+    pub(crate) anchor: Option<String>,
+    /// Leave the titles and notes out of the plots
+    #[arg(long)]
+    pub(crate) bare: bool,
+    /// Also write the tables as LaTeX, in DIR/latex
+    #[arg(long)]
+    pub(crate) latex: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

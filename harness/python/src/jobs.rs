@@ -12,7 +12,8 @@ use parlour::tools::learning::{self, catch_abandoned};
 use parlour::tools::parse_duration;
 use parlour::{
     AnalyseRequest, AuditRequest, CheckRequest, Event, Parlour, Picture, RateRequest,
-    ReportRequest, SolveRequest, Start, TableRequest, TournamentRequest, VerifyRequest,
+    ReportRequest, SolveRequest, Start, TableRequest, TournamentRequest, TuneRequest,
+    VerifyRequest,
 };
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -29,6 +30,9 @@ const TICK: Duration = Duration::from_millis(50);
 /// After Ctrl-C a job has this long to end. One that is stuck in a user's function is then left behind.
 const GRACE: Duration = Duration::from_secs(2);
 const STACK_BYTES: usize = 8 << 20;
+
+/// The prior, the anchor, and whether plots are bare and tables also LaTeX.
+type Rating = (Option<f64>, Option<String>, bool, bool);
 
 /// Keeps the interpreter's state for a thread throughout its `work`. Making one costs more than most calls.
 fn with_thread_state(work: Box<dyn FnOnce() + Send + '_>) {
@@ -290,15 +294,29 @@ impl Jobs {
         })
     }
 
+    fn tune(
+        &self,
+        py: Python<'_>,
+        file: PathBuf,
+        out: Option<PathBuf>,
+        rounds: Option<u64>,
+        confirm: bool,
+    ) -> PyResult<String> {
+        let mut request = TuneRequest::new(file);
+        (request.out, request.rounds, request.confirm) = (out, rounds, confirm);
+        self.json(py, move |parlour| parlour.tune(&request))
+    }
+
     fn report(
         &self,
         py: Python<'_>,
         folder: PathBuf,
         shards: Vec<PathBuf>,
-        prior: Option<f64>,
+        rating: Rating,
     ) -> PyResult<String> {
         let mut request = ReportRequest::new(folder);
-        (request.shards, request.prior) = (shards, prior);
+        request.shards = shards;
+        (request.prior, request.anchor, request.bare, request.latex) = rating;
         self.json(py, move |parlour| parlour.report(&request))
     }
 
@@ -307,10 +325,12 @@ impl Jobs {
         py: Python<'_>,
         file: PathBuf,
         columns: (String, String, String),
-        prior: Option<f64>,
+        out: Option<PathBuf>,
+        rating: Rating,
     ) -> PyResult<String> {
         let mut request = RateRequest::new(file);
-        ((request.first, request.second, request.result), request.prior) = (columns, prior);
+        ((request.first, request.second, request.result), request.out) = (columns, out);
+        (request.prior, request.anchor, request.bare, request.latex) = rating;
         self.json(py, move |parlour| parlour.rate(&request))
     }
 

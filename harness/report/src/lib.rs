@@ -9,6 +9,8 @@
 
 mod csv_files;
 pub mod drawing;
+mod file_names;
+mod latex;
 mod numbers;
 mod options;
 pub mod pages;
@@ -16,11 +18,14 @@ pub mod panels;
 pub mod pictures;
 mod plots;
 mod rate;
+mod rated;
+mod rating_tables;
 mod sections;
 mod standings;
 mod summary;
 mod table;
 mod tally;
+mod tuning;
 
 use std::path::Path;
 
@@ -28,22 +33,25 @@ pub use options::Options;
 use parlour_arena::journal::Journal;
 use parlour_files::{write_atomically, write_json};
 use parlour_rules::{AnyGame, Result};
-pub use rate::{Columns, Ratings, rate};
-use rayon::prelude::*;
+pub use rate::{Columns, Ratings, rate, rate_into};
 pub use summary::Summary;
 use tally::Tally;
+pub use tuning::write_tuning;
 
-/// The files that [`write()`] may replace, besides the pictures in `plots/`.
-pub const FILES: &[&str] = &[
-    "games.csv",
+/// The files that both [`write()`] and [`rate_into`] may replace.
+pub const RATING_FILES: &[&str] = &[
     "standings.csv",
     "crosstable.csv",
-    "openings.csv",
-    "grading.csv",
-    "mistakes.csv",
-    "summary.json",
+    "differences.csv",
+    "by-game.csv",
+    "plot-keys.csv",
     "report.html",
+    "plots/*.svg",
+    "plots/*.png",
 ];
+/// The others that [`write()`] may replace.
+pub const RUN_FILES: &[&str] =
+    &["games.csv", "openings.csv", "grading.csv", "mistakes.csv", "effort.csv", "summary.json"];
 
 /// Writes every output of the run in `folder`, from its journal alone. `rules` finds a game by its
 /// spec, so that the page can draw its boards.
@@ -56,7 +64,7 @@ pub fn write(
     rules: &dyn Fn(&str) -> Option<AnyGame>,
 ) -> Result<Summary> {
     let journal = Journal::open(folder)?;
-    let mut sample = pages::Sample::new(&journal.setup);
+    let (mut sample, mut has_moves) = (pages::Sample::new(&journal.setup), journal.setup.moves);
     let mut summary = write_atomically(&folder.join("games.csv"), |out| {
         let mut games = csv_files::Games::new(out)?;
         let mut tally = Tally::new(&journal.setup);
@@ -64,18 +72,20 @@ pub fn write(
             options.stop.check()?;
             tally.add(fixture, record);
             sample.offer(fixture, record);
-            games.add(&journal.setup.games[fixture.game].label, record)
+            has_moves |= !record.by_move.is_empty();
+            games.add(&journal.setup.games[fixture.game], record)
         })?;
-        let summary = Summary::new(&journal, tally, options.prior)?;
+        let summary = Summary::new(&journal, tally, options)?;
         games.finish().map(|()| summary)
     })?;
-    summary.warnings = csv_files::write_tables(folder, &summary)?.into_iter().collect();
+    let moves = has_moves.then_some(&journal);
+    summary.warnings = csv_files::write_tables(folder, &summary, moves, &options.stop)?;
     write_json(&folder.join("summary.json"), &summary)?;
-    let plots = plots::all(&summary);
-    plots.par_iter().try_for_each(|plot| {
-        options.stop.check()?;
-        plot.figure.save(&folder.join("plots").join(&plot.name))
-    })?;
+    let plots = plots::of_run(&summary, options);
+    summary.rated().write(folder, &plots, options)?;
+    if options.latex {
+        latex::write_grading(folder, &summary)?;
+    }
     let replays = pages::Replays::new(sample, &journal.setup, rules, &options.stop)?;
     write_atomically(&folder.join("report.html"), |out| {
         pages::write_report(out, &summary, &plots, &replays)

@@ -23,6 +23,11 @@ pub(crate) fn percent(share: Option<f64>) -> String {
     }
 }
 
+/// Such as `p = 0.031`.
+pub(crate) fn p_value(p: f64) -> String {
+    if p < 0.001 { "p < 0.001".into() } else { format!("p = {p:.3}") }
+}
+
 /// Such as `12,345`.
 pub(crate) fn grouped(count: u64) -> String {
     match count {

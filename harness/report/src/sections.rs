@@ -2,10 +2,13 @@
 
 use std::fmt::{self, Display};
 
+use parlour_rules::text::printable;
 use parlour_stats::{Hypothesis, Prior, SprtModel};
 
-use crate::numbers::{counted, elo_and_interval, elo_in_words, fixed, grouped, percent, share};
-use crate::standings::{Standing, Standings};
+use crate::numbers::{counted, elo_in_words, fixed, grouped, p_value, percent, share};
+use crate::rated::Rated;
+use crate::rating_tables;
+use crate::standings::Standings;
 use crate::summary::{
     EngineGrades, GameSummary, Grading, HeadToHead, Lengths, SequentialTest, Summary,
 };
@@ -13,7 +16,7 @@ use crate::table::{Block, Section, TextTable};
 
 impl Display for Summary {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let sections = self.games.iter().map(game).chain(overall(self));
+        let sections = self.games.iter().map(game).chain(overall(&self.rated()));
         for section in sections.chain(self.sprt.as_ref().map(sequential_test)) {
             writeln!(formatter, "{section}")?;
         }
@@ -25,18 +28,24 @@ impl Display for Summary {
 pub(crate) fn preamble(summary: &Summary) -> Vec<String> {
     let (played, scheduled) = (grouped(summary.played), counted(summary.scheduled, "game"));
     let unfinished = format!("The run is unfinished: {played} of {scheduled} played.");
-    let lines = [(!summary.finished).then_some(unfinished), Some(method(summary.prior))];
+    let lines = [
+        (!summary.finished).then_some(unfinished),
+        Some(method(summary.prior, summary.overall.anchor.as_deref())),
+    ];
     let changes = summary.changed_files.iter().map(|changed| format!("Warning: {changed}."));
     changes.chain(lines.into_iter().flatten()).collect()
 }
 
-pub(crate) fn method(prior: Prior) -> String {
+pub(crate) fn method(prior: Prior, anchor: Option<&str>) -> String {
     let prior = match prior.draws() {
         0.0 => "no prior".into(),
         1.0 => "a prior of 1 drawn game per engine".into(),
         draws => format!("a prior of {draws} drawn games per engine"),
     };
-    format!("Ratings have mean 0, allow for the first-move advantage, and use {prior}.")
+    let origin = anchor.map_or("have mean 0".into(), |anchor| {
+        format!("are differences from the anchor, {}", printable(anchor))
+    });
+    format!("Ratings {origin}, allow for the first-move advantage, and use {prior}.")
 }
 
 pub(crate) fn game(game: &GameSummary) -> Section {
@@ -48,7 +57,12 @@ pub(crate) fn game(game: &GameSummary) -> Section {
     );
     section.blocks.insert(1, Block::Line(line));
     section.blocks.extend(game.head_to_head.iter().flat_map(head_to_head));
-    section.blocks.extend(game.grading.iter().flat_map(grading));
+    section.blocks.extend(game.grading.iter().flat_map(|grading| {
+        [Block::Heading("Moves graded against perfect play".into()), Block::Table(grades(grading))]
+    }));
+    section
+        .blocks
+        .extend(game.ungraded.map(|why| Block::Line(format!("The moves are not graded: {why}."))));
     section.blocks.extend((game.rescored > 0).then(|| {
         Block::Note(format!(
             "The referee stopped {} with another margin than the solver's, for which endless play \
@@ -68,31 +82,29 @@ pub(crate) fn game(game: &GameSummary) -> Section {
 }
 
 /// `None` where there is only one game, whose standings these would repeat.
-pub(crate) fn overall(summary: &Summary) -> Option<Section> {
-    (summary.games.len() > 1).then(|| standings("Overall", &summary.overall))
+pub(crate) fn overall(rated: &Rated<'_>) -> Option<Section> {
+    let by_game = rating_tables::by_game(rated)?;
+    let mut section = standings("Overall", rated.overall);
+    section.blocks.extend([Block::Heading("Elo by game".into()), Block::Table(by_game)]);
+    Some(section)
 }
 
 pub(crate) fn standings(title: &str, standings: &Standings) -> Section {
-    let cells = |row: &Standing| {
-        let (record, [elo, interval]) = (row.record, elo_and_interval(row.rating));
-        let counts = [record.games(), record.wins, record.draws, record.losses, row.forfeits];
-        let rated = [row.part.to_string(), row.rank.to_string(), row.engine.clone(), elo, interval];
-        let margin = row.mean_margin.map_or("-".into(), |margin| fixed(margin, 2));
-        rated.into_iter().chain([percent(record.score()), margin]).chain(counts.map(grouped))
-    };
-    let titles =
-        "Part,#,Engine,Elo,95% interval,Score,Mean margin,Games,Wins,Draws,Losses,Forfeits"
-            .split(',');
-    let table = TextTable::new(titles, &[2], standings.rows.iter().map(cells))
-        .with_column_if(standings.has_parts(), "Part")
-        .with_column_if(standings.rows.iter().any(|row| row.mean_margin.is_some()), "Mean margin")
-        .with_column_if(standings.rows.iter().any(|row| row.forfeits > 0), "Forfeits");
-
-    let mut blocks = vec![Block::Table(table)];
+    let mut blocks = vec![Block::Table(rating_tables::standings(standings))];
     blocks.extend(standings.first_moves.iter().map(|first_move| {
         let several = standings.first_moves.len() > 1;
         let game = if several { format!(" at {}", first_move.game) } else { String::new() };
         Block::Line(format!("First-move advantage{game}, in Elo: {}.", first_move.in_words()))
+    }));
+    blocks.extend(standings.comparisons.goodness_of_fit.filter(|test| test.fits).map(|test| {
+        Block::Line(format!(
+            "The results show no departure from one rating for each engine ({}).",
+            p_value(test.p)
+        ))
+    }));
+    blocks.extend(standings.needs_nash().then(|| {
+        let line = "The Nash weights are the mix of engines that none outscored; a Nash score is against that mix.";
+        Block::Line(line.into())
     }));
     blocks.extend(standings.notes.iter().cloned().map(Block::Note));
     Section { title: format!("{title} ({})", counted(standings.games(), "game")), blocks }
@@ -115,7 +127,7 @@ fn head_to_head(head_to_head: &HeadToHead) -> Vec<Block> {
     ]
 }
 
-fn grading(grading: &Grading) -> [Block; 2] {
+pub(crate) fn grades(grading: &Grading) -> TextTable {
     let of = |part, whole| match share(part, whole) {
         None => "-".into(),
         share => format!("{} of {}", percent(share), grouped(whole)),
@@ -142,10 +154,9 @@ fn grading(grading: &Grading) -> [Block; 2] {
     ];
     let any_points = grading.engines.iter().any(|row| row.points_lost.is_some());
     let any_draws = grading.engines.iter().any(|row| row.moves_in_drawn > 0);
-    let table = TextTable::new(titles, &[0], grading.engines.iter().map(cells))
+    TextTable::new(titles, &[0], grading.engines.iter().map(cells))
         .with_column_if(any_draws, "Draws thrown")
-        .with_column_if(any_points, "Points lost a move");
-    [Block::Heading("Moves graded against perfect play".into()), Block::Table(table)]
+        .with_column_if(any_points, "Points lost a move")
 }
 
 pub(crate) fn sequential_test(test: &SequentialTest) -> Section {

@@ -24,6 +24,8 @@ pub struct AlphaBeta<G: Game> {
     endgames: Option<Arc<dyn Oracle<G>>>,
     searches: Vec<Search<G>>,
     iterations: u64,
+    /// Of the last finished depth.
+    score: Option<i32>,
 }
 
 impl<G: Game> AlphaBeta<G> {
@@ -42,6 +44,7 @@ impl<G: Game> AlphaBeta<G> {
             endgames,
             searches: Vec::new(),
             iterations: 0,
+            score: None,
         }
     }
 }
@@ -60,11 +63,17 @@ impl<G: Game> Engine<G> for AlphaBeta<G> {
                 search.run(&task, state, rng, meter)
             });
         self.iterations = findings.iter().map(|found| found.positions).sum();
-        Ok(conclude(findings).unwrap_or_else(|| game.random_move(state, turn.rng, &mut Vec::new())))
+        let chosen;
+        (self.score, chosen) = conclude(findings);
+        Ok(chosen.unwrap_or_else(|| game.random_move(state, turn.rng, &mut Vec::new())))
     }
 
     fn iterations(&self) -> Option<u64> {
         Some(self.iterations)
+    }
+
+    fn score(&self) -> Option<String> {
+        self.score.map(scores::text)
     }
 }
 
@@ -88,10 +97,10 @@ fn stopping_positions<G: Game>(
     (earlier == *state).then(|| counts.into_keys().collect())
 }
 
-/// The best move at the greatest depth that all threads have reached.
-fn conclude<M: Clone>(mut findings: Vec<Findings<M>>) -> Option<M> {
+/// The score and the best move at the greatest depth that all threads have reached.
+fn conclude<M: Clone>(mut findings: Vec<Findings<M>>) -> (Option<i32>, Option<M>) {
     if let [only] = &mut findings[..] {
-        return only.latest.take();
+        return (only.by_depth.last().map(|(score, _)| *score), only.latest.take());
     }
     let unsettled = findings.iter().filter(|found| !found.is_final);
     let depths = unsettled.map(|found| found.by_depth.len().max(1)).min().unwrap_or(usize::MAX);
@@ -99,5 +108,5 @@ fn conclude<M: Clone>(mut findings: Vec<Findings<M>>) -> Option<M> {
         true => found.by_depth.last(),
         false => found.by_depth.get(depths - 1),
     });
-    choices.max_by_key(|(score, _)| score).map(|(_, chosen)| chosen.clone())
+    choices.max_by_key(|(score, _)| score).cloned().unzip()
 }

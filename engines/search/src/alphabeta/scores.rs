@@ -39,6 +39,14 @@ pub(super) fn distance(score: i32) -> Option<u32> {
     (score.abs() >= SLOWEST_WIN).then(|| (WIN_AT_THE_ROOT - score.abs()) as u32)
 }
 
+/// `M3` or `-M3` for a win or a loss in so many plies, and otherwise hundredths.
+pub(super) fn text(score: i32) -> String {
+    match distance(score) {
+        Some(plies) => format!("{}M{plies}", if score < 0 { "-" } else { "" }),
+        None => (score % WIN_ON_POINTS).to_string(),
+    }
+}
+
 /// The score as seen from `plies` nearer to the end, which may be negative.
 pub(super) fn nearer(score: i32, plies: i32) -> i32 {
     distance(score).map_or(score, |_| score + score.signum() * plies)

@@ -35,6 +35,7 @@ use crate::{Parlour, Start};
 
 pub const STARTER_TOURNAMENT: &str = include_str!("starter_tournament.toml");
 pub const STARTER_CLAIMS: &str = include_str!("starter_claims.toml");
+pub const STARTER_TUNING: &str = include_str!("starter_tuning.toml");
 
 /// A name, a summary and keys.
 pub type Entry<'a> = (&'a str, &'a str, &'a [Key]);

@@ -3,6 +3,8 @@
 use parlour_rules::{Evaluation, Outcome, Player, Value};
 use serde::{Deserialize, Serialize};
 
+use super::effort::{Effort, MoveEffort};
+
 /// One finished game.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct GameRecord {
@@ -34,6 +36,12 @@ pub struct GameRecord {
     /// The truth about each position, where the game is solved.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub grading: Option<Grading>,
+    /// What each side's moves cost. The first release did not record it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub effort: Option<[Effort; 2]>,
+    /// The same for each move after the opening, if the run asks for its [`moves`](super::Setup::moves).
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub by_move: Vec<MoveEffort>,
 }
 
 fn is_zero(count: &u32) -> bool {
@@ -56,6 +64,8 @@ impl GameRecord {
             moves: String::new(),
             fault: None,
             grading: None,
+            effort: None,
+            by_move: Vec::new(),
         }
     }
 

@@ -28,14 +28,17 @@
 //! ```
 
 mod checksum;
+mod effort;
 mod engine_files;
 mod game;
 mod reader;
 mod schedule;
 mod setup;
 mod time;
+mod tuning;
 mod writer;
 
+pub use effort::{Effort, MoveEffort};
 pub use engine_files::{ChangedFile, EngineFiles};
 pub(crate) use engine_files::{Digests, named_files};
 pub use game::{Fault, GameRecord, GameResult, GradedMove, Grading, Reason, first_moves};
@@ -45,9 +48,11 @@ pub use schedule::{Fixture, Schedule};
 use serde::{Deserialize, Serialize};
 pub use setup::{
     Columns, EngineSetup, Format, GameSetup, Program, Protocol, Setup, SprtSetup, SwapMeaning,
-    Sweep, Verdict,
+    Sweep, Ungraded, Verdict,
 };
 pub use time::TimeControl;
+pub use tuning::Parameter;
+pub(crate) use tuning::{Step, TuningSetup, read_tuning};
 pub use writer::{JournalWriter, encode_game};
 
 /// What the journal is called in a run's folder.
@@ -63,6 +68,8 @@ enum Line<S = Box<SetupLine>, G = GameRecord> {
     Setup(S),
     Game(G),
     Verdict(Verdict),
+    Tuning(Box<TuningSetup>),
+    Step(Step),
 }
 
 /// The files stand apart from the setup, as a change to them contradicts nothing.

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use parlour_files::{decode, record_input};
 use parlour_rules::text::quoted;
-use parlour_rules::{Error, Result, bail_if, sort_by_key};
+use parlour_rules::{Error, Result, bail, bail_if, sort_by_key};
 
 use super::{
     EngineFiles, FILE_NAME, Fixture, GameRecord, Line, Schedule, Setup, SetupLine, VERSION,
@@ -75,6 +75,9 @@ impl Journal {
                     Line::Setup(latest) => setup = Some(*latest),
                     Line::Verdict(reached) => verdict = Some(reached),
                     Line::Game(_) | Line::ParlourJournal { .. } => {}
+                    Line::Tuning(_) | Line::Step(_) => {
+                        bail!("this is the journal of a tuning, which only `parlour tune` reads")
+                    }
                 }
             }
             Ok(())
@@ -168,7 +171,7 @@ pub(crate) fn describe(record: &GameRecord) -> String {
     format!("{first} against {second} in round {} of {game}", record.round)
 }
 
-fn check_header(text: &[u8]) -> Result<()> {
+pub(super) fn check_header(text: &[u8]) -> Result<()> {
     match parse(decode(text).as_bytes()) {
         Ok(Line::ParlourJournal { version: VERSION }) => Ok(()),
         Ok(Line::ParlourJournal { version }) => Err(Error::input(format_args!(
@@ -179,7 +182,7 @@ fn check_header(text: &[u8]) -> Result<()> {
 }
 
 /// Another program may have laid the line out anew, so one whose bytes fail is judged by its content.
-fn check_sum(text: &[u8]) -> Result<()> {
+pub(super) fn check_sum(text: &[u8]) -> Result<()> {
     let Some(stated) = checksum::verified(text).is_none().then(|| checksum::stated(text)).flatten()
     else {
         return Ok(());
@@ -188,6 +191,8 @@ fn check_sum(text: &[u8]) -> Result<()> {
         Line::Setup(setup) => writer::encoded(&Line::Setup(&setup)),
         Line::Game(record) => writer::encoded(&Line::Game(&record)),
         Line::Verdict(verdict) => writer::encoded(&Line::Verdict(verdict)),
+        Line::Tuning(tuning) => writer::encoded(&Line::Tuning(tuning)),
+        Line::Step(step) => writer::encoded(&Line::Step(step)),
         Line::ParlourJournal { .. } => Vec::new(),
     };
     bail_if!(
@@ -198,7 +203,7 @@ fn check_sum(text: &[u8]) -> Result<()> {
 }
 
 /// Not generic, so that the deserialiser is compiled once and not for each caller of `visit`.
-fn parse(text: &[u8]) -> Result<Line> {
+pub(super) fn parse(text: &[u8]) -> Result<Line> {
     serde_json::from_slice(text).map_err(|error| {
         let message = error.to_string();
         let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
@@ -220,7 +225,7 @@ fn for_each_game(
 
 /// Shows `each` the offset and text of the whole lines within `length` bytes, and returns where they
 /// end.
-fn for_each_line(
+pub(super) fn for_each_line(
     path: &Path,
     length: u64,
     mut each: impl FnMut(u64, &[u8]) -> Result<()>,

@@ -32,6 +32,9 @@ pub struct Setup {
     /// How far an engine may overstep its time control.
     #[serde(with = "readable")]
     pub time_margin: Duration,
+    /// Whether each move's time, nodes and score are recorded.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub moves: bool,
     /// The games, in schedule order.
     pub games: Vec<GameSetup>,
     /// The engines, in schedule order.
@@ -113,6 +116,9 @@ pub struct GameSetup {
     pub spec: String,
     /// Whether the game is solved, so that its records carry a [`Grading`](super::Grading).
     pub graded: bool,
+    /// Why it is not.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ungraded: Option<Ungraded>,
     /// The file that took the place of the solver, as it was written.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub table: Option<String>,
@@ -136,6 +142,18 @@ impl GameSetup {
     pub fn new(label: &str, spec: &str) -> Self {
         Self { label: label.into(), spec: spec.into(), ..Self::default() }
     }
+}
+
+/// Why a game is not graded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Ungraded {
+    /// The tournament says `grade = false`.
+    TurnedOff,
+    /// No solver answers in a moment.
+    Slow,
+    /// It is a game of hidden information.
+    Secrets,
 }
 
 /// One competitor.
@@ -179,7 +197,7 @@ pub struct Program {
     pub protocol: Protocol,
     /// Lines sent after the handshake.
     pub init: Vec<String>,
-    /// UGI options, in the order in which they are sent.
+    /// Options, in the order in which they are sent.
     pub options: IndexMap<String, String>,
     /// How a GTP engine is told of a swap.
     pub swap: SwapMeaning,
@@ -225,6 +243,10 @@ pub enum Protocol {
     Ugi,
     /// The Go Text Protocol, as Hex programs speak it.
     Gtp,
+    /// The Universal Chess Interface, as Morris and Oware programs speak it.
+    Uci,
+    /// The protocol of Piskvork and the Gomocup.
+    Gomocup,
 }
 
 impl FromStr for Protocol {
@@ -234,7 +256,9 @@ impl FromStr for Protocol {
         match &*text.trim().to_ascii_lowercase() {
             "ugi" => Ok(Self::Ugi),
             "gtp" => Ok(Self::Gtp),
-            _ => Err(unknown_name("protocol", text, ["ugi", "gtp"])),
+            "uci" => Ok(Self::Uci),
+            "gomocup" => Ok(Self::Gomocup),
+            _ => Err(unknown_name("protocol", text, ["ugi", "gtp", "uci", "gomocup"])),
         }
     }
 }
@@ -244,6 +268,8 @@ impl Display for Protocol {
         formatter.pad(match self {
             Self::Ugi => "UGI",
             Self::Gtp => "GTP",
+            Self::Uci => "UCI",
+            Self::Gomocup => "Gomocup's protocol",
         })
     }
 }
@@ -270,11 +296,14 @@ pub struct Sweep {
     pub key: String,
     /// The value as written: a number, a duration or any other text.
     pub value: String,
+    /// The other key and its value, in a sweep over two.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub second: Option<(String, String)>,
 }
 
 impl Sweep {
     /// A place in a sweep.
     pub fn new(family: &str, key: &str, value: &str) -> Self {
-        Self { family: family.into(), key: key.into(), value: value.into() }
+        Self { family: family.into(), key: key.into(), value: value.into(), second: None }
     }
 }

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use parlour_rules::{Error, Result};
 
 use super::{
-    EngineFiles, FILE_NAME, GameRecord, Line, Setup, SetupLine, VERSION, Verdict, checksum,
+    EngineFiles, FILE_NAME, GameRecord, Line, Setup, SetupLine, Step, TuningSetup, VERSION,
+    Verdict, checksum,
 };
 
 /// The right to add to a journal, which one process holds at a time.
@@ -56,6 +57,14 @@ impl JournalWriter {
     /// If the system refuses the write.
     pub fn append_verdict(&mut self, verdict: Verdict) -> Result<()> {
         self.append(&encoded(&Line::Verdict(verdict)))
+    }
+
+    pub(crate) fn append_tuning(&mut self, tuning: TuningSetup) -> Result<()> {
+        self.append(&encoded(&Line::Tuning(tuning.into())))
+    }
+
+    pub(crate) fn append_step(&mut self, step: &Step) -> Result<()> {
+        self.append(&encoded(&Line::Step(step.clone())))
     }
 
     /// Appends whole lines, as from [`encode_game`].

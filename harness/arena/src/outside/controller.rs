@@ -1,8 +1,9 @@
-//! What GTP and UGI have in common.
+//! What the protocols have in common.
 
 use parlour_rules::AnyGame;
 
 use super::process::Exchange;
+use super::search_info::SearchInfo;
 use crate::entrant::{Attempt, Request};
 use crate::journal::{Program, TimeControl};
 
@@ -38,4 +39,9 @@ pub(super) trait Controller: Send {
         request: Request<'_>,
         text: &mut String,
     ) -> Attempt<()>;
+
+    /// What the engine said of its last move.
+    fn info(&self) -> Option<&SearchInfo> {
+        None
+    }
 }

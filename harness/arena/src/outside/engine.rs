@@ -2,17 +2,28 @@
 
 use std::time::{Duration, Instant};
 
-use parlour_rules::{AnyGame, Reply, Stop};
+use parlour_rules::{AnyGame, Position, Reply, Result, Stop};
 
 use super::controller::Controller;
+use super::gomocup::{self, Gomocup};
 use super::gtp::Gtp;
 use super::process::{Exchange, Launch, Process};
 use super::ugi::Ugi;
+use crate::board::Board;
 use crate::entrant::{Attempt, Entrant, Request};
 use crate::journal::{Protocol, TimeControl};
 
 /// A program gets at least this long to start, however short the watchdog.
 const START_TIME: Duration = Duration::from_secs(10);
+
+/// Passes if `protocol` has words for the board and the moves of `game`.
+pub(crate) fn check_describes(protocol: Protocol, game: &AnyGame) -> Result<()> {
+    match protocol {
+        Protocol::Ugi | Protocol::Uci => Ok(()),
+        Protocol::Gtp => Board::of(game).map(drop),
+        Protocol::Gomocup => gomocup::Rules::of(game).map(drop),
+    }
+}
 
 pub(crate) struct OutsideEngine {
     launch: Launch,
@@ -23,7 +34,8 @@ pub(crate) struct OutsideEngine {
 impl OutsideEngine {
     pub(crate) fn new(launch: Launch) -> Self {
         let controller: Box<dyn Controller> = match launch.program.protocol {
-            Protocol::Ugi => Box::<Ugi>::default(),
+            Protocol::Ugi | Protocol::Uci => Box::<Ugi>::default(),
+            Protocol::Gomocup => Box::<Gomocup>::default(),
             Protocol::Gtp => Box::<Gtp>::default(),
         };
         Self { launch, controller, process: None }
@@ -57,6 +69,14 @@ impl Entrant for OutsideEngine {
         let reply =
             if text.eq_ignore_ascii_case("resign") { Reply::Resigned } else { Reply::Moved };
         Ok((reply, exchange.spent))
+    }
+
+    fn nodes(&self) -> Option<u64> {
+        self.controller.info()?.nodes
+    }
+
+    fn score(&self, _: &Position, _: &str) -> Option<String> {
+        self.controller.info()?.score.clone()
     }
 
     fn doubts(&mut self, game: &AnyGame, time: TimeControl, stop: &Stop) -> Attempt<Vec<String>> {

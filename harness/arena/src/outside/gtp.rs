@@ -7,7 +7,7 @@ use super::benzene;
 use super::controller::Controller;
 use super::gtp_commands::{ask, either, insist};
 use super::process::Exchange;
-use super::ugi::write_limits;
+use super::ugi::{UGI_SIDES, write_limits};
 use crate::board::{Board, SWAP_WORDS, colour, is_swap};
 use crate::entrant::{Attempt, Failure, Request};
 use crate::journal::{Columns, Program, Reason, SwapMeaning, TimeControl};
@@ -248,7 +248,7 @@ impl Gtp {
             let mut command = String::from("parlour-limits");
             let [first, second] = request.clocks;
             let clocks = if self.flipped { [second, first] } else { request.clocks };
-            write_limits(request.time, clocks, &mut command);
+            write_limits(request.time, clocks, UGI_SIDES, &mut command);
             let _ = ask(engine, &command)?;
         } else if matches!(request.time, TimeControl::Clock { .. }) && self.knows("time_left") {
             let (left, _) = request.clocks[request.position.turn().index()];

@@ -16,7 +16,7 @@ use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use super::guard;
 use super::transcript::{Stream, Transcript};
 use crate::entrant::{Attempt, Failure, too_slow};
-use crate::journal::{Program, Reason};
+use crate::journal::{Program, Protocol, Reason};
 
 /// The longest line or response of an engine, in bytes.
 pub(super) const LINE_LIMIT: usize = 1 << 20;
@@ -122,6 +122,8 @@ pub(super) struct Process {
     scratch: Box<[u8]>,
     line: String,
     transcript: Transcript,
+    /// The line that tells it to leave.
+    pub(super) farewell: &'static str,
 }
 
 impl Process {
@@ -156,6 +158,7 @@ impl Process {
             scratch: vec![0; READ_SIZE].into(),
             line: String::new(),
             transcript,
+            farewell: if launch.program.protocol == Protocol::Gomocup { "END\n" } else { "quit\n" },
         };
         if let Some(input) = &process.input {
             rustix::io::ioctl_fionbio(input, true).map_err(|error| here(error.into()))?;
@@ -257,11 +260,11 @@ impl Process {
         self.transcript.last_lines()
     }
 
-    /// Says `quit`, which both protocols know, and closes the input.
+    /// Tells it to leave, and closes the input.
     pub(super) fn quit(&mut self) {
         if let Some(mut input) = self.input.take() {
-            self.transcript.note(Stream::Input, b"quit");
-            let _ = input.write(b"quit\n");
+            self.transcript.note(Stream::Input, self.farewell.trim_end().as_bytes());
+            let _ = input.write(self.farewell.as_bytes());
         }
     }
 

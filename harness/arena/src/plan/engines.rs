@@ -7,12 +7,15 @@ use parlour_files::{Field, Placed, Table};
 use parlour_rules::text::quoted;
 use parlour_rules::{Error, Result, Spec, bail, bail_if};
 
-use super::time;
-use crate::journal::{Columns, EngineSetup, Program, Protocol, SwapMeaning, Sweep, TimeControl};
+use super::{parameters, time};
+use crate::journal::{
+    Columns, EngineSetup, Parameter, Program, Protocol, SwapMeaning, Sweep, TimeControl,
+};
 
 const ENGINE_LIMIT: usize = 1000;
 const NAME_LIMIT: usize = 1000;
-const KEYS: &[&str] = &["name", "spec", "command", "games", "sweep", "challenger", "deterministic"];
+const KEYS: &[&str] =
+    &["name", "spec", "command", "games", "sweep", "tune", "challenger", "deterministic"];
 const PROGRAM_KEYS: &[&str] = &["protocol", "init", "options", "swap", "columns"];
 
 /// One competitor of a plan.
@@ -25,6 +28,13 @@ pub(crate) struct EnginePlan {
     pub(crate) games: Option<Vec<Placed<String>>>,
     /// Where its name stands, unless that is derived from its spec.
     named_at: Option<String>,
+    pub(crate) tuned: Option<Placed<Vec<Parameter>>>,
+}
+
+impl EnginePlan {
+    pub(crate) fn with_setup(&self, setup: EngineSetup, place: &str) -> Self {
+        Self { setup, place: place.into(), ..self.clone() }
+    }
 }
 
 /// Reads the entries. `time` is for those that have no time control of their own.
@@ -85,7 +95,9 @@ fn read_entry(entry: Field<'_>, table: &Table<'_>, time: TimeControl) -> Result<
         games.list().into_iter().map(|game| Ok(game.placed(game.line()?))).collect()
     })?;
     let named_at = table.get("name").map(Field::place);
-    Ok(EnginePlan { setup, place: kind.place(), games, named_at })
+    table.one_of(&["sweep", "tune"])?;
+    let tuned = table.read("tune", |tune| Ok(tune.placed(parameters::read(tune)?)))?;
+    Ok(EnginePlan { setup, place: kind.place(), games, named_at, tuned })
 }
 
 fn read_program(command: Field<'_>, table: &Table<'_>) -> Result<Program> {
@@ -96,10 +108,9 @@ fn read_program(command: Field<'_>, table: &Table<'_>) -> Result<Program> {
         );
     }
     let protocol = table.read("protocol", |field| field.parsed(str::parse))?.unwrap_or_default();
-    let foreign = if protocol == Protocol::Ugi {
-        table.get("swap").or(table.get("columns"))
-    } else {
-        table.get("options")
+    let foreign = match protocol {
+        Protocol::Gtp => table.get("options"),
+        _ => table.get("swap").or(table.get("columns")),
     };
     if let Some(stray) = foreign {
         return Err(stray.error(format_args!("this is not for an engine that speaks {protocol}")));
@@ -128,41 +139,54 @@ fn read_program(command: Field<'_>, table: &Table<'_>) -> Result<Program> {
     })
 }
 
-fn option_name(field: Field<'_>) -> Result<String> {
+pub(super) fn option_name(field: Field<'_>) -> Result<String> {
     if field.key.trim().is_empty() || field.key.contains(char::is_control) {
         return Err(field.error("a key must be printable text"));
     }
     Ok(field.key.trim().into())
 }
 
-/// One engine for each value of the sweep.
+/// One engine for each value of the sweep's key, or for each pair of values of its two.
 fn expand(family: &EnginePlan, sweep: Field<'_>) -> Result<Vec<EnginePlan>> {
-    let [field] = sweep.entries()?[..] else {
-        return Err(sweep.error("expected one key, as in { iterations = [100, 1000] }"));
-    };
-    let (key, values) = (option_name(field)?, field.list());
-    if !(1..=ENGINE_LIMIT).contains(&values.len()) {
-        return Err(field.error(format_args!("expected from 1 to {ENGINE_LIMIT} values")));
+    let fields = sweep.entries_as_written()?;
+    if !(1..=2).contains(&fields.len()) {
+        return Err(sweep.error("expected one key or two, as in { iterations = [100, 1000] }"));
     }
-    let mut seen = HashSet::new();
-    let member = |field: Field<'_>| {
-        let value = field.line()?;
-        if !seen.insert(value.clone()) {
-            return Err(field.error(format_args!("{} is given twice", quoted(&value))));
+    let (mut members, mut keys) = (vec![family.clone()], HashSet::new());
+    for field in fields {
+        let (key, values) = (option_name(field)?, field.list());
+        bail_if!(!keys.insert(key.to_lowercase()), field.error("the key is given twice"));
+        let most = ENGINE_LIMIT / members.len();
+        if !(1..=most).contains(&values.len()) {
+            return Err(field.error(format_args!("expected from 1 to {most} values")));
         }
-        let mut engine = EnginePlan { place: field.place(), ..family.clone() };
-        set(&mut engine.setup, &key, &value).map_err(|error| error.at(field.place()))?;
-        let name = &family.setup.name;
-        let separator = if name.contains(':') { ',' } else { ':' };
-        engine.setup.name = format!("{name}{separator}{key}={value}");
-        engine.setup.sweep = Some(Sweep::new(name, &key, &value));
-        Ok(engine)
-    };
-    values.into_iter().map(member).collect()
+        let mut seen = HashSet::new();
+        for field in &values {
+            let value = field.line()?;
+            let twice = || field.error(format_args!("{} is given twice", quoted(&value)));
+            bail_if!(!seen.insert(value.clone()), twice());
+        }
+        let pairs = members.iter().flat_map(|base| values.iter().map(move |&value| (base, value)));
+        members = pairs.map(|(base, value)| member(base, &key, value)).collect::<Result<_>>()?;
+    }
+    Ok(members)
+}
+
+fn member(base: &EnginePlan, key: &str, field: Field<'_>) -> Result<EnginePlan> {
+    let (value, name) = (field.line()?, &base.setup.name);
+    let mut engine = base.with_setup(base.setup.clone(), &field.place());
+    set_key(&mut engine.setup, key, &value).map_err(|error| error.at(field.place()))?;
+    let separator = if name.contains(':') { ',' } else { ':' };
+    engine.setup.name = format!("{name}{separator}{key}={value}");
+    match &mut engine.setup.sweep {
+        Some(sweep) => sweep.second = Some((key.into(), value)),
+        unswept => *unswept = Some(Sweep::new(name, key, &value)),
+    }
+    Ok(engine)
 }
 
 /// Gives `key` a value: in the time control, the spec, the program's placeholders or its options.
-fn set(engine: &mut EngineSetup, key: &str, value: &str) -> Result<()> {
+pub(crate) fn set_key(engine: &mut EngineSetup, key: &str, value: &str) -> Result<()> {
     let (lower, placeholder) = (key.to_lowercase(), format!("{{{key}}}"));
     let mut filled = false;
     if let Some(program) = &mut engine.program {
@@ -182,7 +206,7 @@ fn set(engine: &mut EngineSetup, key: &str, value: &str) -> Result<()> {
             bail_if!(spec.get(key).is_some(), "the spec sets this key too");
             *text = spec.with(key, value).to_string();
         }
-        (_, Some(program)) if program.protocol == Protocol::Ugi => {
+        (_, Some(program)) if program.protocol != Protocol::Gtp => {
             program.options.insert(key.into(), value.into());
         }
         _ => {

@@ -2,23 +2,25 @@
 
 mod engines;
 mod games;
+mod parameters;
 mod rewriting;
 mod time;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-pub(crate) use engines::EnginePlan;
+pub(crate) use engines::{EnginePlan, set_key};
 pub(crate) use games::{GamePlan, OpeningPlan, OpeningSource, PLY_CEILING};
 use parlour_files as files;
 use parlour_files::{Document, Field, Table, whole_number};
-use parlour_rules::{Error, Result, parse_duration};
+use parlour_rules::{Error, Result, bail_if, parse_duration};
 use parlour_stats::SprtModel;
 
 use crate::file_name::file_name;
 use crate::journal::{Format, SprtSetup};
 
 const ROUND_LIMIT: u64 = 1_000_000_000_000;
+const BATCH_LIMIT: u64 = 10_000;
 const FILE_LIMIT: usize = 16 << 20;
 const DEFAULT_MARGIN: Duration = Duration::from_millis(100);
 const KEYS: &[&str] = &[
@@ -33,6 +35,9 @@ const KEYS: &[&str] = &[
     "timeout",
     "time_margin",
     "log",
+    "moves",
+    "folder",
+    "batch",
 ];
 
 /// A tournament file, checked as far as can be without knowing any game.
@@ -58,6 +63,9 @@ pub struct Plan {
     pub(crate) timeout: Option<Duration>,
     pub(crate) time_margin: Duration,
     pub(crate) log: bool,
+    pub(crate) moves: bool,
+    /// The rounds of one step of a tuning.
+    pub(crate) batch: Option<u64>,
     pub(crate) games: Vec<GamePlan>,
     pub(crate) engines: Vec<EnginePlan>,
 
@@ -121,6 +129,12 @@ impl Plan {
         let document = Document::parse(text, file.as_deref())?;
         let top = document.root().table(&[KEYS, games::KEYS, time::KEYS])?;
         let folder = path.and_then(Path::parent).unwrap_or(Path::new(""));
+        let elsewhere = top.read("folder", |field| {
+            let folder = folder.join(field.text()?);
+            bail_if!(!folder.is_dir(), field.error("there is no such folder"));
+            Ok(folder)
+        })?;
+        let folder = elsewhere.as_deref().unwrap_or(folder);
         let stem = path.and_then(Path::file_stem).map(|stem| stem.to_string_lossy().into_owned());
         let mut plan = Self {
             name: top.read("name", Field::line)?.or(stem).unwrap_or_else(|| "tournament".into()),
@@ -132,6 +146,8 @@ impl Plan {
                 .read("time_margin", |margin| margin.parsed(time::duration_or_zero))?
                 .unwrap_or(DEFAULT_MARGIN),
             log: top.read("log", Field::flag)?.unwrap_or(false),
+            moves: top.read("moves", Field::flag)?.unwrap_or(false),
+            batch: top.read("batch", |batch| batch.number(1..=BATCH_LIMIT))?,
             games: games::read(&top, folder)?,
             engines: engines::read(&top.list("engine"), time::read(&top)?.unwrap_or_default())?,
 
@@ -149,8 +165,16 @@ impl Plan {
         let sequential = matches!(self.format, Format::Sprt(_));
         if self.games.is_empty() {
             Some("there are no games; list them as in games = [\"SPEC\"]")
+        } else if self.engines.iter().any(|engine| engine.tuned.is_some()) {
+            let is_alone =
+                self.engines.len() + self.games.len() == 2 && self.format != Format::Gauntlet;
+            (!is_alone).then_some("a tuning takes one game and one engine, which plays itself")
         } else if self.engines.len() < 2 {
-            Some("a tournament needs two engines or more, each under [[engine]]")
+            Some(
+                "a tournament needs two engines or more, each under [[engine]], and a tuning one with `tune`",
+            )
+        } else if self.batch.is_some() {
+            Some("`batch` is only for a tuning")
         } else if sequential && (self.engines.len() > 2 || self.games.len() > 1) {
             Some("an SPRT takes exactly two engines and one game")
         } else if self.engines.iter().all(|engine| engine.setup.challenger) {

@@ -1,5 +1,6 @@
 //! A run's setup as a tournament file again.
 
+use std::path::Path;
 use std::time::Duration;
 
 use serde::Serialize;
@@ -68,8 +69,14 @@ fn text(time: Duration) -> String {
 impl Setup {
     /// A tournament file that plays the same games. A sweep is written as its engines.
     pub fn tournament_file(&self) -> String {
+        self.tournament_file_for(None)
+    }
+
+    /// The same, with paths that start at `folder` and not where the file is.
+    pub fn tournament_file_for(&self, folder: Option<&Path>) -> String {
         let mut lines = Lines::default();
         lines.set("name", &self.name);
+        lines.set("folder", folder);
         // TOML's numbers end at 2^63.
         let seed = i64::try_from(self.seed).map_or(self.seed.to_string().into(), Value::from);
         lines.set("seed", seed);
@@ -81,6 +88,7 @@ impl Setup {
         }
         lines.set("timeout", text(self.timeout));
         lines.set("time_margin", text(self.time_margin));
+        lines.set("moves", self.moves.then_some(true));
         self.games.iter().for_each(|game| lines.game(game));
         self.engines.iter().for_each(|engine| lines.engine(engine, &self.games));
         lines.0

@@ -29,7 +29,7 @@ struct Key {
     game: Option<usize>,
 }
 
-pub(super) struct EnginePool<'a> {
+pub(crate) struct EnginePool<'a> {
     tournament: &'a Tournament,
     options: &'a RunOptions,
     out: &'a Path,
@@ -43,7 +43,7 @@ pub(super) struct EnginePool<'a> {
 }
 
 impl<'a> EnginePool<'a> {
-    pub(super) fn new(
+    pub(crate) fn new(
         tournament: &'a Tournament,
         options: &'a RunOptions,
         out: &'a Path,
@@ -62,7 +62,7 @@ impl<'a> EnginePool<'a> {
 
     /// Takes each outside program through its handshake and the start of each of its games, and
     /// returns a warning for each setting that may miss its aim.
-    pub(super) fn try_programs(&mut self, stop: &Stop) -> Result<Vec<String>> {
+    pub(crate) fn try_programs(&mut self, stop: &Stop) -> Result<Vec<String>> {
         let mut warnings = IndexSet::new();
         let Tournament { setup, games, .. } = self.tournament;
         let programs = setup.engines.iter().enumerate().filter(|(_, one)| one.program.is_some());
@@ -131,7 +131,7 @@ impl<'a> EnginePool<'a> {
         }
     }
 
-    pub(super) fn play(&mut self, referee: &Referee<'_>, fixture: Fixture) -> Result<GameRecord> {
+    pub(crate) fn play(&mut self, referee: &Referee<'_>, fixture: Fixture) -> Result<GameRecord> {
         match self.play_once(referee, fixture)? {
             // A built-in engine shares this process, and so its delays: a suspended run, say. A fresh
             // game repeats exactly. But delays that keep coming would spoil every game, so in the

@@ -14,11 +14,11 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use engine_pool::EnginePool;
+pub(crate) use engine_pool::EnginePool;
 pub use options::{Event, RunOptions, ThreadScope};
 use parlour_rules::{Error, ErrorKind, Result, Stop, catch_abandoned};
 use rayon::{ThreadPool, ThreadPoolBuilder};
-pub(crate) use resume::{agree, difference};
+pub(crate) use resume::{agree, difference, same};
 pub use shares::ShardProgress;
 use sprt::SprtState;
 use state::{Batch, RunState};
@@ -32,7 +32,7 @@ use crate::shard::{common, count};
 const SLICE: Duration = Duration::from_millis(4);
 const TICK: Duration = Duration::from_millis(20);
 /// A power cut loses at most about this much.
-const SYNC_INTERVAL: Duration = Duration::from_secs(5);
+pub(crate) const SYNC_INTERVAL: Duration = Duration::from_secs(5);
 
 impl Tournament {
     /// Plays the games that the journal in `out` lacks, and tells `observer` how it goes. The folder
@@ -75,7 +75,7 @@ impl Tournament {
         if !is_new && !missing.is_empty() {
             warnings.extend(first_pool.try_programs(&options.stop)?);
         }
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let cores = cores();
         let threads = if options.threads == 0 { cores } else { options.threads };
         warnings.extend(self.warnings(journal.as_ref(), threads, cores));
         for warning in warnings {
@@ -110,7 +110,7 @@ impl Tournament {
             workers.map_err(|error| Error::new(ErrorKind::Io, error).at("starting a thread"))?;
         let threads = threads.min(unplayed.try_into().unwrap_or(usize::MAX));
         let (state, halt) = (Mutex::new(state), Stop::default());
-        let run = Run { tournament: self, state, halt, total, threads, cores };
+        let run = Run { tournament: self, state, halt, total, threads };
         let others = (1..).map(|thread| EnginePool::new(self, options, out, thread));
         let pools = [first_pool].into_iter().chain(others).take(threads).collect();
         let played = run.supervise(&workers, pools, options, &sync, observer);
@@ -148,6 +148,21 @@ impl Tournament {
     }
 }
 
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// The referee for one of so many games at once.
+pub(crate) fn referee<'a>(
+    tournament: &'a Tournament,
+    threads: usize,
+    stop: &'a Stop,
+) -> Referee<'a> {
+    // An engine that has to wait for a core is late through no fault of its own.
+    let margin = tournament.setup.time_margin * threads.div_ceil(cores()).max(1) as u32;
+    Referee { tournament, margin, retries: 0, stop }
+}
+
 struct Run<'a> {
     tournament: &'a Tournament,
     state: Mutex<RunState>,
@@ -156,7 +171,6 @@ struct Run<'a> {
     /// The games of the schedule, or of the shard.
     total: u64,
     threads: usize,
-    cores: usize,
 }
 
 impl Run<'_> {
@@ -232,9 +246,7 @@ impl Run<'_> {
 
     fn work(&self, pool: &mut EnginePool<'_>, stop: &Stop) -> Result<()> {
         let Tournament { setup, schedule, .. } = self.tournament;
-        // An engine that has to wait for a core is late through no fault of its own.
-        let margin = setup.time_margin * self.threads.div_ceil(self.cores) as u32;
-        let referee = Referee { tournament: self.tournament, margin, retries: 0, stop: &self.halt };
+        let referee = referee(self.tournament, self.threads, &self.halt);
         let (mut batch, mut wanted) = (Batch::default(), 1);
         loop {
             let Some(mut claim) = self.state().claim(wanted, self.threads) else { return Ok(()) };

@@ -69,6 +69,7 @@ pub(crate) fn agree(old: &Setup, new: &Setup) -> Result<()> {
             let played = |game: &GameSetup| GameSetup {
                 label: String::new(),
                 graded: false,
+                ungraded: None,
                 table: None,
                 openings: None,
                 opening_keys: Default::default(),
@@ -92,7 +93,7 @@ pub(crate) fn agree(old: &Setup, new: &Setup) -> Result<()> {
     Ok(())
 }
 
-fn same<T: Serialize + PartialEq>(what: &str, old: &T, new: &T) -> Result<()> {
+pub(crate) fn same<T: Serialize + PartialEq>(what: &str, old: &T, new: &T) -> Result<()> {
     let Some((what, old, new)) = difference(what, old, new) else { return Ok(()) };
     Err(contradiction(printable(&format!("{what} is {old} in the journal, but now {new}"))))
 }

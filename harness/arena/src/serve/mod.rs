@@ -7,7 +7,7 @@ mod ugi;
 
 use std::io::{BufRead, Write};
 
-use parlour_rules::{Result, Rng, Spec, bail_if};
+use parlour_rules::{Result, Rng, Spec, bail, bail_if};
 pub(crate) use ugi::ugi_query;
 
 use crate::Host;
@@ -34,5 +34,6 @@ pub fn serve(
     match protocol {
         Protocol::Ugi => ugi::serve(host, game, engine, rng, input, output),
         Protocol::Gtp => gtp::serve(host, &game, engine, rng, input, output),
+        other => bail!("Parlour's engines are served over UGI or GTP, not over {other}"),
     }
 }

@@ -8,14 +8,14 @@ use serde_json::json;
 use crate::context::Context;
 use crate::exit::Exit;
 
-/// Write a tournament or claims file to start from, with comments
+/// Write a tournament, claims or tuning file to start from, with comments
 #[derive(Args)]
 #[command(after_help = "Example: parlour init tournament mine.toml")]
 pub(crate) struct Init {
     /// The kind of file
     #[arg(value_enum)]
     kind: Kind,
-    /// The file, which must not exist yet [default: tournament.toml or claims.toml]
+    /// The file, which must not exist yet [default: KIND.toml]
     file: Option<PathBuf>,
 }
 
@@ -24,6 +24,7 @@ impl Init {
         let (name, command, text) = match self.kind {
             Kind::Tournament => ("tournament.toml", "tournament", tools::STARTER_TOURNAMENT),
             Kind::Claims => ("claims.toml", "verify", tools::STARTER_CLAIMS),
+            Kind::Tuning => ("tuning.toml", "tune", tools::STARTER_TUNING),
         };
         let path = self.file.unwrap_or_else(|| name.into());
         tools::init(&path, text)?;
@@ -39,4 +40,5 @@ impl Init {
 enum Kind {
     Tournament,
     Claims,
+    Tuning,
 }

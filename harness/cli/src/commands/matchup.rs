@@ -55,6 +55,9 @@ pub(crate) struct Match {
     /// Test the first engine sequentially: elo0=0,elo1=10 or just 0,10, and optionally alpha, beta and model
     #[arg(long, value_name = "KEYS")]
     sprt: Option<String>,
+    /// Record the time, nodes and score of each move, in DIR/moves.csv
+    #[arg(long)]
+    moves: bool,
     #[command(flatten)]
     output: Output,
 }
@@ -80,6 +83,7 @@ impl Match {
             ("grade", self.grade.map(Value::from)),
             ("timeout", self.timeout.map(Value::from)),
             ("ply_limit", self.ply_limit.map(Value::from)),
+            ("moves", self.moves.then_some(true.into())),
             ("openings", self.openings.as_deref().map(openings)),
             ("sprt", self.sprt.as_deref().map(sprt)),
         ];

@@ -21,6 +21,7 @@ mod solve;
 mod table;
 mod test_engine;
 mod tournament;
+mod tune;
 mod verify;
 
 use clap::Subcommand;
@@ -45,6 +46,7 @@ pub(crate) enum Command {
     Rate(rate::Rate),
     Tournament(tournament::Tournament),
     Match(matchup::Match),
+    Tune(tune::Tune),
     Merge(merge::Merge),
     Play(play::Play),
     Engine(engine::Engine),
@@ -72,6 +74,7 @@ impl Command {
             Self::Rate(command) => command.run(context),
             Self::Tournament(command) => command.run(context),
             Self::Match(command) => command.run(context),
+            Self::Tune(command) => command.run(context),
             Self::Merge(command) => command.run(context),
             Self::Play(command) => command.run(context),
             Self::Init(command) => command.run(context),

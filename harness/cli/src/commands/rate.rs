@@ -14,6 +14,9 @@ use crate::flags::RatingArgs;
 pub(crate) struct Rate {
     /// A CSV file with a row for each game, or a PGN file
     file: PathBuf,
+    /// Also write the tables, the plots and the page into this folder
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
     #[command(flatten)]
     rating: RatingArgs,
     /// The column of the engine that moved first
@@ -31,7 +34,9 @@ impl Rate {
     pub(crate) fn run(self, context: &Context) -> Result<Exit> {
         let mut request = RateRequest::new(self.file);
         (request.first, request.second, request.result) = (self.first, self.second, self.result);
-        request.prior = Some(self.rating.prior.draws());
+        let RatingArgs { prior, anchor, bare, latex } = self.rating;
+        (request.prior, request.anchor) = (Some(prior.draws()), anchor);
+        (request.out, request.bare, request.latex) = (self.out, bare, latex);
         context.parlour.rate(&request).and_then(|ratings| context.show(&ratings, &ratings))
     }
 }

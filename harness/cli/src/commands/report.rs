@@ -22,7 +22,9 @@ pub(crate) struct Report {
 impl Report {
     pub(crate) fn run(self, context: &Context) -> Result<Exit> {
         let mut request = ReportRequest::new(self.folder);
-        request.prior = Some(self.rating.prior.draws());
+        let RatingArgs { prior, anchor, bare, latex } = self.rating;
+        (request.prior, request.anchor) = (Some(prior.draws()), anchor);
+        (request.bare, request.latex) = (bare, latex);
         context.parlour.report(&request).and_then(|summary| context.show(&summary, &summary))
     }
 }

@@ -19,7 +19,7 @@ pub(crate) struct TestEngine {
     #[arg(long)]
     game: String,
     /// The protocol
-    #[arg(long, value_name = "gtp|ugi", default_value = "ugi")]
+    #[arg(long, value_name = "ugi|gtp|uci|gomocup", default_value = "ugi")]
     protocol: Protocol,
     /// A line to send after the handshake; may be repeated
     #[arg(long, value_name = "LINE")]

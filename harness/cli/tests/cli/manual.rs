@@ -17,7 +17,11 @@ use crate::support::{Folder, Run, command_names, run};
 
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 const SGF: &str = "(;FF[4]GM[11]SZ[4];B[a1];W[b3];B[c2];W[b2];B[c3];W[c1];B[d1];W[a4])";
-const READERS_FILES: [(&str, &str); 7] = [
+const READERS_FILES: [(&str, &str); 8] = [
+    (
+        "tuning.toml",
+        "games = ['nim']\nrounds = 99\n[[engine]]\nspec = 'perfect'\ntune.mistakes = { start = 0.9, min = 0.0, max = 1.0 }",
+    ),
     ("ladder.toml", "games = ['hex:size=3']\nengine = [{ spec = 'random' }, { spec = 'perfect' }]"),
     ("game.sgf", SGF),
     ("games.sgf", SGF),

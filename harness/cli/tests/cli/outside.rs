@@ -324,3 +324,19 @@ fn the_tester_passes_our_engines_and_names_the_faults_of_others() {
         test(protocol, &command).exits(code).prints(cause);
     }
 }
+
+#[test]
+fn the_options_of_a_program_are_tuned_and_its_sprt_runs_from_the_results() {
+    let keys = "games = ['nim']\nrounds = 6\nbatch = 2\nnodes = 1\nlog = true\nsprt = { elo0 = 0, elo1 = 400 }";
+    let tuned = "tune.Level = { start = 4, min = 1, max = 8, c_end = 2 }";
+    let arena = Arena::new(&[keys, &program("it", &["sh", "bot.sh"]), tuned]);
+    arena.write("bot.sh", fs::read(crate::arena::MOCK_UGI).unwrap());
+    arena.run("tune t.toml --out deep/out --threads 1").exits(0).prints("Level = 4 (from 4)");
+    let logs = ["1-plus", "2-minus"].map(|name| arena.read(&format!("deep/out/logs/{name}.1.log")));
+    let levels = logs.map(|log| {
+        Vec::from_iter(log.split("Level value ").skip(1).map(|rest| rest.as_bytes()[0] - b'0'))
+    });
+    assert_eq!(levels[0].len(), 3);
+    assert!(levels[0].iter().zip(&levels[1]).all(|(plus, minus)| plus.abs_diff(*minus) >= 4));
+    arena.run("tournament deep/out/sprt.toml --rounds 2").exits(0).prints("tuned against start");
+}

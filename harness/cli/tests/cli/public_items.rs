@@ -190,6 +190,9 @@ fn jobs(event: Event<'_>) -> Result<()> {
         SampleAudit: .positions .uniform .critical .mistake_share .interval;
         Search: .chosen .iterations .moves;
         SearchedMove: .text .visits .value .proved;
+        ReportRequest: .anchor .bare .latex; RateRequest: .anchor .out .bare .latex;
+        Parlour: tune; TuneRequest: .file .out .rounds .confirm; TunedParameter: .key .start .value;
+        Tuning: .parameters .rounds .forfeits .folder .sprt_file .confirmation;
     }
     let _ = matches!(
         event,
@@ -207,6 +210,7 @@ fn jobs(event: Event<'_>) -> Result<()> {
         TournamentRequest::from_file(""),
         TournamentRequest::from_toml(""),
         ReportRequest::new(""),
+        TuneRequest::new(""),
     );
     let parlour =
         Parlour::default().with_threads(1).with_memory(1).with_time_limit(None).with_seed(1);

@@ -13,7 +13,7 @@ fn the_journal_alone_rebuilds_every_output() {
     fs::copy(folder.path("run/journal.jsonl"), folder.path("copy/journal.jsonl")).unwrap();
 
     assert_eq!(folder.run("report copy --json").exits(0).json(), played);
-    let files = "games.csv standings.csv crosstable.csv openings.csv grading.csv mistakes.csv \
+    let files = "games.csv standings.csv crosstable.csv openings.csv grading.csv mistakes.csv effort.csv \
                  summary.json report.html plots/ratings.png plots/mistakes-nim.svg tables/nim.csv";
     for file in files.split(' ') {
         let [original, rebuilt] =

@@ -11,7 +11,7 @@ from ._jobs import analyse, audit, check, check_rules, rate, search, solve, tabl
 from ._native import Game, State
 from ._results import Fields
 from ._rules import Rules
-from ._tournament import Run, report, tournament
+from ._tournament import Run, report, tournament, tune
 
 from . import pettingzoo  # isort: skip
 
@@ -41,5 +41,6 @@ __all__ = [
     "solve",
     "table",
     "tournament",
+    "tune",
     "verify",
 ]

@@ -166,10 +166,18 @@ def rate(
     second: str = "second",
     result: str = "result",
     prior: float | None = None,
+    out: AnyPath | None = None,
+    anchor: str | None = None,
+    bare: bool = False,
+    latex: bool = False,
 ) -> Fields:
-    """Ratings from any tool's results. The arguments name the columns of a CSV file."""
+    """Ratings from any tool's results. `first`, `second` and `result` name a CSV file's columns.
+
+    `out` is a folder for the tables, the plots and the page. The others are as for `report`.
+    """
+    rating = prior, anchor, bool(bare), bool(latex)
     with Call({}) as call:
-        return Fields(of_json(call.jobs().rate(file, (first, second, result), prior)))
+        return Fields(of_json(call.jobs().rate(file, (first, second, result), out, rating)))
 
 
 def check_rules(game: AnyGame) -> None:

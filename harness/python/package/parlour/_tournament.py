@@ -31,7 +31,7 @@ _DURATIONS = ("move_time", "timeout", "time_margin")
 _WHOLE_COLUMNS = (
     "round plies opening_plies losing_ply margin rank games wins draws losses forfeits part".split()
 )
-_REAL_COLUMNS = "score elo low high first_move_elo mean_margin".split()
+_REAL_COLUMNS = "score elo low high first_move_elo mean_margin nash_weight nash_score".split()
 _PYTHON_SPEC = re.compile(r"\s*(python|puct|openspiel)\s*:", re.IGNORECASE)
 # The apostrophe that keeps a spreadsheet from running a cell.
 _GUARD = re.compile(r"\A'(?='*[-=+@\t\r])")
@@ -58,6 +58,8 @@ class Run:
 
     def _rows(self, name: str) -> list[Fields]:
         def value(column: str, text: str) -> object:
+            if column == "needs_prior":
+                return text == "true"
             kind = int if column in _WHOLE_COLUMNS else float if column in _REAL_COLUMNS else None
             return _GUARD.sub("", text) if kind is None else kind(text) if text else None
 
@@ -148,19 +150,43 @@ def _plain(value: Any, key: str = "") -> Any:
     return os.fspath(value) if isinstance(value, os.PathLike) else value
 
 
+def tune(
+    file: AnyPath,
+    *,
+    out: AnyPath | None = None,
+    rounds: int | None = None,
+    confirm: bool = False,
+    threads: int | None = None,
+    seed: int | None = None,
+    memory: int | str | None = None,
+) -> Fields:
+    """Tunes the engine of a tuning file by SPSA, or resumes in `out`, and returns its `parameters`.
+
+    With `confirm` it also plays the SPRT of those against the first values, as `confirmation`.
+    """
+    rounds = optional_whole("rounds", rounds, 1)
+    with Call({"threads": threads, "seed": seed, "memory": memory}) as call:
+        return Fields(of_json(call.jobs().tune(file, out, rounds, bool(confirm))))
+
+
 def report(
     folder: AnyPath,
     *,
     shards: Iterable[AnyPath] = (),
     prior: float | None = None,
     games: Iterable[AnyGame] = (),
+    anchor: str | None = None,
+    bare: bool = False,
+    latex: bool = False,
 ) -> Fields:
     """Writes a run's report again, after merging any `shards` into it, and returns its summary.
 
     No code that a journal names is run, so games in Python get their boards and tables only if they
-    are given as `games`.
+    are given as `games`. The `anchor` is rated 0. `bare` plots have no titles or notes, and `latex`
+    also writes the tables as LaTeX.
     """
+    rating = prior, anchor, bool(bare), bool(latex)
     with Call({}) as call:
         for game in games:
             call.game(Game(game))
-        return Fields(of_json(call.jobs().report(folder, list(shards), prior)))
+        return Fields(of_json(call.jobs().report(folder, list(shards), rating)))

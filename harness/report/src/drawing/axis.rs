@@ -45,6 +45,12 @@ impl Axis {
         Self::new(ticks.len() as f64 - 0.4..-0.6, "", ticks).without_grid()
     }
 
+    /// The same, with no title.
+    #[must_use]
+    pub fn untitled(self) -> Self {
+        Self { title: String::new(), ..self }
+    }
+
     /// The same, with no lines across the chart.
     #[must_use]
     pub fn without_grid(self) -> Self {

@@ -10,6 +10,20 @@ use super::shapes::{Align, Point, TextStyle};
 const TICK_LENGTH: f64 = 4.0;
 const TICK_STYLE: TextStyle = TextStyle::new(Align::Middle).sized(11.0);
 const LINE_HEIGHT: f64 = 18.0;
+/// Marks differ as well as colours, for print in grey. The first is a disc.
+const OUTLINES: [&[Point]; 5] = [
+    &[],
+    &[(-3.0, -3.0), (3.0, -3.0), (3.0, 3.0), (-3.0, 3.0)],
+    &[(0.0, -4.5), (4.0, 3.0), (-4.0, 3.0)],
+    &[(0.0, -4.5), (4.5, 0.0), (0.0, 4.5), (-4.5, 0.0)],
+    &[(0.0, 4.5), (4.0, -3.0), (-4.0, -3.0)],
+];
+/// So many series in a row each have a pair of colour and mark to themselves.
+pub(crate) const DISTINCT_SERIES: usize = OUTLINES.len() * SERIES.len();
+
+pub(crate) fn series_colour(number: usize) -> Colour {
+    SERIES[number % SERIES.len()]
+}
 
 /// A pair of axes on a [`Figure`]. Its methods take values on those axes.
 #[derive(Debug)]
@@ -55,7 +69,9 @@ impl<'a> Chart<'a> {
             self.figure.text((left - 2.0 * TICK_LENGTH, y), label, style);
         }
         let middle = (MARGIN + 5.0, self.up.start.midpoint(self.up.end));
-        self.figure.text(middle, &self.y.title, TextStyle::new(Align::Middle).turned());
+        let style = TextStyle::new(Align::Middle).turned();
+        let room = self.up.start - self.up.end + 2.0 * MARGIN;
+        self.figure.text(middle, &style.fitted(&self.y.title, room), style);
     }
 
     fn draw_level_axis(&mut self) {
@@ -106,13 +122,32 @@ impl<'a> Chart<'a> {
         self.figure.line(&[self.at(from), self.at(to)], 1.0, MUTED);
     }
 
-    /// Draws a level or upright error bar. An infinite end is an arrow.
+    /// Joins `points`.
+    pub fn line(&mut self, points: &[(f64, f64)], colour: Colour) {
+        self.figure.line(&Vec::from_iter(points.iter().map(|&point| self.at(point))), 1.5, colour);
+    }
+
+    /// Draws a dashed line across the chart at `y`, with the mark of the series `number` at its end.
+    pub fn level(&mut self, y: f64, number: usize) {
+        let (Range { start, end }, y) = (self.across.clone(), self.at((0.0, y)).1);
+        for x in (start as u32..end as u32 - 5).step_by(9).map(f64::from) {
+            self.figure.line(&[(x, y), (x + 5.0, y)], 1.0, series_colour(number));
+        }
+        draw_series(self.figure, &[], &[(end, y)], number);
+    }
+
+    /// Draws a level or upright error bar.
     pub fn error_bar(&mut self, low: (f64, f64), high: (f64, f64), colour: Colour) {
-        self.figure.line(&[self.at(low), self.at(high)], 1.5, colour);
+        self.open_bar([low, high], [false; 2], colour);
+    }
+
+    /// The same, with `arrows` at some of its ends.
+    pub fn open_bar(&mut self, [low, high]: [(f64, f64); 2], arrows: [bool; 2], colour: Colour) {
+        self.line(&[low, high], colour);
         let (dx, dy) = if low.1 == high.1 { (1.0, 0.0) } else { (0.0, -1.0) };
-        for (end, outwards) in [(low, -1.0), (high, 1.0)] {
+        for (end, outwards, is_arrow) in [(low, -1.0, arrows[0]), (high, 1.0, arrows[1])] {
             let (x, y) = self.at(end);
-            let back = if end.0.is_finite() && end.1.is_finite() { 0.0 } else { 6.0 * outwards };
+            let back = if is_arrow { 6.0 * outwards } else { 0.0 };
             let wing = |side: f64| (x - back * dx + side * dy, y - back * dy + side * dx);
             self.figure.line(&[wing(-3.5), (x, y), wing(3.5)], 1.5, colour);
         }
@@ -124,12 +159,12 @@ impl<'a> Chart<'a> {
         draw_series(self.figure, &places, &places, number);
     }
 
-    /// Adds a legend for the series numbered from 0.
-    pub fn legend<'n>(self, names: impl IntoIterator<Item = &'n str>) {
+    /// Adds a legend for the series with these numbers.
+    pub fn legend<'n>(self, names: impl IntoIterator<Item = (usize, &'n str)>) {
         const SAMPLE: f64 = 28.0;
         let (style, room) = (TextStyle::new(Align::Start), self.across.end - self.across.start);
         let (mut x, mut y) = (f64::INFINITY, 0.0);
-        for (number, name) in names.into_iter().enumerate() {
+        for (number, name) in names {
             let name = style.fitted(name, room - SAMPLE);
             if x + SAMPLE + style.width(&name) > self.across.end {
                 (x, y) = (self.across.start, self.figure.band(LINE_HEIGHT) + 10.0);
@@ -141,16 +176,8 @@ impl<'a> Chart<'a> {
     }
 }
 
-/// Marks differ as well as colours, for print in grey.
 fn draw_series(figure: &mut Figure, line: &[Point], marks: &[Point], number: usize) {
-    const OUTLINES: [&[Point]; 5] = [
-        &[],
-        &[(-3.0, -3.0), (3.0, -3.0), (3.0, 3.0), (-3.0, 3.0)],
-        &[(0.0, -4.5), (4.0, 3.0), (-4.0, 3.0)],
-        &[(0.0, -4.5), (4.5, 0.0), (0.0, 4.5), (-4.5, 0.0)],
-        &[(0.0, 4.5), (4.0, -3.0), (-4.0, -3.0)],
-    ];
-    let colour = SERIES[number % SERIES.len()];
+    let colour = series_colour(number);
     if line.len() > 1 {
         figure.line(line, 1.5, colour);
     }

@@ -1,5 +1,7 @@
 //! A list of shapes, which grows downwards.
 
+use std::sync::Arc;
+
 use parlour_rules::drawing::Drawing;
 
 use super::marks::Panel;
@@ -19,16 +21,30 @@ pub struct Figure {
     pub(super) shapes: Vec<Shape>,
     /// Painted after the shapes.
     pub(super) panels: Vec<Panel>,
+    /// Whether it leaves out its paragraphs.
+    is_bare: bool,
+    /// The names that its PNG shows as numbers, from 1.
+    pub(super) keys: Arc<[String]>,
 }
 
 impl Figure {
     /// A figure that so far has only its title, and under it a caption unless that is empty.
     pub fn titled(width: f64, title: &str, caption: &str) -> Self {
-        let mut figure = Self { width, bottom: MARGIN, shapes: Vec::new(), panels: Vec::new() };
+        let mut figure = Self { is_bare: false, ..Self::bare(width) };
         figure.heading(title, 15.0);
         figure.paragraph(caption);
         figure.band(8.0);
         figure
+    }
+
+    /// A figure with no title and no notes, for a paper that gives it a caption.
+    pub(crate) fn bare(width: f64) -> Self {
+        let (shapes, panels) = Default::default();
+        Self { width, bottom: MARGIN, shapes, panels, is_bare: true, keys: Arc::default() }
+    }
+
+    pub(crate) fn with_keys(self, keys: Arc<[String]>) -> Self {
+        Self { keys, ..self }
     }
 
     /// Its width and its height so far.
@@ -50,8 +66,15 @@ impl Figure {
         self.text((MARGIN, top + size / 2.0), &text, style);
     }
 
-    /// Adds small text, wrapped to the width.
+    /// Adds small text, wrapped to the width, unless the figure is bare.
     pub fn paragraph(&mut self, text: &str) {
+        if !self.is_bare {
+            self.footnote(text);
+        }
+    }
+
+    /// The same, even if it is.
+    pub(super) fn footnote(&mut self, text: &str) {
         let style = TextStyle::new(Align::Start).sized(11.0).coloured(MUTED);
         let room = self.width - 2.0 * MARGIN;
         let mut lines: Vec<String> = Vec::new();

@@ -26,6 +26,13 @@ pub(super) fn advance(letter: char) -> f64 {
     }
 }
 
+/// Whether the font has every letter of `text`, and none is of a script that runs from right to left.
+pub(crate) fn can_draw(text: &str) -> bool {
+    let runs_leftwards = |letter| matches!(letter, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}');
+    let has = |letter: char| letter.is_control() || FONT.glyph_id(letter) != GlyphId(0);
+    text.chars().all(|letter| letter.is_ascii() || has(letter) && !runs_leftwards(letter))
+}
+
 /// A pixel of a letter: its offset from the pen, and how much of it is covered.
 type Dot = (i32, i32, f64);
 

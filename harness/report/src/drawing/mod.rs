@@ -16,6 +16,7 @@ mod axis;
 mod chart;
 mod figure;
 mod font;
+mod keys;
 mod marks;
 pub mod palette;
 mod render;
@@ -23,7 +24,9 @@ mod shapes;
 
 pub use axis::Axis;
 pub use chart::Chart;
+pub(crate) use chart::{DISTINCT_SERIES, series_colour};
 pub use figure::Figure;
 pub(crate) use figure::WIDTH;
+pub(crate) use font::can_draw;
 pub(crate) use marks::{element, units};
 pub use shapes::{Align, Point, TextStyle};

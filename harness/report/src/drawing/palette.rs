@@ -12,6 +12,8 @@ pub const INK: Colour = Colour(34, 34, 34);
 pub const MUTED: Colour = Colour(102, 102, 102);
 /// Grid lines.
 pub const FAINT: Colour = Colour(226, 226, 226);
+/// A line that only joins marks.
+pub const JOIN: Colour = Colour(176, 176, 176);
 /// The main colour; also a win.
 pub const BLUE: Colour = Colour(0, 114, 178);
 /// The second colour.

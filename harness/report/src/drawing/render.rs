@@ -42,7 +42,9 @@ impl Figure {
     /// Writes a PNG if the extension of `path` says so, and else an SVG.
     pub fn save_as(&self, path: &Path) -> Result<()> {
         match has_extension(path, "png") {
-            true => write_atomically(path, |out| self.write_png(out)),
+            true => {
+                write_atomically(path, |out| self.keyed().as_ref().unwrap_or(self).write_png(out))
+            }
             false => write_text(path, self.to_svg()),
         }
     }

@@ -12,7 +12,7 @@ pub use explorer::{Origin, write_explorer};
 pub use outline::write_outline;
 use parlour_rules::Result;
 pub(crate) use replays::Replays;
-pub(crate) use report::write_report;
+pub(crate) use report::{write_ratings, write_report};
 pub(crate) use sample::Sample;
 use serde::Serialize;
 

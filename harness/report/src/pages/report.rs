@@ -8,14 +8,16 @@ use parlour_rules::Result;
 
 use super::{Replays, STYLE, script_json};
 use crate::numbers::{counted, grouped, percent};
-use crate::plots::Plot;
+use crate::plots::Plots;
+use crate::rated::Rated;
+use crate::rating_tables::{self, MOST_CROSSED};
 use crate::sections;
 use crate::standings::Standings;
 use crate::summary::{GameSummary, Summary};
-use crate::table::{Block, GamesLink, Section, TextTable};
+use crate::table::{Block, Section, TextTable};
 use crate::tally::{Forfeit, OPENING_LIMIT, Opening};
 
-/// The most engines in a cross table, and the most openings of a game. The CSV files have the rest.
+/// The most openings of a game. The CSV file has the rest.
 const SHOWN: usize = 60;
 
 #[derive(Template)]
@@ -24,7 +26,8 @@ struct Page<'a> {
     title: &'a str,
     preamble: Vec<String>,
     sections: Vec<Section>,
-    data: String,
+    /// The games for the viewer, if they are known.
+    data: Option<String>,
 }
 
 const SCRIPT: &str =
@@ -33,29 +36,49 @@ const SCRIPT: &str =
 pub(crate) fn write_report(
     out: &mut impl Write,
     summary: &Summary,
-    plots: &[Plot],
+    plots: &Plots,
     replays: &Replays<'_>,
 ) -> Result<()> {
-    let pictures = |game: Option<usize>| {
-        let chosen = plots.iter().filter(move |plot| plot.game == game);
-        chosen.map(|plot| Block::Picture(plot.figure.to_svg()))
-    };
     let mut sections: Vec<_> = summary.sprt.iter().map(sections::sequential_test).collect();
-    if let Some(mut section) = sections::overall(summary) {
-        section.blocks.extend(crosstable(&summary.overall, None).into_iter().chain(pictures(None)));
+    if let Some(mut section) = sections::overall(&summary.rated()) {
+        section
+            .blocks
+            .extend(comparisons(&summary.overall, None).into_iter().chain(plots.pictures(None)));
         sections.push(section);
     }
     for (place, game) in summary.games.iter().enumerate() {
         let mut section = sections::game(game);
-        section.blocks.extend(crosstable(&game.standings, Some(game.number)));
-        section.blocks.extend(pictures(Some(place)).chain(openings(game)).chain(endings(game)));
+        section.blocks.extend(comparisons(&game.standings, Some(game.number)));
+        section
+            .blocks
+            .extend(plots.pictures(Some(place)).chain(openings(game)).chain(endings(game)));
         sections.push(section);
     }
     sections.push(reproduction(summary));
     let title = if summary.name.is_empty() { "Tournament" } else { &summary.name };
     let mut preamble = sections::preamble(summary);
     preamble.extend((summary.played > 0).then(|| sample_in_words(replays.count(), summary.played)));
-    Ok(Page { title, preamble, sections, data: script_json(replays)? }.write_into(out)?)
+    preamble.extend(summary.overall.rows.iter().any(|row| row.effort.is_some()).then(|| {
+        "Times differ from run to run, so they are kept apart: in effort.csv and plots/effort.svg.".into()
+    }));
+    Ok(Page { title, preamble, sections, data: Some(script_json(replays)?) }.write_into(out)?)
+}
+
+/// The page for a file of results, which has no games to replay.
+pub(crate) fn write_ratings(out: &mut impl Write, rated: &Rated<'_>, plots: &Plots) -> Result<()> {
+    let overall =
+        sections::overall(rated).unwrap_or_else(|| sections::standings(rated.scope, rated.overall));
+    let mut all = vec![(overall, rated.overall, (rated.games.len() == 1).then_some(0))];
+    all.extend((0..).zip(rated.several_games()).map(|(place, game)| {
+        (sections::standings(game.label, game.standings), game.standings, Some(place))
+    }));
+    let filled = |(mut section, standings, game): (Section, _, _)| {
+        section.blocks.extend(comparisons(standings, game).into_iter().chain(plots.pictures(game)));
+        section
+    };
+    let preamble = vec![sections::method(rated.overall.prior, rated.overall.anchor.as_deref())];
+    let sections = all.into_iter().map(filled).collect();
+    Ok(Page { title: "Ratings", preamble, sections, data: None }.write_into(out)?)
 }
 
 fn sample_in_words(held: u64, played: u64) -> String {
@@ -72,30 +95,22 @@ fn sample_in_words(held: u64, played: u64) -> String {
     format!("A cell of a cross table leads to its games. {held}")
 }
 
-fn crosstable(standings: &Standings, game: Option<usize>) -> Vec<Block> {
-    let shown = standings.rows.len().min(SHOWN);
-    let cells = |place: usize| {
-        let against =
-            (0..shown).map(move |opponent| match standings.crosstable.get(&(place, opponent)) {
-                Some(record) => format!("{}–{}–{}", record.wins, record.draws, record.losses),
-                None => String::new(),
-            });
-        [(place + 1).to_string(), standings.rows[place].engine.clone()].into_iter().chain(against)
-    };
-    let numbers = (1..=shown).map(|number| number.to_string());
-    let titles = [String::new(), "Engine".into()].into_iter().chain(numbers);
-    let mut table = TextTable::new(titles, &[1], (0..shown).map(cells));
-    for (&(place, opponent), record) in standings.crosstable.range(..(shown, 0)) {
-        let engines = [place, opponent].map(|row| standings.rows[row].number);
-        let link = GamesLink { game, engines, played: record.games() };
-        table.links.insert((place, 2 + opponent), link);
-    }
+fn comparisons(standings: &Standings, game: Option<usize>) -> Vec<Block> {
     let mut blocks = vec![
         Block::Heading("Cross table: the row's wins, draws and losses".into()),
-        Block::Table(table),
+        Block::Table(rating_tables::crosstable(standings, game)),
     ];
-    if shown < standings.rows.len() {
-        blocks.push(Block::Line(format!("These are the first {shown}; crosstable.csv has all.")));
+    if standings.rows.len() > MOST_CROSSED {
+        blocks.push(Block::Line(format!(
+            "These are the first {MOST_CROSSED}; crosstable.csv has all."
+        )));
+    }
+    if standings.rows.len() > 2 {
+        blocks.extend([
+            Block::Heading("Each engine's lead over the next".into()),
+            Block::Table(rating_tables::neighbours(standings)),
+            Block::Line("differences.csv has the other pairs.".into()),
+        ]);
     }
     blocks
 }
@@ -163,6 +178,10 @@ fn reproduction(summary: &Summary) -> Section {
     let game_titles = ["Game", "Openings", "Left out", "Repetition limit", "Ply limit"];
     let game_table = TextTable::new(game_titles, &[0, 1, 2], games.iter().map(game))
         .with_column_if(games.iter().any(|game| !game.absent.is_empty()), "Left out");
+    let anchor = summary.overall.anchor.as_ref();
+    let anchor = anchor
+        .map(|name| format!(" --anchor='{}'", name.replace('\'', "'\\''")))
+        .unwrap_or_default();
     let blocks = vec![
         Block::Line(format!(
             "{format} {} with seed {seed}, played by version {program}. In a round each pair plays \
@@ -180,7 +199,7 @@ fn reproduction(summary: &Summary) -> Section {
              rebuilds the tables, the plots and this page:"
                 .into(),
         ),
-        Block::Code(format!("parlour report . --prior {}", summary.prior)),
+        Block::Code(format!("parlour report . --prior {}{anchor}", summary.prior)),
     ];
     Section { title: "How to reproduce this".into(), blocks }
 }

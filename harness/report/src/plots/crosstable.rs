@@ -1,5 +1,6 @@
 //! The cross table as a heat map.
 
+use super::Plots;
 use crate::drawing::{Align, Figure, TextStyle, palette};
 use crate::standings::Standings;
 
@@ -10,7 +11,7 @@ const GAP: f64 = 6.0;
 /// The width of the colour scale with its labels.
 const SCALE_ROOM: f64 = 76.0;
 
-pub(super) fn draw(standings: &Standings, scope: &str) -> Figure {
+pub(super) fn draw(plots: &Plots, standings: &Standings, scope: &str) -> Figure {
     let count = standings.rows.len().min(MOST_ROWS);
     let cell = (420.0 / count as f64).floor().clamp(14.0, 64.0);
     let side = cell * count as f64;
@@ -25,7 +26,7 @@ pub(super) fn draw(standings: &Standings, scope: &str) -> Figure {
         caption += &format!(" The first {count} of {} engines.", standings.rows.len());
     }
     let width = (left + side + SCALE_ROOM).max(360.0);
-    let mut figure = Figure::titled(width, &format!("Cross table: {scope}"), &caption);
+    let mut figure = plots.figure(width, &format!("Cross table: {scope}"), &caption);
     let level_names = widest + GAP <= cell;
     let top = figure.band(side + GAP + if level_names { 12.0 } else { widest });
 

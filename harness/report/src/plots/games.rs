@@ -1,5 +1,6 @@
 //! What the games were like: the first player's score, and their lengths.
 
+use super::Plots;
 use crate::drawing::{Axis, Chart, Figure, WIDTH, palette};
 use crate::numbers::{counted, fixed};
 use crate::summary::{GameSummary, Lengths};
@@ -8,18 +9,18 @@ const MOST_BARS: u64 = 80;
 const MOST_ROWS: usize = 100;
 const MOST_HISTOGRAMS: usize = 24;
 
-/// The first `limit` games, and a sentence if that is not all.
-fn first(games: &[GameSummary], limit: usize) -> (&[GameSummary], String) {
-    match games.get(..limit).filter(|_| games.len() > limit) {
-        Some(shown) => (shown, format!("The first {limit} of {} games.", games.len())),
-        None => (games, String::new()),
+/// The first `limit` of some `things`, and a sentence if that is not all.
+pub(super) fn first<'a, T>(all: &'a [T], limit: usize, things: &str) -> (&'a [T], String) {
+    match all.get(..limit).filter(|_| all.len() > limit) {
+        Some(shown) => (shown, format!("The first {limit} of {} {things}.", all.len())),
+        None => (all, String::new()),
     }
 }
 
-pub(super) fn first_player(games: &[GameSummary]) -> Figure {
-    let (games, cut) = first(games, MOST_ROWS);
+pub(super) fn first_player(plots: &Plots, games: &[GameSummary]) -> Figure {
+    let (games, cut) = first(games, MOST_ROWS, "games");
     let caption = format!("A draw counts as half a win; bars are 95% intervals. {cut}");
-    let mut figure = Figure::titled(WIDTH, "The first player's score", &caption);
+    let mut figure = plots.figure(WIDTH, "The first player's score", &caption);
     let ticks = [0.0, 25.0, 50.0, 75.0, 100.0].map(|percent| (percent, format!("{percent}%")));
     let x = Axis::new(-2.0..102.0, "Score", ticks);
     let y = Axis::rows(games.iter().map(|game| game.game.clone()));
@@ -33,9 +34,9 @@ pub(super) fn first_player(games: &[GameSummary]) -> Figure {
     figure
 }
 
-pub(super) fn lengths(games: &[GameSummary]) -> Figure {
-    let (games, cut) = first(games, MOST_HISTOGRAMS);
-    let mut figure = Figure::titled(WIDTH, "Game lengths", &cut);
+pub(super) fn lengths(plots: &Plots, games: &[GameSummary]) -> Figure {
+    let (games, cut) = first(games, MOST_HISTOGRAMS, "games");
+    let mut figure = plots.figure(WIDTH, "Game lengths", &cut);
     let height = if games.len() == 1 { 200.0 } else { 90.0 };
     for (place, game) in games.iter().enumerate() {
         let played = counted(game.first_mover.record.games(), "game");

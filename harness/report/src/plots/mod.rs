@@ -1,72 +1,72 @@
 //! The plots of a run.
 
+mod collection;
 mod crosstable;
+mod effort;
 mod elo_axis;
 mod games;
+mod heat_map;
 mod mistakes;
 mod ratings;
 mod sweep;
 
-use foldhash::HashSet;
+pub(crate) use collection::Plots;
 
-use crate::drawing::Figure;
+use crate::Options;
+use crate::rated::Rated;
 use crate::standings::Standings;
 use crate::summary::Summary;
 
-pub(crate) struct Plot {
-    /// Of its files, without the extension.
-    pub(crate) name: String,
-    /// The place of the game that it belongs to in the summary; `None` for several.
-    pub(crate) game: Option<usize>,
-    pub(crate) figure: Figure,
-}
-
-pub(crate) fn all(summary: &Summary) -> Vec<Plot> {
-    let (mut plots, mut names) = (Vec::new(), HashSet::default());
-    let mut add = |words: &[&str], game, figure| {
-        let base = file_name(words);
-        let numbered = (2..).map(|number| format!("{base}-{number}"));
-        let name =
-            [base.clone()].into_iter().chain(numbered).find(|name| names.insert(name.clone()));
-        plots.push(Plot { name: name.unwrap_or_default(), game, figure });
-    };
-    let of_standings = |standings: &Standings, scope: &str| {
-        let mut figures = vec![
-            ("ratings".to_owned(), ratings::draw(standings, scope, summary.prior)),
-            ("crosstable".to_owned(), crosstable::draw(standings, scope)),
-        ];
-        let sweeps = sweep::draw(&summary.setup.engines, standings, scope).into_iter();
-        figures.extend(sweeps.map(|(key, figure)| (format!("sweep {key}"), figure)));
-        figures
-    };
-
-    let (whole, scope) = match &summary.games[..] {
-        [] => return Vec::new(),
-        [only] => (Some(0), only.game.as_str()),
-        _ => (None, "all games"),
-    };
-    for (kind, figure) in of_standings(&summary.overall, scope) {
-        add(&[&kind], whole, figure);
+pub(crate) fn of_ratings(rated: &Rated<'_>, options: &Options) -> Plots {
+    let engines = rated.engines.iter().map(|engine| engine.name.as_str());
+    let mut plots = Plots::new(options, engines.chain(rated.games.iter().map(|game| game.label)));
+    if rated.overall.rows.is_empty() {
+        return plots;
     }
-    add(&["first-player"], whole, games::first_player(&summary.games));
-    add(&["lengths"], whole, games::lengths(&summary.games));
-    for (place, game) in summary.games.iter().enumerate() {
-        if whole.is_none() {
-            for (kind, figure) in of_standings(&game.standings, &game.game) {
-                add(&[&kind, &game.game], Some(place), figure);
+    let of_standings =
+        |plots: &mut Plots, standings: &Standings, [name, scope]: [&str; 2], game| {
+            plots.add(&["ratings", name], game, ratings::draw(plots, standings, scope));
+            plots.add(&["crosstable", name], game, crosstable::draw(plots, standings, scope));
+            let lines = sweep::draw(plots, rated.engines, standings, scope);
+            for (keys, figure) in
+                [lines, heat_map::draw(plots, rated.engines, standings, scope)].concat()
+            {
+                plots.add(&["sweep", &keys, name], game, figure);
             }
-        }
-        if let Some(grading) = &game.grading {
-            add(&["mistakes", &game.game], Some(place), mistakes::draw(grading, &game.game));
-        }
+            if let Some(figure) = effort::draw(plots, rated.engines, standings, scope) {
+                plots.add_timed(&["effort", name], figure);
+            }
+        };
+    of_standings(
+        &mut plots,
+        rated.overall,
+        ["", rated.scope],
+        (rated.games.len() == 1).then_some(0),
+    );
+    if !rated.several_games().is_empty() {
+        plots.add(&["ratings-by-game"], None, ratings::panels(&plots, rated));
+    }
+    for (place, game) in rated.several_games().iter().enumerate() {
+        of_standings(&mut plots, game.standings, [game.label; 2], Some(place));
     }
     plots
 }
 
-/// The letters and digits of `words`, joined by hyphens: a name that is safe on every system.
-fn file_name(words: &[&str]) -> String {
-    let pieces = words.iter().flat_map(|word| word.split(|c: char| !c.is_ascii_alphanumeric()));
-    let mut name = pieces.filter(|piece| !piece.is_empty()).collect::<Vec<_>>().join("-");
-    name.truncate(80);
-    name.to_lowercase()
+pub(crate) fn of_run(summary: &Summary, options: &Options) -> Plots {
+    let mut plots = of_ratings(&summary.rated(), options);
+    if !summary.games.is_empty() {
+        let whole = (summary.games.len() == 1).then_some(0);
+        plots.add(&["first-player"], whole, games::first_player(&plots, &summary.games));
+        plots.add(&["lengths"], whole, games::lengths(&plots, &summary.games));
+    }
+    for (place, game) in summary.games.iter().enumerate() {
+        if let Some(grading) = &game.grading {
+            plots.add(
+                &["mistakes", &game.game],
+                Some(place),
+                mistakes::draw(&plots, grading, &game.game),
+            );
+        }
+    }
+    plots
 }

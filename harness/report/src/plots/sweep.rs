@@ -2,37 +2,54 @@
 
 use parlour_arena::journal::{EngineSetup, Sweep};
 use parlour_rules::{parse_duration, sort_by};
-use parlour_stats::Estimate;
 
-use super::elo_axis::{elo_range, ends};
-use crate::drawing::{Axis, Chart, Figure, WIDTH, palette};
-use crate::standings::Standings;
+use super::Plots;
+use super::elo_axis::{add_notes, draw_rating, elo_axis};
+use super::games::first;
+use crate::drawing::{Align, Axis, Chart, Figure, TextStyle, WIDTH, palette};
+use crate::standings::{Standing, Standings};
 
 /// Values that span this factor get a logarithmic axis.
 const WIDE_SPAN: f64 = 8.0;
+const MOST_REFERENCES: usize = 10;
 
-/// A figure for each key that was swept, with a line for each entry that swept it.
-pub(super) fn draw<'a>(
-    engines: &'a [EngineSetup],
+/// A figure for each key that was swept alone, with a line for each entry that swept it.
+pub(super) fn draw(
+    plots: &Plots,
+    engines: &[EngineSetup],
     standings: &Standings,
     scope: &str,
-) -> Vec<(&'a str, Figure)> {
-    let rated = |(number, engine): (usize, &'a EngineSetup)| {
-        let sweep = engine.sweep.as_ref()?;
-        Some((sweep, standings.rows.iter().find(|row| row.number == number)?.rating))
-    };
-    let swept: Vec<_> = engines.iter().enumerate().filter_map(rated).collect();
-    let of_key = |key: &'a str| {
+) -> Vec<(String, Figure)> {
+    let rated = engines.iter().enumerate().filter_map(|(number, engine)| {
+        Some((engine.sweep.as_ref().filter(|sweep| sweep.second.is_none())?, standings.of(number)?))
+    });
+    let swept: Vec<_> = rated.collect();
+    let of_key = |key: &str| {
         let members: Vec<_> = swept.iter().copied().filter(|(sweep, _)| sweep.key == key).collect();
-        let mut figure = draw_key(key, &members, scope);
-        standings.notes.iter().for_each(|note| figure.paragraph(note));
-        (key, figure)
+        // Ratings compare only within a part.
+        let is_other = |row: &&Standing| {
+            members.iter().all(|(_, member)| member.number != row.number && member.part == row.part)
+        };
+        let others = Vec::from_iter(
+            standings.rows.iter().filter(is_other).filter(|row| row.rating.elo.is_some()),
+        );
+        let (others, cut) = first(&others, MOST_REFERENCES, "of them");
+        let dashes = if others.is_empty() { "" } else { "Dashed lines are the other engines." };
+        let heading = format!("Strength against {key}: {scope}");
+        let mut figure =
+            plots.figure(WIDTH, &heading, &format!("Bars are 95% intervals. {dashes} {cut}"));
+        let y =
+            elo_axis(standings, members.iter().map(|(_, row)| *row).chain(others.iter().copied()));
+        draw_key(&mut figure, y, &members, others);
+        add_notes(&mut figure, standings);
+        (key.to_owned(), figure)
     };
     distinct(swept.iter().map(|(sweep, _)| sweep.key.as_str())).into_iter().map(of_key).collect()
 }
 
-fn draw_key(key: &str, members: &[(&Sweep, Estimate)], scope: &str) -> Figure {
-    let values = distinct(members.iter().map(|(sweep, _)| sweep.value.as_str()));
+fn draw_key(figure: &mut Figure, y: Axis, members: &[(&Sweep, &Standing)], others: &[&Standing]) {
+    let (key, values) =
+        (&members[0].0.key, distinct(members.iter().map(|(sweep, _)| sweep.value.as_str())));
     let (places, logarithmic) = places(&values);
     let mut ticks: Vec<_> = places.into_iter().zip(values.into_iter().map(String::from)).collect();
     sort_by(&mut ticks, |a, b| a.0.total_cmp(&b.0));
@@ -40,32 +57,36 @@ fn draw_key(key: &str, members: &[(&Sweep, Estimate)], scope: &str) -> Figure {
     let room = if most > least { 0.07 * (most - least) } else { 1.0 };
     let title = if logarithmic { format!("{key} (logarithmic scale)") } else { key.into() };
 
-    let heading = format!("Strength against {key}: {scope}");
-    let mut figure = Figure::titled(WIDTH, &heading, "Bars are 95% intervals.");
-    let x = Axis::new(least - room..most + room, &title, ticks.clone()).without_grid();
-    let y = Axis::numbers(elo_range(members.iter().map(|member| member.1)), "Elo");
-    let mut chart = Chart::add(&mut figure, 260.0, x, y);
+    // The names of the families stand to the right of their lines.
+    let x = Axis::new(least - room..most + 4.0 * room, &title, ticks.clone()).without_grid();
+    let mut chart = Chart::add(figure, 260.0, x, y);
+    others.iter().for_each(|row| chart.level(row.rating.elo.unwrap_or(0.0), row.number));
     let families = distinct(members.iter().map(|(sweep, _)| sweep.family.as_str()));
+    let mut label_heights = Vec::<f64>::new();
     for (number, family) in families.iter().enumerate() {
         // Families stand a little apart, so that their bars do not hide each other.
         let shift = (number as f64 - (families.len() - 1) as f64 / 2.0) * room / 8.0;
-        let mut points = Vec::new();
-        for (place, value) in &ticks {
-            let here =
-                members.iter().find(|(sweep, _)| sweep.family == *family && sweep.value == *value);
-            let Some(&(_, rating)) = here else { continue };
-            let (x, [low, high]) = (place + shift, ends(rating));
-            chart.error_bar((x, low), (x, high), palette::SERIES[number % palette::SERIES.len()]);
-            points.extend(rating.elo.map(|elo| (x, elo)));
+        let own = Vec::from_iter(ticks.iter().filter_map(|(place, value)| {
+            let is_here = |sweep: &Sweep| sweep.family == *family && sweep.value == *value;
+            Some((place + shift, members.iter().find(|(sweep, _)| is_here(sweep))?.1))
+        }));
+        let points = Vec::from_iter(own.iter().filter_map(|(x, row)| Some((*x, row.rating.elo?))));
+        chart.line(&points, palette::JOIN);
+        own.iter().for_each(|&(x, row)| draw_rating(&mut chart, row, |elo| (x, elo)));
+        if let Some(&last) = points.last() {
+            let ((x, mut y), style) = (chart.at(last), TextStyle::new(Align::Start).sized(11.0));
+            while label_heights.iter().any(|taken| (taken - y).abs() < 12.0) {
+                y += 4.0;
+            }
+            label_heights.push(y);
+            chart.figure().text((x + 10.0, y), &style.fitted(family, WIDTH - x - 20.0), style);
         }
-        chart.series(&points, number);
     }
-    chart.legend(families);
-    figure
+    chart.legend(others.iter().map(|row| (row.number, row.engine.as_str())));
 }
 
 /// Where each value lies on the axis, and whether that is logarithmic. Words are evenly spaced.
-fn places(values: &[&str]) -> (Vec<f64>, bool) {
+pub(super) fn places(values: &[&str]) -> (Vec<f64>, bool) {
     let number = |value: &&str| match value.replace('_', "").parse::<f64>() {
         Ok(number) => (number.abs() < 1e100).then_some(number),
         Err(_) => parse_duration(value).ok().map(|duration| duration.as_secs_f64()),
@@ -82,7 +103,7 @@ fn places(values: &[&str]) -> (Vec<f64>, bool) {
 }
 
 /// In the order of first appearance.
-fn distinct<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+pub(super) fn distinct<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
     let mut seen = foldhash::HashSet::default();
     texts.filter(|text| seen.insert(*text)).collect()
 }

@@ -9,7 +9,8 @@ use std::fmt::{self, Display};
 use std::path::Path;
 
 use foldhash::HashMap;
-use parlour_files::read_text;
+use parlour_arena::journal::EngineSetup;
+use parlour_files::{read_text, write_atomically};
 use parlour_rules::text::quoted;
 use parlour_rules::{Result, bail_if};
 use parlour_stats::{Pool, Prior};
@@ -19,9 +20,10 @@ use sheet::Row;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::numbers::counted;
+use crate::rated::{Rated, RatedGame};
 use crate::standings::Standings;
-use crate::tally::{Meetings, Played};
-use crate::{Options, sections};
+use crate::tally::{Meeting, Meetings, Played};
+use crate::{Options, pages, plots, sections};
 
 /// The most games, in the sense of Hex and Nim, in one file.
 const GAME_LIMIT: usize = 1000;
@@ -48,7 +50,11 @@ impl Ratings {
 impl Display for Ratings {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let section = sections::standings("Ratings", &self.standings);
-        writeln!(formatter, "{section}\n{}", sections::method(self.prior))
+        writeln!(
+            formatter,
+            "{section}\n{}",
+            sections::method(self.prior, self.standings.anchor.as_deref())
+        )
     }
 }
 
@@ -58,17 +64,42 @@ impl Display for Ratings {
 /// If the file cannot be read, lacks a column, has a row that is not a game, or has no games; the
 /// message gives the line.
 pub fn rate(path: &Path, columns: &Columns, options: &Options) -> Result<Ratings> {
-    let text = read_text(path)?;
-    let rate = || {
-        let mut reading = Reading::default();
-        let add = |row: &Row| options.stop.check().and_then(|()| reading.add(row));
-        match pgn::is_pgn(&text) {
-            true => pgn::for_each_game(&text, columns, add),
-            false => sheet::for_each_row(&text, columns, add),
-        }?;
-        reading.finish(options.prior)
+    Results::read(path, columns, options)?.rate(options).map_err(|error| error.at(path.display()))
+}
+
+/// The same, and writes the tables, the plots and the page into `folder`.
+///
+/// # Errors
+/// As [`rate`], or if a file cannot be written.
+pub fn rate_into(
+    path: &Path,
+    columns: &Columns,
+    options: &Options,
+    folder: &Path,
+) -> Result<Ratings> {
+    let results = Results::read(path, columns, options)?;
+    let ratings = results.rate(options).map_err(|error| error.at(path.display()))?;
+    let (names, labels) = (results.reading.engines.all(), results.reading.games.all());
+    let mut by_game = Vec::new();
+    for meetings in results.meetings.chunk_by(|a, b| a.game == b.game).filter(|_| labels != [""]) {
+        options.stop.check()?;
+        by_game
+            .push((labels[meetings[0].game], Standings::new(meetings, &names, &labels, options)?));
+    }
+    let file = path.file_name().unwrap_or_default().to_string_lossy();
+    let rated = Rated {
+        scope: &file,
+        overall: &ratings.standings,
+        games: by_game
+            .iter()
+            .map(|(label, standings)| RatedGame { label, spec: "", standings })
+            .collect(),
+        engines: &Vec::from_iter(names.iter().map(|name| EngineSetup::new(name))),
     };
-    rate().map_err(|error| error.at(path.display()))
+    let plots = plots::of_ratings(&rated, options);
+    rated.write(folder, &plots, options)?;
+    write_atomically(&folder.join("report.html"), |out| pages::write_ratings(out, &rated, &plots))?;
+    Ok(ratings)
 }
 
 #[derive(Default)]
@@ -101,26 +132,45 @@ impl Reading {
         self.meetings.add(&Played { game, seats, result, forfeit, round, line });
         Ok(())
     }
+}
 
-    fn finish(self, prior: Prior) -> Result<Ratings> {
-        let meetings = self.meetings.finish();
+/// A file that has been read.
+struct Results {
+    reading: Reading,
+    meetings: Vec<Meeting>,
+}
+
+impl Results {
+    fn read(path: &Path, columns: &Columns, options: &Options) -> Result<Self> {
+        let (text, mut reading) = (read_text(path)?, Reading::default());
+        let add = |row: &Row| options.stop.check().and_then(|()| reading.add(row));
+        match pgn::is_pgn(&text) {
+            true => pgn::for_each_game(&text, columns, add),
+            false => sheet::for_each_row(&text, columns, add),
+        }
+        .map_err(|error| error.at(path.display()))?;
+        Ok(Self { meetings: std::mem::take(&mut reading.meetings).finish(), reading })
+    }
+
+    fn rate(&self, options: &Options) -> Result<Ratings> {
+        let Self { reading, meetings } = self;
         bail_if!(meetings.is_empty(), "there is no finished game between two engines");
         let mut standings =
-            Standings::new(&meetings, &self.engines.all(), &self.games.all(), prior)?;
+            Standings::new(meetings, &reading.engines.all(), &reading.games.all(), options)?;
         for (count, which) in [
-            (self.unfinished, "marked unfinished"),
-            (self.self_play, "of an engine against itself"),
+            (reading.unfinished, "marked unfinished"),
+            (reading.self_play, "of an engine against itself"),
         ] {
             if count > 0 {
                 standings.notes.push(format!("Left out: {} {which}.", counted(count, "game")));
             }
         }
-        standings.notes.extend(self.engines.look_alike().chain(self.games.look_alike()));
+        standings.notes.extend(reading.engines.look_alike().chain(reading.games.look_alike()));
         let finite: Vec<_> =
             standings.first_moves.iter().filter_map(|one| one.advantage.elo).collect();
         let first_move_elo =
             (!finite.is_empty()).then(|| finite.iter().sum::<f64>() / finite.len() as f64);
-        Ok(Ratings { games: standings.games(), standings, first_move_elo, prior })
+        Ok(Ratings { games: standings.games(), standings, first_move_elo, prior: options.prior })
     }
 }
 

@@ -13,7 +13,7 @@ pub(crate) struct Grading {
     /// In the order of the standings.
     pub(crate) engines: Vec<EngineGrades>,
     /// Whether distances are those of best play. Otherwise the solver gave none, and they are the
-    /// plies that each game went on for.
+    /// moves that had been made.
     #[serde(skip)]
     pub(crate) true_distances: bool,
 }
@@ -21,6 +21,9 @@ pub(crate) struct Grading {
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct EngineGrades {
     pub(crate) engine: String,
+    /// Its place in the tournament's list.
+    #[serde(skip)]
+    pub(crate) number: usize,
     pub(crate) moves: u64,
     /// The share of all its moves that threw away a win or a draw.
     pub(crate) mistake_share: Option<f64>,
@@ -47,6 +50,7 @@ impl Grading {
             let mistakes = grades.in_won.mistakes + grades.in_drawn.mistakes;
             engines.push(EngineGrades {
                 engine: row.engine.clone(),
+                number: row.number,
                 moves: grades.moves,
                 mistake_share: share(mistakes, grades.moves),
                 moves_in_won: grades.in_won.moves,
@@ -57,7 +61,7 @@ impl Grading {
                 converted: grades.converted,
                 converted_share: share(grades.converted, grades.won_positions),
                 points_lost: grades.points_lost,
-                by_distance: if true_distances { grades.by_distance } else { grades.by_plies_left },
+                by_distance: if true_distances { grades.by_distance } else { grades.by_moves_made },
             });
         }
         (!engines.is_empty()).then_some(Self { engines, true_distances })

@@ -7,13 +7,15 @@ use std::collections::BTreeMap;
 
 pub(crate) use grading::{EngineGrades, Grading};
 pub(crate) use head_to_head::{HeadToHead, SequentialTest};
-use parlour_arena::journal::{ChangedFile, Format, GameSetup, Journal, Reason, Setup};
+use parlour_arena::journal::{ChangedFile, Format, GameSetup, Journal, Reason, Setup, Ungraded};
 use parlour_rules::Result;
 use parlour_stats::{Prior, share_interval};
 use serde::Serialize;
 
+use crate::Options;
 use crate::numbers::share;
-use crate::standings::Standings;
+use crate::rated::{Rated, RatedGame};
+use crate::standings::{CyclesAndNash, Standings};
 use crate::tally::{Forfeit, GameTally, Meeting, Opening, Record, Tally};
 
 /// The version of `summary.json`.
@@ -32,6 +34,9 @@ pub struct Summary {
     /// Those that have been played at.
     pub(crate) games: Vec<GameSummary>,
     pub(crate) overall: Standings,
+    /// Those of `overall`, where `rate` has them.
+    #[serde(flatten)]
+    cycles_and_nash: CyclesAndNash,
     pub(crate) sprt: Option<SequentialTest>,
     /// The files of outside engines that did not stay the same.
     pub(crate) changed_files: Vec<ChangedFile>,
@@ -43,6 +48,8 @@ pub struct Summary {
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct GameSummary {
     pub(crate) game: String,
+    /// As the journal names it.
+    pub(crate) spec: String,
     /// Its place in the tournament's list.
     #[serde(skip)]
     pub(crate) number: usize,
@@ -58,6 +65,8 @@ pub(crate) struct GameSummary {
     /// How many of the games were graded; `None` if none was, or was meant to be.
     pub(crate) graded_games: Option<u64>,
     pub(crate) grading: Option<Grading>,
+    /// Why none was, in words.
+    pub(crate) ungraded: Option<&'static str>,
     /// As [`GameTally::rescored`].
     #[serde(skip)]
     pub(crate) rescored: u64,
@@ -102,12 +111,27 @@ impl Summary {
         self.overall.ranking()
     }
 
-    pub(crate) fn new(journal: &Journal, mut tally: Tally, prior: Prior) -> Result<Self> {
+    pub(crate) fn rated(&self) -> Rated<'_> {
+        let games = self.games.iter().map(|GameSummary { game, spec, standings, .. }| RatedGame {
+            label: game,
+            spec,
+            standings,
+        });
+        let scope = if let [only] = &self.games[..] { &only.game } else { "all games" };
+        Rated {
+            scope,
+            overall: &self.overall,
+            games: games.collect(),
+            engines: &self.setup.engines,
+        }
+    }
+
+    pub(crate) fn new(journal: &Journal, mut tally: Tally, options: &Options) -> Result<Self> {
         let setup = &journal.setup;
         let engines: Vec<_> = setup.engines.iter().map(|engine| engine.name.as_str()).collect();
         let labels: Vec<_> = setup.games.iter().map(|game| game.label.as_str()).collect();
         let meetings = tally.meetings.finish();
-        let rate = |meetings| Standings::new(meetings, &engines, &labels, prior);
+        let rate = |meetings| Standings::new(meetings, &engines, &labels, options);
 
         let mut games = Vec::new();
         for meetings in meetings.chunk_by(|a, b| a.game == b.game) {
@@ -118,10 +142,16 @@ impl Summary {
             let (game, standings) = (&setup.games[game], rate(meetings)?);
             games.push(GameSummary::new(game, counts, meetings, standings, head_to_head));
         }
-        let overall = match games.as_slice() {
+        let mut overall = match games.as_slice() {
             [only] => only.standings.clone(),
             _ => rate(&meetings)?,
         };
+        if games.len() > 1 {
+            for row in &mut overall.rows {
+                let own = games.iter().filter_map(|game| game.standings.of(row.number)?.effort);
+                own.for_each(|effort| row.effort.get_or_insert_default().add(effort));
+            }
+        }
         let sprt = match setup.format {
             Format::Sprt(test) => {
                 Some(SequentialTest::new(test, meetings.first(), journal.verdict)?)
@@ -136,8 +166,9 @@ impl Summary {
             scheduled,
             finished: played == scheduled
                 || journal.verdict.is_some_and(|verdict| played / 2 >= verdict.rounds),
-            prior,
+            prior: options.prior,
             games,
+            cycles_and_nash: overall.comparisons.cycles_and_nash.clone(),
             overall,
             sprt,
             changed_files: journal.files.changed(),
@@ -158,6 +189,7 @@ impl GameSummary {
         for row in &mut standings.rows {
             let margins = tally.margins.get(&row.number);
             row.mean_margin = margins.map(|&(sum, count)| sum as f64 / count as f64);
+            row.effort = tally.efforts.get(&row.number).copied();
         }
         // The games of a pair share their opening's bias, so together they make one trial.
         let trials = meetings.iter().map(|meeting| match setup.openings {
@@ -171,6 +203,8 @@ impl GameSummary {
         }
         Self {
             game: setup.label.clone(),
+            spec: setup.spec.clone(),
+            ungraded: (!setup.graded && tally.graded == 0).then(|| why(setup.ungraded)),
             number: meetings[0].game,
             first_mover: FirstMover { record, low, high },
             graded_games: (setup.graded || tally.graded > 0).then_some(tally.graded),
@@ -183,6 +217,17 @@ impl GameSummary {
             first_forfeits: tally.first_forfeits,
             openings: tally.openings,
         }
+    }
+}
+
+fn why(ungraded: Option<Ungraded>) -> &'static str {
+    match ungraded {
+        Some(Ungraded::TurnedOff) => "the tournament has grade = false",
+        Some(Ungraded::Secrets) => "a position with secrets has no one value",
+        Some(Ungraded::Slow) => {
+            "the game is too large to solve in a moment; grade = true tries however long it takes, and table = FILE grades from a table"
+        }
+        None => "the game was too large to solve in a moment, or the tournament had grade = false",
     }
 }
 

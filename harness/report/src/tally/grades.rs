@@ -35,8 +35,8 @@ pub(crate) struct Grades {
     pub(crate) points_lost: Option<u64>,
     /// Moves in won positions, by the plies to the end with best play.
     pub(crate) by_distance: BTreeMap<u64, MistakeCount>,
-    /// Moves in won or drawn positions, by the plies that the game went on for.
-    pub(crate) by_plies_left: BTreeMap<u64, MistakeCount>,
+    /// Moves in won or drawn positions, by the moves that had been made.
+    pub(crate) by_moves_made: BTreeMap<u64, MistakeCount>,
 }
 
 impl Grades {
@@ -45,13 +45,12 @@ impl Grades {
         &mut self,
         grading: &Grading,
         player: Player,
-        result: GameResult,
+        record: &GameRecord,
         forfeited: bool,
     ) {
         let mut had_a_win = false;
         let mut latest = grading.opening_value().map(|value| value.value_for(player));
-        let plies = grading.moves().count() as u64;
-        for (plies_left, graded) in (1..=plies).rev().zip(grading.moves()) {
+        for (made, graded) in (u64::from(record.opening_plies)..).zip(grading.moves()) {
             latest = Some(if graded.mover == player { graded.after } else { !graded.after });
             if graded.mover != player {
                 continue;
@@ -73,11 +72,11 @@ impl Grades {
                     }
                 }
             }
-            self.by_plies_left.entry(plies_left.min(DISTANCE_LIMIT)).or_default().add(mistake);
+            self.by_moves_made.entry(made.min(DISTANCE_LIMIT)).or_default().add(mistake);
         }
         if had_a_win || forfeited && latest == Some(Value::Win) {
             self.won_positions += 1;
-            self.converted += u64::from(result.value_for(player) == Value::Win);
+            self.converted += u64::from(record.result.value_for(player) == Value::Win);
         }
     }
 }

@@ -9,7 +9,7 @@ use foldhash::HashMap;
 use grades::loser;
 pub(crate) use grades::{DISTANCE_LIMIT, Grades, MistakeCount, losing_move};
 pub(crate) use meetings::{Meeting, Meetings, Played, Record};
-use parlour_arena::journal::{Fixture, GameRecord, GameResult, Reason, Setup};
+use parlour_arena::journal::{Effort, Fixture, GameRecord, GameResult, Reason, Setup};
 use parlour_rules::Player;
 use serde::Serialize;
 
@@ -45,6 +45,8 @@ pub(crate) struct GameTally {
     /// By engine: the sum of its final leads, and how many there are.
     pub(crate) margins: BTreeMap<usize, (i64, u64)>,
     pub(crate) first_forfeits: Vec<Forfeit>,
+    /// By engine.
+    pub(crate) efforts: BTreeMap<usize, Effort>,
 }
 
 #[derive(Clone, Debug)]
@@ -88,6 +90,9 @@ impl Tally {
         *game.lengths.entry(record.plies).or_default() += 1;
         *game.reasons.entry(record.reason).or_default() += 1;
         game.add_opening(opening, record);
+        for (engine, effort) in fixture.seats.into_iter().zip(record.effort.into_iter().flatten()) {
+            game.efforts.entry(engine).or_default().add(effort);
+        }
         if let Some(margin) = record.margin.map(i64::from) {
             for (engine, margin) in fixture.seats.into_iter().zip([margin, -margin]) {
                 let (sum, count) = game.margins.entry(engine).or_default();
@@ -100,7 +105,7 @@ impl Tally {
             game.rescored += u64::from(margins.is_some_and(|(scored, best)| scored != best));
             for player in Player::BOTH {
                 let grades = game.grades.entry(fixture.seats[player.index()]).or_default();
-                grades.add(grading, player, result, forfeiter == Some(player));
+                grades.add(grading, player, record, forfeiter == Some(player));
             }
         }
         if let Some(loser) = forfeiter.filter(|_| game.first_forfeits.len() < FORFEIT_LIMIT) {

@@ -4,7 +4,7 @@ use parlour_rules::{Evaluation, Player, Value};
 use crate::{Run, setup};
 
 /// A game from the one-move opening `o`. `truths` gives each later position: who is to move, and
-/// whether that side wins, draws or loses. Moves are named by their plies.
+/// whether that side wins, draws or loses; a capital gives no distance. Moves are named by their plies.
 pub(crate) fn graded(game: &mut GameRecord, truths: &str, result: GameResult) {
     let mut grading = Grading::default();
     let positions = truths.split(' ').count();
@@ -13,6 +13,8 @@ pub(crate) fn graded(game: &mut GameRecord, truths: &str, result: GameResult) {
         let (value, plies) = match &truth[1..] {
             "w" => (Value::Win, Some(distance)),
             "l" => (Value::Loss, Some(distance)),
+            "W" => (Value::Win, None),
+            "L" => (Value::Loss, None),
             _ => (Value::Draw, None),
         };
         grading.push(turn, Evaluation::new(value, plies));
@@ -60,10 +62,12 @@ fn moves_games_and_openings_are_graded() {
 }
 
 #[test]
-fn without_true_distances_the_plies_left_stand_in() {
-    let run = Run::new(&setup(&["x"], &["a", "b"], 1), |_, game| {
-        graded(game, "1d 2d 1d", GameResult::Draw);
+fn without_true_distances_the_moves_made_stand_in() {
+    // The same mistake counts at the same place, however long the game then lasts.
+    let run = Run::new(&setup(&["x"], &["a", "b"], 2), |fixture, game| {
+        let course = if fixture.round == 1 { "1d 2W 1L" } else { "1d 2W 1L 2W 1L" };
+        graded(game, course, GameResult::SecondWins);
     });
-    let mistakes = run.cells("mistakes.csv", "engine measure distance moves");
-    assert_eq!(mistakes[..2], ["a as-played 1 1", "a as-played 2 1"]);
+    let mistakes = run.cells("mistakes.csv", "engine measure distance moves mistakes low");
+    assert_eq!(mistakes[..2], ["a moves-made 1 2 2 0.342380", "a moves-made 2 2 0 0.000000"]);
 }

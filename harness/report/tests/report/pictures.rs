@@ -1,7 +1,8 @@
 use std::fs::File;
 use std::io::BufReader;
+use std::time::Duration;
 
-use parlour_arena::journal::{GameResult, Sweep};
+use parlour_arena::journal::{Effort, GameResult, Sweep};
 use parlour_report::drawing::{Align, TextStyle};
 
 use crate::grading::graded;
@@ -120,4 +121,95 @@ fn a_sweep_is_plotted_in_the_order_of_its_values() {
     check_all(&run);
     let labels = texts(&run, "sweep-time.svg").join("|");
     assert!(labels.contains("10ms|100ms|1s|time (logarithmic scale)"), "{labels}");
+}
+
+#[test]
+fn an_engine_keeps_its_mark_and_the_others_are_reference_lines() {
+    let mut setup = setup(&["x", "y"], &["a", "b", "other"], 8);
+    for (engine, value) in setup.engines.iter_mut().zip(["1", "2"]) {
+        engine.sweep = Some(Sweep::new("uct", "c", value));
+    }
+    // The third engine is the best at one game, and the worst at the other.
+    let run = Run::new(&setup, |fixture, game| {
+        let [first, second] = fixture.seats;
+        let winner = if fixture.game == 0 { first.max(second) } else { first.min(second) };
+        graded(game, "1w 2w 1l", crate::won_by(winner, fixture));
+        game.effort =
+            Some(fixture.seats.map(|engine| Effort::new(Duration::from_millis(1 << engine), None)));
+    });
+    check_all(&run);
+    assert!(texts(&run, "sweep-c.svg").contains(&"other".into()));
+    for plot in [
+        "ratings-x",
+        "ratings-y",
+        "ratings-by-game",
+        "mistakes-x",
+        "mistakes-y",
+        "sweep-c",
+        "effort",
+    ] {
+        let svg = run.text(&format!("plots/{plot}.svg"));
+        let triangles = svg
+            .lines()
+            .filter(|line| line.starts_with("<polygon") && line.matches(',').count() == 3);
+        let colours = Vec::from_iter(triangles.map(|line| line.contains("#009E73")));
+        assert!(!colours.is_empty() && !colours.contains(&false), "{plot}");
+    }
+    // In the legend, its name follows its mark.
+    for plot in ["mistakes-x", "mistakes-y"] {
+        let svg = run.text(&format!("plots/{plot}.svg"));
+        let before =
+            svg.rsplit_once("\nother\n").unwrap().0.lines().rev().nth(1).unwrap().to_owned();
+        assert!(before.starts_with("<polygon") && before.contains("#009E73"), "{before}");
+    }
+}
+
+#[test]
+fn a_rating_that_rests_on_the_prior_gets_an_arrow_and_a_column() {
+    let arrows = |run: &Run| {
+        let svg = run.text("plots/ratings.svg");
+        let lines = svg.lines().filter_map(|line| line.split_once("points=\"")?.1.split_once('"'));
+        let across = |(points, _): (&str, _)| {
+            Vec::from_iter(
+                points
+                    .split_whitespace()
+                    .map(|point| point.split(',').next().unwrap().parse::<i32>().unwrap()),
+            )
+        };
+        let tips = lines.map(across).filter(|x| x.len() == 3 && x[0] == x[2] && x[0] != x[1]);
+        Vec::from_iter(tips.map(|x| (x[1] - x[0]).signum()))
+    };
+    let setup = setup(&["x"], &["a", "b"], 10);
+    let swept = Run::new(&setup, |fixture, game| {
+        by_chance(fixture, game);
+        game.result = crate::won_by(0, fixture);
+    });
+    assert_eq!(
+        (arrows(&swept), swept.cells("standings.csv", "needs_prior")),
+        (vec![1, -1], vec!["true".into(); 4])
+    );
+    let mixed = Run::new(&setup, by_chance);
+    assert_eq!(
+        (arrows(&mixed), mixed.cells("standings.csv", "needs_prior")),
+        (vec![], vec!["false".into(); 4])
+    );
+}
+
+#[test]
+fn a_sweep_over_two_keys_is_a_heat_map() {
+    let mut setup = setup(&["x"], &["a", "b", "c", "d"], 5);
+    for (engine, (c, time)) in
+        setup.engines.iter_mut().zip([("2", "1s"), ("2", "5ms"), ("1", "1s"), ("1", "5ms")])
+    {
+        engine.sweep =
+            Some(Sweep { second: Some(("time".into(), time.into())), ..Sweep::new("uct", "c", c) });
+    }
+    let run = Run::new(&setup, by_chance);
+    check_all(&run);
+    let labels = texts(&run, "sweep-c-time.svg").join("|");
+    let best: f64 = run.cells("standings.csv", "elo")[0].parse().unwrap();
+    assert!(
+        labels.contains("5ms|1s|time|1|2|c|") && labels.contains(&format!("|+{best:.0}|±")),
+        "{labels}"
+    );
 }

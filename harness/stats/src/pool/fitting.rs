@@ -2,7 +2,9 @@
 
 use parlour_rules::Player;
 
+use super::comparison::{LEAST_DRIFT, Solution};
 use super::model::{Cell, Model};
+use super::reach::Reach;
 use super::{Advantage, AdvantageKind, Fit, Pairing, Pool, Prior, Rating};
 use crate::Counts;
 use crate::elo::{ELO_PER_LOGIT, Estimate};
@@ -30,8 +32,9 @@ fn fit(pool: &Pool, prior: Prior) -> Fit {
         settled[pairing.game].is_none_or(|advantage| advantage.kind == AdvantageKind::Unknown)
     };
     let informative: Vec<_> = pool.pairings.iter().filter(|pairing| informs(pairing)).collect();
-    let divergent =
-        Model::new(informative.iter().copied().flat_map(cells_of), engines, &pinned).divergent();
+    let drift =
+        Model::new(informative.iter().copied().flat_map(cells_of), engines, &pinned).drift();
+    let divergent = Vec::from_iter(drift.iter().map(|change| change.abs() > LEAST_DRIFT));
 
     // A prior links engines that only such games link.
     let linking = pool.pairings.iter().filter(|pairing| prior != Prior::NONE || informs(pairing));
@@ -97,10 +100,22 @@ fn fit(pool: &Pool, prior: Prior) -> Fit {
         let kind = if diverges { AdvantageKind::NeedsPrior } else { AdvantageKind::Fitted };
         Advantage { estimate: estimate(engines + game, &mean_of(&[])), kind }
     };
+    let scorers = needs_prior.contains(&true).then(|| scorers(engines, &informative));
     Fit {
         ratings: (0..engines).map(rating).collect(),
         advantages: (0..pool.games).map(|g| settled[g].unwrap_or_else(|| advantage(g))).collect(),
+        solution: Solution { prior, unknowns, covariance, drift, scorers },
     }
+}
+
+/// The paths from each engine to those that scored against it.
+fn scorers(engines: usize, pairings: &[&Pairing]) -> Reach {
+    let edges = |pairing: &&Pairing| {
+        let ([losses, draws, wins], one, other) =
+            (pairing.results(), pairing.engine, pairing.opponent);
+        [(losses + draws > 0).then_some((one, other)), (wins + draws > 0).then_some((other, one))]
+    };
+    Reach::new(engines, pairings.iter().flat_map(edges).flatten())
 }
 
 /// The advantage of `game` if there is none to fit: it is `confounded` with the ratings, or one seat

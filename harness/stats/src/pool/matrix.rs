@@ -6,6 +6,7 @@ const LANES: usize = 16;
 type Lanes = [f64; LANES];
 
 /// A symmetric matrix, stored whole.
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Matrix {
     size: usize,
     entries: Vec<f64>,

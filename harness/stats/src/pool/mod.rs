@@ -1,19 +1,32 @@
 //! Ratings and first-move advantages, fitted jointly.
 
+mod comparison;
+mod cycles;
 mod fitting;
+mod goodness;
 mod matrix;
 mod model;
+mod nash;
 mod pairing;
+mod reach;
 mod sparse;
 
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
+pub use comparison::OpenEnds;
+use comparison::Solution;
+pub use cycles::Cycle;
+pub use goodness::GoodnessOfFit;
+pub use nash::NashAverage;
 pub use pairing::Pairing;
 use parlour_rules::{Error, Result, bail};
 use serde::Serialize;
 
 use crate::Estimate;
+
+/// The most often that the test of fit, or the search for cycles, may raise a false alarm.
+pub const LEVEL: f64 = 0.05;
 
 /// The results of some engines in some games. An engine has one rating, and a game one advantage:
 /// the first mover expects `score_of_elo(first - second + advantage)`, and a draw is half a win.
@@ -55,6 +68,14 @@ impl Pool {
         }
         pairings.retain(|pairing| pairing.results() != [0; 3]);
         Ok(Self { engines, games, pairings })
+    }
+
+    /// The pairings of the games that were not all won from one seat.
+    fn informative<'a>(&'a self, fit: &'a Fit) -> impl Iterator<Item = &'a Pairing> {
+        use AdvantageKind::{FirstAlwaysWins, SecondAlwaysWins};
+        self.pairings.iter().filter(|pairing| {
+            !matches!(fit.advantages[pairing.game].kind, FirstAlwaysWins | SecondAlwaysWins)
+        })
     }
 }
 
@@ -104,6 +125,7 @@ pub struct Fit {
     pub ratings: Vec<Rating>,
     /// By game.
     pub advantages: Vec<Advantage>,
+    solution: Solution,
 }
 
 /// One engine's rating.

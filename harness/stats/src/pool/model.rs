@@ -30,16 +30,22 @@ impl Cell {
         })
     }
 
-    fn games(&self) -> f64 {
+    pub(super) fn games(&self) -> f64 {
         self.points[0] + self.points[1]
     }
 
-    fn logit(&self, unknowns: &[f64]) -> f64 {
+    pub(super) fn logit(&self, unknowns: &[f64]) -> f64 {
         self.terms.iter().map(|&(index, sign)| sign * unknowns[index]).sum()
     }
 
+    /// The points of the pairing's engine beyond those expected.
+    pub(super) fn surplus(&self, unknowns: &[f64]) -> f64 {
+        let logit = self.logit(unknowns);
+        self.points[0] * logistic(-logit) - self.points[1] * logistic(logit)
+    }
+
     /// The variance of one game without draws.
-    fn variance(&self, unknowns: &[f64]) -> f64 {
+    pub(super) fn variance(&self, unknowns: &[f64]) -> f64 {
         let logit = self.logit(unknowns);
         logistic(logit) * logistic(-logit)
     }
@@ -88,8 +94,7 @@ impl Model {
         for _ in 0..steps {
             let mut gradient = vec![0.0; unknowns.len()];
             for cell in &self.cells {
-                let logit = cell.logit(&unknowns);
-                let surplus = cell.points[0] * logistic(-logit) - cell.points[1] * logistic(logit);
+                let surplus = cell.surplus(&unknowns);
                 cell.terms.iter().for_each(|&(index, sign)| gradient[index] += sign * surplus);
             }
             let step =
@@ -116,20 +121,15 @@ impl Model {
         self.newton(200).0
     }
 
-    /// Which unknowns run off to infinity, so that the likelihood has no maximum.
+    /// The direction in which the unknowns run off to infinity; zero if the likelihood has a maximum.
     ///
     /// That depends only on who scored at all in each cell. With the counts cut down to that,
     /// Newton's method either rests within a few steps, or strides on by about a unit for ever.
-    pub(super) fn divergent(&self) -> Vec<bool> {
+    pub(super) fn drift(&self) -> Vec<f64> {
         let scored = |cell: &Cell| cell.points.map(|points| f64::from(points > 0.0));
         let cells = self.cells.iter().map(|cell| Cell { points: scored(cell), ..*cell }).collect();
-        match (Self { cells, pinned: self.pinned.clone(), forest: self.forest.clone() })
-            .newton(20)
-            .1
-        {
-            Some(step) => step.iter().map(|change| change.abs() > 1e-3).collect(),
-            None => vec![false; self.pinned.len()],
-        }
+        let model = Self { cells, pinned: self.pinned.clone(), forest: self.forest.clone() };
+        model.newton(20).1.unwrap_or_else(|| vec![0.0; self.pinned.len()])
     }
 
     /// How much the fit at `unknowns` would vary from run to run.
@@ -195,12 +195,18 @@ impl Scatter {
 }
 
 /// The covariance of the unknowns, as `inverse * scatter * inverse`.
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Covariance {
     inverse: Matrix,
     scatter: Vec<([usize; 3], [f64; 3])>,
 }
 
 impl Covariance {
+    /// The part of a score's variance that the fit absorbs, given how the score changes with the unknowns.
+    pub(super) fn explained(&self, gradient: &Terms) -> f64 {
+        self.inverse.sparse_form(gradient)
+    }
+
     /// The mean of the unknowns at these `indices`, as [`standard_error`](Self::standard_error) takes it.
     pub(super) fn baseline(&self, indices: &[usize]) -> Vec<f64> {
         let mut mean = vec![0.0; self.inverse.row(0).len()];

@@ -20,7 +20,7 @@ pub struct Pairing {
     pub(super) engine: usize,
     pub(super) opponent: usize,
     /// By seat and result.
-    singles: [[u64; 3]; 2],
+    pub(super) singles: [[u64; 3]; 2],
     /// By the result as the first mover, and as the second.
     pub(super) pairs: [[u64; 3]; 3],
 }
@@ -60,10 +60,18 @@ impl Pairing {
 
     /// The whole pairs if there are any, else the single games.
     pub fn counts(&self) -> Counts {
+        match self.pairs_by_points() {
+            [0, 0, 0, 0, 0] => Counts::Games(self.results()),
+            by_points => Counts::Pairs(by_points),
+        }
+    }
+
+    /// By half points, from 0 to 4.
+    pub(super) fn pairs_by_points(&self) -> [u64; 5] {
         let mut by_points = [0; 5];
         for (first, row) in self.pairs.iter().enumerate() {
             row.iter().enumerate().for_each(|(second, count)| by_points[first + second] += count);
         }
-        if by_points == [0; 5] { Counts::Games(self.results()) } else { Counts::Pairs(by_points) }
+        by_points
     }
 }

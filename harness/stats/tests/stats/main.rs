@@ -3,6 +3,7 @@
 mod hard_cases;
 mod reference;
 mod simulations;
+mod transitivity;
 
 use parlour_rules::{Player, Value};
 use parlour_stats::Pairing;

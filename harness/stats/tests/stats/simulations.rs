@@ -5,17 +5,17 @@ use crate::assert_near;
 
 /// How simulated games come about.
 #[derive(Clone, Copy, Debug)]
-struct World {
+pub(crate) struct World {
     /// The share of draws between equals.
     draws: f64,
     /// The share of openings that decide the game, for a seat chosen by a coin.
     lopsided: f64,
 }
 
-const PLAIN: World = World { draws: 0.0, lopsided: 0.0 };
-const DRAWISH: World = World { draws: 0.6, lopsided: 0.0 };
-const LOPSIDED: World = World { draws: 0.0, lopsided: 0.6 };
-const MIXED: World = World { draws: 0.3, lopsided: 0.4 };
+pub(crate) const PLAIN: World = World { draws: 0.0, lopsided: 0.0 };
+pub(crate) const DRAWISH: World = World { draws: 0.6, lopsided: 0.0 };
+pub(crate) const LOPSIDED: World = World { draws: 0.0, lopsided: 0.6 };
+pub(crate) const MIXED: World = World { draws: 0.3, lopsided: 0.4 };
 
 impl World {
     /// An engine's results from both seats of one opening, with exactly the `expected` scores.
@@ -38,6 +38,34 @@ impl World {
         });
         (as_first, as_second)
     }
+
+    /// A round robin at each game that has one of the `advantages`, where `lead` is in Elo.
+    pub(crate) fn pool(
+        self,
+        (engines, rounds): (usize, usize),
+        advantages: &[f64],
+        lead: &dyn Fn(usize, usize) -> f64,
+        rng: &mut Rng,
+    ) -> Pool {
+        let mut pairings = Vec::new();
+        for (game, advantage) in advantages.iter().enumerate() {
+            for (a, b) in (0..engines).flat_map(|a| (0..a).map(move |b| (a, b))) {
+                let expected = [lead(a, b) + advantage, lead(a, b) - advantage].map(score_of_elo);
+                let mut pairing = Pairing::new(game, a, b);
+                for _ in 0..rounds {
+                    let (as_first, as_second) = self.pair(expected, rng);
+                    if self.lopsided > 0.0 {
+                        pairing.add_pair(as_first, as_second);
+                    } else {
+                        pairing.add_games(Player::First, as_first, 1);
+                        pairing.add_games(Player::Second, as_second, 1);
+                    }
+                }
+                pairings.push(pairing);
+            }
+        }
+        Pool::new(engines, advantages.len(), pairings).unwrap()
+    }
 }
 
 #[test]
@@ -49,33 +77,18 @@ fn pool_intervals_cover_95_percent() {
         for (engines, games, rounds) in shapes {
             let truth = |engine: usize| 100.0 * engine as f64 / (engines - 1) as f64 - 50.0;
             let mut rng = Rng::seeded(1);
-            let (mut ratings, mut advantages) = (0, 0);
+            let (mut ratings, mut advantages, mut differences) = (0, 0, 0);
             for _ in 0..RUNS {
-                let mut pairings = Vec::new();
-                for (game, advantage) in ADVANTAGES[..games].iter().enumerate() {
-                    for (a, b) in (0..engines).flat_map(|a| (0..a).map(move |b| (a, b))) {
-                        let lead = truth(a) - truth(b);
-                        let expected = [lead + advantage, lead - advantage].map(score_of_elo);
-                        let mut pairing = Pairing::new(game, a, b);
-                        for _ in 0..rounds {
-                            let (as_first, as_second) = world.pair(expected, &mut rng);
-                            if world.lopsided > 0.0 {
-                                pairing.add_pair(as_first, as_second);
-                            } else {
-                                pairing.add_games(Player::First, as_first, 1);
-                                pairing.add_games(Player::Second, as_second, 1);
-                            }
-                        }
-                        pairings.push(pairing);
-                    }
-                }
-                let fit = Pool::new(engines, games, pairings).unwrap().fit(Prior::default());
+                let lead = |a, b| truth(a) - truth(b);
+                let pool = world.pool((engines, rounds), &ADVANTAGES[..games], &lead, &mut rng);
+                let fit = pool.fit(Prior::default());
+                differences += usize::from(fit.difference(1, 0).unwrap().0.covers(lead(1, 0)));
                 ratings +=
                     (0..engines).filter(|&e| fit.ratings[e].estimate.covers(truth(e))).count();
                 advantages += usize::from(fit.advantages[0].estimate.covers(ADVANTAGES[0]));
             }
             let what = format!("{world:?}, {engines} engines, {games} games, {rounds} rounds");
-            let coverage = [ratings as f64 / engines as f64, advantages as f64];
+            let coverage = [ratings as f64 / engines as f64, advantages as f64, differences as f64];
             let coverage = coverage.map(|covered| covered / RUNS as f64);
             println!("{what}: {coverage:.3?}");
             coverage.into_iter().for_each(|share| assert_near(share, 0.95, 0.022, &what));

@@ -10,9 +10,9 @@ use parlour_rules::{AnyGame, Result};
 pub use tester::{Finding, Grade};
 use tester::{MOVE_TIME, Tester, expect};
 
+use super::engine::check_describes;
 use super::process::Launch;
 use crate::RunOptions;
-use crate::board::Board;
 use crate::journal::{Program, Protocol, TimeControl};
 
 /// Tries `program` at `game`, with `timeout` for each reply, and shows `observer` each finding. Every
@@ -30,9 +30,7 @@ pub fn examine(
     let guard = options.guard.clone();
     let launch = Launch { program: program.clone(), folder: ".".into(), guard, log: None, timeout };
     let mut tester = Tester { launch, game, stop: &options.stop, observer };
-    if program.protocol == Protocol::Gtp {
-        Board::of(game)?;
-    }
+    check_describes(program.protocol, game)?;
     if !tester.trial("starts and gets ready for a game", Grade::Failed, &|_, _| Ok(()))? {
         return Ok(());
     }
@@ -42,11 +40,13 @@ pub fn examine(
         (0..4).try_for_each(|number| tester.play(engine, number, time, None))
     })?;
     match program.protocol {
-        Protocol::Ugi => ugi::examine(&mut tester)?,
+        Protocol::Ugi | Protocol::Uci => ugi::examine(&mut tester)?,
+        Protocol::Gomocup => tester.keeps_time(["keeps to `timeout_turn`", "keeps to a clock"])?,
         Protocol::Gtp => gtp::examine(&mut tester)?,
     }
-    tester.talk("leaves after `quit`", &|engine| {
-        engine.send("quit\n")?;
+    let is_gomocup = program.protocol == Protocol::Gomocup;
+    tester.talk(if is_gomocup { "leaves after `END`" } else { "leaves after `quit`" }, &|engine| {
+        engine.send(engine.process.farewell)?;
         let left = engine.process.exit_status(Duration::from_secs(2));
         expect(left.is_some(), || "was still running after 2s".into())
     })

@@ -82,6 +82,25 @@ impl Tester<'_> {
         passed.map(drop)
     }
 
+    /// The checks, by these names, of a move time and of a clock.
+    pub(super) fn keeps_time(&mut self, [of_move, of_clock]: [&'static str; 2]) -> Result<()> {
+        let grace = Duration::from_millis(200);
+        self.follows(of_move, TimeControl::MoveTime(MOVE_TIME), Some(MOVE_TIME + grace))?;
+        let clock = TimeControl::Clock { base: 10 * MOVE_TIME, increment: MOVE_TIME };
+        self.follows(of_clock, clock, Some(12 * MOVE_TIME))
+    }
+
+    /// A tournament can do without any one time control, so a fault is a warning.
+    pub(super) fn follows(
+        &mut self,
+        check: &'static str,
+        time: TimeControl,
+        limit: Option<Duration>,
+    ) -> Result<()> {
+        let play = |tester: &Self, engine: &mut OutsideEngine| tester.play(engine, 0, time, limit);
+        self.trial(check, Grade::Warning, &play).map(drop)
+    }
+
     /// Game `number` against random moves. The engine's seat alternates, and later games have an opening.
     pub(super) fn play(
         &self,

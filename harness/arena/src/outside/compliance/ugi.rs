@@ -1,35 +1,26 @@
-//! The checks that are UGI's own.
-
-use std::time::Duration;
+//! The checks that are UGI's and UCI's own.
 
 use parlour_rules::text::quoted;
 use parlour_rules::{AnyGame, Result, Rng};
 
-use super::tester::{Grade, MOVE_TIME, Tester, expect};
+use super::tester::{Tester, expect};
 use crate::adjudicator::{Adjudicator, usual_rules};
 use crate::entrant::Attempt;
-use crate::journal::TimeControl;
+use crate::journal::{Protocol, TimeControl};
 use crate::openings::extend;
 use crate::outside::process::Exchange;
 use crate::serve::ugi_query;
 
 pub(super) fn examine(tester: &mut Tester<'_>) -> Result<()> {
-    let clock = TimeControl::Clock { base: 10 * MOVE_TIME, increment: MOVE_TIME };
-    let grace = Duration::from_millis(200);
-    let controls = [
-        ("keeps to `go movetime`", TimeControl::MoveTime(MOVE_TIME), Some(MOVE_TIME + grace)),
-        ("keeps to a clock", clock, Some(12 * MOVE_TIME)),
-        ("answers `go nodes`", TimeControl::Nodes(10), None),
-        ("answers `go depth`", TimeControl::Depth(1), None),
-    ];
-    // A tournament can do without any one of these.
-    for (check, time, limit) in controls {
-        tester
-            .trial(check, Grade::Warning, &|tester, engine| tester.play(engine, 0, time, limit))?;
-    }
+    tester.keeps_time(["keeps to `go movetime`", "keeps to a clock"])?;
+    tester.follows("answers `go nodes`", TimeControl::Nodes(10), None)?;
+    tester.follows("answers `go depth`", TimeControl::Depth(1), None)?;
     tester.talk("passes over a command that it does not know", &|engine| {
         ask(engine, "xyzzy 1 2\n\nisready\n", "readyok").map(drop)
     })?;
+    if tester.launch.program.protocol == Protocol::Uci {
+        return Ok(());
+    }
     let (check, game) = ("answers `query` as the rules do, which cutegames needs", tester.game);
     tester.talk(check, &|engine| queries(engine, game))
 }

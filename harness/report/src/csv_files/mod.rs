@@ -1,15 +1,19 @@
 //! The CSV files of a run.
 
+mod effort;
+mod ratings;
+
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-use parlour_arena::journal::{GameRecord, GameResult, Grading};
+use parlour_arena::journal::{GameRecord, GameResult, GameSetup, Grading, Journal};
 use parlour_files::{spreadsheet_safe as text, write_atomically};
-use parlour_rules::Result;
+use parlour_rules::{Result, Stop};
+use parlour_stats::share_interval;
+pub(crate) use ratings::write_ratings;
 
 use crate::numbers::{fixed, share};
-use crate::standings::Standings;
 use crate::summary::Summary;
 use crate::tally::{Record, losing_move};
 
@@ -17,20 +21,25 @@ use crate::tally::{Record, losing_move};
 pub(crate) const GAME_COLUMNS: &str = "game,round,first,second,result,reason,plies,moves";
 
 /// A CSV file in the making.
-struct CsvWriter<W: Write>(csv::Writer<W>);
+pub(crate) struct CsvWriter<W: Write>(csv::Writer<W>);
 
 impl<W: Write> CsvWriter<W> {
     fn new(mut out: W, header: &str) -> Result<Self> {
         writeln!(out, "{header}")?;
-        Ok(Self(csv::WriterBuilder::new().has_headers(false).from_writer(out)))
+        Ok(Self::untitled(out))
+    }
+
+    /// For a file whose titles are users' text, and so are written as a row.
+    pub(crate) fn untitled(out: W) -> Self {
+        Self(csv::WriterBuilder::new().has_headers(false).from_writer(out))
     }
 
     /// Adds a tuple of cells. Inner tuples and arrays are spread out.
-    fn row(&mut self, cells: impl serde::Serialize) -> Result<()> {
+    pub(crate) fn row(&mut self, cells: impl serde::Serialize) -> Result<()> {
         Ok(self.0.serialize(cells).map_err(io::Error::other)?)
     }
 
-    fn finish(mut self) -> Result<()> {
+    pub(crate) fn finish(mut self) -> Result<()> {
         Ok(self.0.flush()?)
     }
 }
@@ -40,19 +49,20 @@ pub(crate) struct Games<W: Write>(CsvWriter<W>);
 
 impl<W: Write> Games<W> {
     pub(crate) fn new(out: W) -> Result<Self> {
-        let header =
-            format!("{GAME_COLUMNS},opening_plies,opening_value,losing_ply,losing_move,margin");
+        let header = format!(
+            "{GAME_COLUMNS},opening_plies,opening_value,losing_ply,losing_move,margin,spec"
+        );
         CsvWriter::new(out, &header).map(Self)
     }
 
-    pub(crate) fn add(&mut self, label: &str, record: &GameRecord) -> Result<()> {
+    pub(crate) fn add(&mut self, game: &GameSetup, record: &GameRecord) -> Result<()> {
         let value = record.grading.as_ref().and_then(Grading::opening_value);
         let (losing_ply, losing_move) = losing_move(record).unzip();
         self.0.row((
-            (text(label), record.round, text(&record.first), text(&record.second)),
+            (text(&game.label), record.round, text(&record.first), text(&record.second)),
             (record.result.name(), record.reason.name(), record.plies, text(&record.moves)),
             (record.opening_plies, value.map(GameResult::name), losing_ply, losing_move.map(text)),
-            record.margin,
+            (record.margin, text(&game.spec)),
         ))
     }
 
@@ -61,7 +71,7 @@ impl<W: Write> Games<W> {
     }
 }
 
-fn write_csv(
+pub(crate) fn write_csv(
     path: &Path,
     header: &str,
     fill: impl FnOnce(&mut CsvWriter<&mut dyn Write>) -> Result<()>,
@@ -73,10 +83,6 @@ fn write_csv(
     })
 }
 
-fn elo(elo: Option<f64>) -> Option<String> {
-    elo.map(|elo| fixed(elo, 2))
-}
-
 fn fraction(share: Option<f64>) -> Option<String> {
     share.map(|share| fixed(share, 6))
 }
@@ -85,71 +91,54 @@ fn results(record: Record) -> ([u64; 4], Option<String>) {
     ([record.games(), record.wins, record.draws, record.losses], fraction(record.score()))
 }
 
-/// Writes every CSV file but `games.csv`, and returns a warning if it had to leave one out.
-pub(crate) fn write_tables(folder: &Path, summary: &Summary) -> Result<Option<String>> {
-    let mut warning = None;
-    let by_game = summary.games.iter().map(|game| (game.game.as_str(), &game.standings));
-    let all: Vec<_> = by_game.chain([("overall", &summary.overall)]).collect();
-    write_standings(&folder.join("standings.csv"), &all)?;
-    write_crosstable(&folder.join("crosstable.csv"), &all)?;
-    if summary.games.iter().any(|game| !game.openings.is_empty()) {
-        let path = folder.join("openings.csv");
-        if is_users_list(&path) {
-            warning =
-                Some(format!("{} is not from a report, so it was left as it is", path.display()));
-        } else {
-            write_openings(&path, summary)?;
-        }
+const OPENING_COLUMNS: &str =
+    "game,opening,true_value,games,first_wins,draws,second_wins,first_score";
+
+/// Writes the CSV files that only a run has, but for `games.csv`. Returns a warning for each that it had to leave out.
+pub(crate) fn write_tables(
+    folder: &Path,
+    summary: &Summary,
+    moves: Option<&Journal>,
+    stop: &Stop,
+) -> Result<Vec<String>> {
+    let mut warnings = Vec::new();
+    let mut unless_users =
+        |name: &str, header: &str| {
+            let path = folder.join(name);
+            let is_users = is_users_list(&path, header);
+            warnings.extend(is_users.then(|| {
+                format!("{} is not from a report, so it was left as it is", path.display())
+            }));
+            (!is_users).then_some(path)
+        };
+    if summary.games.iter().any(|game| !game.openings.is_empty())
+        && let Some(path) = unless_users("openings.csv", OPENING_COLUMNS)
+    {
+        write_openings(&path, summary)?;
+    }
+    if let Some(journal) = moves
+        && let Some(path) = unless_users("moves.csv", effort::MOVE_COLUMNS)
+    {
+        effort::write_moves(&path, journal, stop)?;
     }
     if summary.games.iter().any(|game| game.grading.is_some()) {
         write_grading(&folder.join("grading.csv"), summary)?;
         write_mistakes(&folder.join("mistakes.csv"), summary)?;
     }
-    Ok(warning)
+    effort::write_effort(&folder.join("effort.csv"), summary)?;
+    Ok(warnings)
 }
 
-/// Users give their own lists of openings the same name as our table of them.
-fn is_users_list(path: &Path) -> bool {
-    const OURS: &[u8] = b"game,opening,";
+/// Users give their own lists of openings the same names as our tables. Ours begin with their `header`.
+fn is_users_list(path: &Path, header: &str) -> bool {
+    let ours = &header.as_bytes()[.."game,opening,".len()];
     let mut start = Vec::new();
-    let read = |file: File| file.take(OURS.len() as u64).read_to_end(&mut start);
-    path.is_file() && File::open(path).and_then(read).is_ok() && !OURS.starts_with(&start)
-}
-
-fn write_standings(path: &Path, all: &[(&str, &Standings)]) -> Result<()> {
-    let header = "game,rank,engine,games,wins,draws,losses,score,elo,low,high,forfeits,part,first_move_elo,mean_margin";
-    write_csv(path, header, |csv| {
-        for (game, standings) in all {
-            let first_move = match &standings.first_moves[..] {
-                [only] => elo(only.advantage.elo),
-                _ => None,
-            };
-            for row in &standings.rows {
-                let rating = [row.rating.elo, row.rating.low, row.rating.high].map(elo);
-                let who = (text(game), row.rank, text(&row.engine));
-                let rest = (row.forfeits, row.part, &first_move, fraction(row.mean_margin));
-                csv.row((who, results(row.record), rating, rest))?;
-            }
-        }
-        Ok(())
-    })
-}
-
-fn write_crosstable(path: &Path, all: &[(&str, &Standings)]) -> Result<()> {
-    write_csv(path, "game,engine,opponent,games,wins,draws,losses,score", |csv| {
-        for (game, standings) in all {
-            for (&(engine, opponent), &record) in &standings.crosstable {
-                let names = [engine, opponent].map(|place| text(&standings.rows[place].engine));
-                csv.row((text(game), names, results(record)))?;
-            }
-        }
-        Ok(())
-    })
+    let read = |file: File| file.take(ours.len() as u64).read_to_end(&mut start);
+    path.is_file() && File::open(path).and_then(read).is_ok() && !ours.starts_with(&start)
 }
 
 fn write_openings(path: &Path, summary: &Summary) -> Result<()> {
-    let header = "game,opening,true_value,games,first_wins,draws,second_wins,first_score";
-    write_csv(path, header, |csv| {
+    write_csv(path, OPENING_COLUMNS, |csv| {
         for game in &summary.games {
             for opening in &game.openings {
                 let (moves, value) = (text(&opening.moves), opening.value.map(GameResult::name));
@@ -179,15 +168,22 @@ fn write_grading(path: &Path, summary: &Summary) -> Result<()> {
 }
 
 fn write_mistakes(path: &Path, summary: &Summary) -> Result<()> {
-    write_csv(path, "game,engine,measure,distance,moves,mistakes,mistake_share", |csv| {
+    write_csv(path, "game,engine,measure,distance,moves,mistakes,mistake_share,low,high", |csv| {
         for game in &summary.games {
             let Some(grading) = &game.grading else { continue };
-            let measure = if grading.true_distances { "best-play" } else { "as-played" };
+            let measure = if grading.true_distances { "best-play" } else { "moves-made" };
             for row in &grading.engines {
                 for (distance, count) in &row.by_distance {
                     let who = (text(&game.game), text(&row.engine), measure);
-                    let share = fraction(share(count.mistakes, count.moves));
-                    csv.row((who, distance, count.moves, count.mistakes, share))?;
+                    let share = share(count.mistakes, count.moves);
+                    let (low, high) = share.map(|share| share_interval(share, count.moves)).unzip();
+                    csv.row((
+                        who,
+                        distance,
+                        count.moves,
+                        count.mistakes,
+                        [share, low, high].map(fraction),
+                    ))?;
                 }
             }
         }

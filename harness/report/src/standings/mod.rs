@@ -1,11 +1,17 @@
 //! The ranked and rated engines of one game, or of all.
 
+mod comparisons;
+
 use std::collections::BTreeMap;
 
+use comparisons::Comparisons;
+pub(crate) use comparisons::{CyclesAndNash, Difference};
+use parlour_arena::journal::Effort;
 use parlour_rules::{Result, sort_by};
-use parlour_stats::{AdvantageKind, Estimate, Pool, Prior};
+use parlour_stats::{AdvantageKind, Estimate, Fit, NashAverage, OpenEnds, Pool, Prior};
 use serde::Serialize;
 
+use crate::Options;
 use crate::numbers::{counted, elo_in_words, grouped};
 use crate::tally::{Meeting, Record};
 
@@ -19,6 +25,12 @@ pub(crate) struct Standings {
     pub(crate) distinct_games: u64,
     /// What a reader must know before trusting the ratings.
     pub(crate) notes: Vec<String>,
+    /// The engine that the ratings of its part are measured from.
+    pub(crate) anchor: Option<String>,
+    #[serde(flatten)]
+    pub(crate) comparisons: Comparisons,
+    #[serde(skip)]
+    pub(crate) prior: Prior,
     /// By the rows of an engine and of its opponent, both ways round.
     #[serde(skip)]
     pub(crate) crosstable: BTreeMap<(usize, usize), Record>,
@@ -43,6 +55,12 @@ pub(crate) struct Standing {
     /// From 1.
     pub(crate) part: usize,
     pub(crate) needs_prior: bool,
+    #[serde(skip)]
+    pub(crate) open: OpenEnds,
+    #[serde(skip)]
+    pub(crate) nash: Option<NashAverage>,
+    #[serde(skip)]
+    pub(crate) effort: Option<Effort>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -84,10 +102,12 @@ impl Standings {
         meetings: &[Meeting],
         engines: &[&str],
         games: &[&str],
-        prior: Prior,
+        options: &Options,
     ) -> Result<Self> {
         let evidence = meetings.iter().map(|meeting| meeting.evidence().clone()).collect();
-        let fit = Pool::new(engines.len(), games.len(), evidence)?.fit(prior);
+        let (pool, prior) = (Pool::new(engines.len(), games.len(), evidence)?, options.prior);
+        let fit = pool.fit(prior);
+        let nash = pool.nash_averages(&fit);
 
         let mut totals = vec![(Record::default(), 0); engines.len()];
         for meeting in meetings {
@@ -110,9 +130,20 @@ impl Standings {
                 mean_margin: None,
                 part: rating.part,
                 needs_prior: rating.needs_prior,
+                open: fit.open_ends(number),
+                nash: nash[number],
+                effort: None,
             })
         };
-        let rows = ranked(totals.iter().enumerate().filter_map(standing).collect());
+        let mut rows = ranked(totals.iter().enumerate().filter_map(standing).collect());
+        let mut notes = rating_notes(&rows, prior);
+        let wanted = options.anchor_among(engines)?;
+        let anchor = wanted.filter(|&anchor| totals[anchor].0.games() > 0);
+        notes.extend(
+            wanted.and_then(|anchor| measure_from(anchor, engines[anchor], &fit, &mut rows)),
+        );
+        let (comparisons, more_notes) = Comparisons::new(&pool, &fit, &rows, engines);
+        notes.extend(repeat_note(meetings).into_iter().chain(more_notes));
 
         let first_move = |of_game: &[Meeting]| {
             let (game, advantage) = (games[of_game[0].game], fit.advantages[of_game[0].game]);
@@ -121,7 +152,10 @@ impl Standings {
         Ok(Self {
             first_moves: meetings.chunk_by(|a, b| a.game == b.game).map(first_move).collect(),
             distinct_games: meetings.iter().map(|meeting| meeting.distinct_games).sum(),
-            notes: rating_notes(&rows, prior).into_iter().chain(repeat_note(meetings)).collect(),
+            notes,
+            anchor: anchor.map(|anchor| engines[anchor].into()),
+            comparisons,
+            prior,
             crosstable: crosstable(&rows, meetings, engines.len()),
             rows,
         })
@@ -134,6 +168,32 @@ impl Standings {
     pub(crate) fn has_parts(&self) -> bool {
         parts(&self.rows).is_some()
     }
+
+    pub(crate) fn needs_nash(&self) -> bool {
+        self.comparisons.needs_nash(parts(&self.rows).unwrap_or(1))
+    }
+
+    /// The row of the engine with this number, if it played.
+    pub(crate) fn of(&self, number: usize) -> Option<&Standing> {
+        self.rows.iter().find(|row| row.number == number)
+    }
+}
+
+/// Makes each rating the difference from the `anchor`, and returns a note if some cannot be.
+fn measure_from(anchor: usize, name: &str, fit: &Fit, rows: &mut [Standing]) -> Option<String> {
+    let mut unlinked = 0;
+    for row in rows.iter_mut() {
+        match fit.difference(row.number, anchor) {
+            Some((lead, open)) => {
+                (row.rating, row.open, row.needs_prior) = (lead, open, open.low || open.high);
+            }
+            None => unlinked += 1,
+        }
+    }
+    (unlinked > 0).then(|| match unlinked == rows.len() {
+        true => format!("The anchor, {name}, did not play here, so these ratings have mean 0."),
+        false => format!("The parts that no games link to the anchor, {name}, have mean 0."),
+    })
 }
 
 /// Sorts `rows`, and numbers their parts and ranks from 1.
