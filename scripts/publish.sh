@@ -3,7 +3,7 @@
 # Usage: publish.sh            rewrite everything, with the release build
 #        publish.sh --check PARLOUR
 #                              change nothing; fail unless all but the longest claims hold and the strategies,
-#                              tables, certificates and tournament are what this build makes or accepts
+#                              tables, certificates, tournament and tuning are what this build makes or accepts
 set -euo pipefail
 cd "$(dirname "$0")/.."
 published=$PWD/results/published
@@ -24,6 +24,9 @@ write_repeatable_results() {
     "$parlour" tournament --out "$work/run" >/dev/null
     mkdir -p "$1/five-games"
     cp "$work"/run/{standings.csv,crosstable.csv,grading.csv,plots/ratings.svg,plots/mistakes-teeko.svg} "$1/five-games"
+    "$parlour" tune "$published/tuning.toml" --confirm --out "$work/tuned" >/dev/null
+    mkdir -p "$1/tuning"
+    cp "$work"/tuned/{tuning.csv,plots/tune-c.svg,sprt/differences.csv} "$1/tuning"
 }
 
 if [[ ${1:-} == --check ]]; then
@@ -32,6 +35,7 @@ if [[ ${1:-} == --check ]]; then
     diff -r "$work/strategies" "$published/strategies"
     diff -r "$work/tables" "$published/tables"
     diff -r "$work/five-games" "$published/five-games"
+    diff -r "$work/tuning" "$published/tuning"
     "$parlour" check "$published/advanced-teeko.cert" --game teeko:patterns=58
     "$parlour" verify "$published"/claims/{boards,daisy,hex,nim,octal,sprouts,teeko}.toml --out "$work" | tail -n 2
     "$parlour" verify "$published"/claims/{codes,dudeney,holt-puzzles,morra,weighing}.toml --out "$work/puzzles" | tail -n 2

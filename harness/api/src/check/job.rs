@@ -67,21 +67,9 @@ impl Job<'_> {
             "plies": root.exact().and_then(Score::plies), "nimber": root.nimber, "margin": root.margin,
             "all_sizes": header.all_sizes, "lost_sets": checked.lost_sets, "quotient_order": quotient_order,
         });
-        let (file, statement) =
-            (self.part.path().to_string_lossy().into(), describe_checked(&checked));
-        let (game, position) = (header.game.clone(), root.position.clone());
-        let (facts, lemmas) = (checked.facts, checked.lemmas);
-        Ok(Checked {
-            file,
-            accepted: true,
-            game,
-            position,
-            statement,
-            numbers,
-            facts,
-            lemmas,
-            parts: Vec::new(),
-        })
+        let (subject, statement) =
+            ([header.game.clone(), root.position.clone()], describe_checked(&checked));
+        Ok(self.accepted(subject, statement, numbers, (checked.facts, checked.lemmas)))
     }
 
     pub(super) fn of_puzzle(&self, parlour: &Parlour, limits: &Limits) -> Result<Checked> {
@@ -114,19 +102,18 @@ impl Job<'_> {
         let first = checked.findings.first().cloned().unwrap_or_default();
         let value = first.value.map(|value| value.to_string());
         let numbers = json!({ "steps": first.steps, "total": first.total, "value": value, "exact": first.is_least });
-        let (file, facts, lemmas) =
-            (self.part.path().to_string_lossy().into(), checked.facts, checked.lemmas);
-        Ok(Checked {
-            file,
-            accepted: true,
-            game,
-            position,
-            statement,
-            numbers,
-            facts,
-            lemmas,
-            parts: Vec::new(),
-        })
+        Ok(self.accepted([game, position], statement, numbers, (checked.facts, checked.lemmas)))
+    }
+
+    fn accepted(
+        &self,
+        [game, position]: [String; 2],
+        statement: String,
+        numbers: serde_json::Value,
+        (facts, lemmas): (u64, Vec<&'static str>),
+    ) -> Checked {
+        let (file, parts) = (self.part.path().to_string_lossy().into(), Vec::new());
+        Checked { file, accepted: true, game, position, statement, numbers, facts, lemmas, parts }
     }
 
     fn read_certificate(

@@ -1,6 +1,7 @@
 //! Controlling an engine over the protocol of Piskvork and the Gomocup.
 
 use std::fmt::Write;
+use std::time::Duration;
 
 use parlour_rules::text::quoted;
 use parlour_rules::{AnyGame, Error, Result, Spec};
@@ -9,11 +10,13 @@ use super::controller::Controller;
 use super::process::Exchange;
 use super::search_info::SearchInfo;
 use crate::board::Board;
-use crate::entrant::{Attempt, Failure, Request};
+use crate::entrant::{Attempt, Failure, Request, too_slow};
 use crate::journal::{Program, Reason, TimeControl};
 
 /// What `time_left` says where a game has no clock.
 const NO_CLOCK: u128 = i32::MAX as u128;
+/// How long Rapfi has to answer `ABOUT`, before it is asked again.
+const PATIENCE: Duration = Duration::from_millis(20);
 
 /// A game as the protocol describes it.
 #[derive(Clone, Copy, Default)]
@@ -51,6 +54,17 @@ pub(super) struct Gomocup {
     /// How many of the game's moves the engine knows.
     told: usize,
     info: SearchInfo,
+    identity: Identity,
+}
+
+/// How far `ABOUT` has got. It is not waited for, as not every engine answers it.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Identity {
+    #[default]
+    Unasked,
+    Asked,
+    Rapfi,
+    Other,
 }
 
 impl Controller for Gomocup {
@@ -73,10 +87,11 @@ impl Controller for Gomocup {
             Board { columns, rows } if columns == rows => format!("START {columns}\n"),
             Board { columns, rows } => format!("RECTSTART {columns},{rows}\n"),
         };
+        self.await_attention(engine)?;
         engine.send(&start)?;
         loop {
             let line = engine.line("`OK`")?;
-            match &*keyword(line) {
+            match &*self.keyword(line) {
                 "OK" => break,
                 "ERROR" | "UNKNOWN" => return Err(refusal(&quoted(start.trim()), line)),
                 _ => {}
@@ -94,7 +109,12 @@ impl Controller for Gomocup {
             TimeControl::Depth(plies) => format!("INFO timeout_match 0\nINFO max_depth {plies}\n"),
         };
         let rule = u8::from(self.rules.is_exact);
-        engine.send(&format!("INFO game_type 1\nINFO rule {rule}\n{limits}{}", self.settings))
+        let mut about = "";
+        if self.identity == Identity::Unasked {
+            (about, self.identity) = ("ABOUT\n", Identity::Asked);
+        }
+        engine
+            .send(&format!("{about}INFO game_type 1\nINFO rule {rule}\n{limits}{}", self.settings))
     }
 
     fn doubts(
@@ -128,10 +148,11 @@ impl Controller for Gomocup {
     ) -> Attempt<()> {
         let lines = self.request(&request);
         self.info = SearchInfo::default();
+        self.await_attention(engine)?;
         engine.restart(request.limit).send(&lines)?;
         loop {
             let line = engine.line("a move")?;
-            match &*keyword(line) {
+            match &*self.keyword(line) {
                 "MESSAGE" => self.info.read_message(line.split_whitespace()),
                 "ERROR" => return Err(refusal("to move", line)),
                 "SUGGEST" => {
@@ -158,6 +179,36 @@ impl Controller for Gomocup {
 }
 
 impl Gomocup {
+    /// The first word of `line`, in capitals; or nothing, if the line answers `ABOUT`.
+    fn keyword(&mut self, line: &str) -> String {
+        let word = line.split_whitespace().next().unwrap_or_default().to_ascii_uppercase();
+        if self.identity != Identity::Asked || ["", "MESSAGE", "DEBUG"].contains(&&*word) {
+            return word;
+        }
+        self.identity = if line.contains("Rapfi") { Identity::Rapfi } else { Identity::Other };
+        if ["OK", "SUGGEST"].contains(&&*word) { word } else { String::new() }
+    }
+
+    /// Rapfi gives its move a moment before it listens again, and drops what comes in between.
+    fn await_attention(&self, engine: &mut Exchange<'_>) -> Attempt<()> {
+        if self.identity != Identity::Rapfi {
+            return Ok(());
+        }
+        let ask = |engine: &mut Exchange<'_>| {
+            engine.restart(PATIENCE).send("ABOUT\n")?;
+            while !engine.line("an answer to `ABOUT`")?.contains("Rapfi") {}
+            Ok(())
+        };
+        let limit = engine.limit;
+        for _ in 0..=limit.as_millis() / PATIENCE.as_millis() {
+            match ask(engine) {
+                Err(Failure::Forfeit(Reason::Time, _)) => {}
+                answered => return answered.map(|()| _ = engine.restart(limit)),
+            }
+        }
+        Err(too_slow("an answer to `ABOUT`", limit))
+    }
+
     /// The time, and the moves that the engine has not seen.
     fn request(&mut self, request: &Request<'_>) -> String {
         let mut lines = match request.time {
@@ -191,10 +242,6 @@ impl Gomocup {
         self.told = stones.len() + 1;
         lines
     }
-}
-
-fn keyword(line: &str) -> String {
-    line.split_whitespace().next().unwrap_or_default().to_ascii_uppercase()
 }
 
 fn coordinates(line: &str) -> Option<(i64, i64)> {

@@ -71,8 +71,11 @@ fn a_gomocup_engine_is_told_the_rules_the_time_and_each_stone() {
         "options = { max_memory = 9 }",
     );
     let lines = sent(&plain).join("|");
-    let start = "START 6|INFO game_type 1|INFO rule 1|INFO timeout_match 0|INFO timeout_turn 5000|INFO max_memory 9";
-    assert!(lines.contains(&format!("{start}|INFO time_left 2147483647|BEGIN|")), "{lines}");
+    let start = "START 6|ABOUT|INFO game_type 1|INFO rule 1|INFO timeout_match 0|INFO timeout_turn 5000|INFO max_memory 9";
+    assert!(
+        lines.contains(start) && lines.contains("|INFO time_left 2147483647|BEGIN|"),
+        "{lines}"
+    );
     assert!(lines.ends_with("|END") && plain.path("ended").exists());
     let moves = own_moves(&plain, ["move", "nodes", "score"]);
     assert_eq!(moves[0], "a1 12000 '-M4");
@@ -87,6 +90,12 @@ fn a_gomocup_engine_is_told_the_rules_the_time_and_each_stone() {
     );
     assert!(lines.contains("time_left 50000|BOARD|0,0,1|6,1,2|DONE|PLAY 0,1|"), "{lines}");
     assert!(lines.contains("|BOARD|0,0,2|6,1,1|"), "{lines}");
+}
+
+#[test]
+fn rapfi_is_asked_until_it_listens_again() {
+    let deaf = arena("games = ['peggity:size=6']\nmove_time = '5s'", &[MOCK_GOMOCUP, "deaf"], "");
+    assert!(sent(&deaf).join("|").contains("|BEGIN|ABOUT|ABOUT|"));
 }
 
 #[test]

@@ -14,6 +14,7 @@ move() {
     suggest) echo "SUGGEST $x,$y" ;;
     stray) echo "99,0" ;;
     refuse) echo "ERROR out of memory" ;;
+    deaf) echo "$x,$y" && read -r _ ;;
     *) printf '%s, %s\r\n' $x $y ;;
     esac
 }
@@ -26,6 +27,7 @@ while read -r word rest; do
         ;;
     TURN) taken="$taken $rest" && move ;;
     BEGIN | DONE) move ;;
+    ABOUT) if [ "$habit" = deaf ]; then echo 'name="Rapfi"'; else echo UNKNOWN; fi ;;
     PLAY) echo "$rest" ;;
     *,*,*) taken="$taken ${word%,*}" ;;
     END) : >ended && exit 0 ;;
