@@ -8,7 +8,7 @@ use crate::verdict::{at_least, figure};
 
 const RUNS: usize = 7;
 const UCT_SIMULATIONS: u32 = 1_000_000;
-const MCTS_SIMULATIONS: u32 = 300_000;
+const MCTS_SIMULATIONS: u32 = 30_000;
 const PEER_SIMULATIONS: u32 = 20_000;
 
 /// Simulations a second in one `genmove` on the empty board. The time is that of the whole process,

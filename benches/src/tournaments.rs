@@ -107,7 +107,7 @@ pub(crate) fn outside_engines(setup: &Setup) -> Result<()> {
         ensure!(games.matches(",rules,").count() == 1000, "some games were forfeited");
         let plies = sum(games.lines().filter_map(|row| row.split(',').nth(6)));
         let what = format!("microseconds of harness CPU a ply, {protocol}");
-        at_most(&what, 1e6 * seconds / plies, 30.0);
+        at_most(&what, 1e6 * seconds / plies, 15.0);
     }
 
     let Some((fastchess, engine)) = setup.fastchess.as_ref().zip(setup.uci_engine.as_ref()) else {

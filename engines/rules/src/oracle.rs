@@ -68,6 +68,15 @@ pub trait Oracle<G: Game>: Send + Sync {
         self.covers(state).then(|| self.evaluate(state)).transpose()
     }
 
+    /// The value of `state`, unless a search finds it too hard for a question that need not be answered.
+    ///
+    /// # Errors
+    /// As [`evaluate`](Self::evaluate).
+    #[doc(hidden)]
+    fn value_if_easy(&self, state: &G::State) -> Result<Option<Value>> {
+        self.evaluate(state).map(|truth| Some(truth.value))
+    }
+
     /// A move of an unfinished `state` that is worth `at_least` this much, from an oracle that can
     /// find one for less than it takes to value them all.
     ///

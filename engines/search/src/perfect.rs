@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use parlour_rules::{
-    Engine, Error, Evaluation, Game, MoveDistribution, Oracle, Result, Rng, Turn, Value,
+    Engine, Error, Evaluation, Game, MoveDistribution, Oracle, Result, Rng, Score, Turn, Value,
     evaluate_move, list_moves,
 };
 
@@ -123,11 +123,23 @@ impl<G: Game> Perfect<G> {
             return self.hardest_to_answer(game, state, moves, most, rng);
         }
         for listed in moves {
-            if evaluate_move(game, &*self.oracle, state, &listed)?.value == value {
+            if self.move_value_if_easy(game, state, &listed)? == Some(value) {
                 return Ok(listed);
             }
         }
-        Err(misfit())
+        self.oracle.move_achieving(state, Score::new(value, None))?.ok_or_else(misfit)
+    }
+
+    fn move_value_if_easy(
+        &self,
+        game: &G,
+        state: &G::State,
+        listed: &G::Move,
+    ) -> Result<Option<Value>> {
+        let child = game.child(state, listed);
+        let finished = Evaluation::of_finished(game, &child).map(|end| Ok(Some(end.value)));
+        let value = finished.unwrap_or_else(|| self.oracle.value_if_easy(&child))?;
+        Ok(value.map(|value| if game.turn(&child) == game.turn(state) { value } else { !value }))
     }
 
     /// At most `most` moves, in a random order.
@@ -181,8 +193,11 @@ impl<G: Game> Perfect<G> {
         let (replies, mut winning, mut share) =
             (self.sampled_moves(game, &child, most, rng)?, 0.0, 0.0);
         for reply in &replies {
+            // A reply that is too hard counts as one that wins, which keeps the game where it can be solved.
             if share < enough
-                && evaluate_move(game, &*self.oracle, &child, reply)?.value == Value::Win
+                && self
+                    .move_value_if_easy(game, &child, reply)?
+                    .is_none_or(|value| value == Value::Win)
             {
                 winning += 1.0;
                 share = winning / replies.len() as f64;

@@ -21,6 +21,10 @@ const HOPELESS_LIVES: usize = 160;
 const HOPELESS_TIME: Duration = Duration::from_secs(10);
 /// The most work between two looks at the limits, in the search for a winning move.
 const LONGEST_TRY: u64 = 100_000;
+/// With more lives than 11 spots have, a position now and then takes many minutes. So it gets only this much
+/// work, where its value is not needed.
+const EASY_LIVES: usize = 33;
+const EASY_WORK: u64 = 5_000;
 
 pub(super) fn pace(spots: u16, misere: bool) -> Pace {
     match spots {
@@ -145,6 +149,18 @@ impl<R: Convention> Oracle<Sprouts> for Searcher<R> {
             let is_lost = search.has_nimber(&sum, 0, &self.limits)?;
             let value = if is_lost { Value::Loss } else { Value::Win };
             Ok(Evaluation::new(value, self.game.outcome(state).map(|_| 0)))
+        })
+    }
+
+    fn value_if_easy(&self, state: &State) -> Result<Option<Value>> {
+        if R::parts(&self.game.class(state)).all(|part| key::lives(part) <= EASY_LIVES) {
+            return self.evaluate(state).map(|truth| Some(truth.value));
+        }
+        self.limits.check()?;
+        self.with_search(|search| {
+            let sum = self.sum(search, state);
+            let is_lost = search.has_nimber_within(&sum, 0, EASY_WORK);
+            Ok(is_lost.map(|is_lost| if is_lost { Value::Loss } else { Value::Win }))
         })
     }
 

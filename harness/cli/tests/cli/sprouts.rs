@@ -62,9 +62,11 @@ fn a_killed_solve_leaves_a_store_that_others_use() {
 
 #[test]
 fn perfect_wins_from_the_winning_seat() {
-    let folder = Folder::new();
-    let play = ["match", "sprouts:spots=7", "perfect", "random", "--rounds", "3", "--out", "out"];
-    folder.run(&play).exits(0);
-    let games = folder.read("out/games.csv");
-    assert_eq!(games.matches(",random,perfect,0-1,rules,").count(), 3, "{games}");
+    // With 13 spots it passes over the moves that are hard to value.
+    for game in ["sprouts:spots=7", "sprouts:spots=13"] {
+        let folder = Folder::new();
+        folder.run(&["match", game, "perfect", "random", "--rounds", "3", "--out", "out"]).exits(0);
+        let games = folder.read("out/games.csv");
+        assert_eq!(games.matches(",random,perfect,0-1,rules,").count(), 3, "{games}");
+    }
 }
