@@ -16,7 +16,8 @@ use crate::{rating_tables, sections};
 pub(crate) fn write_ratings(folder: &Path, rated: &Rated<'_>) -> Result<()> {
     let of_game = rated.several_games().iter().map(|game| (game.label, game.standings));
     let mut names = FileNames::default();
-    let kinds: [(_, fn(&Standings) -> TextTable); 3] = [
+    type Tabulate = fn(&Standings) -> TextTable;
+    let kinds: [(_, Tabulate); 3] = [
         ("standings", rating_tables::standings),
         ("crosstable", |standings| rating_tables::crosstable(standings, None)),
         ("differences", rating_tables::neighbours),

@@ -43,7 +43,7 @@ pub use engine_files::{ChangedFile, EngineFiles};
 pub(crate) use engine_files::{Digests, named_files};
 pub use game::{Fault, GameRecord, GameResult, GradedMove, Grading, Reason, first_moves};
 pub use reader::Journal;
-pub(crate) use reader::describe;
+pub(crate) use reader::{describe, read_tuning};
 pub use schedule::{Fixture, Schedule};
 use serde::{Deserialize, Serialize};
 pub use setup::{
@@ -52,7 +52,7 @@ pub use setup::{
 };
 pub use time::TimeControl;
 pub use tuning::Parameter;
-pub(crate) use tuning::{Step, TuningSetup, read_tuning};
+pub(crate) use tuning::{Step, TuningSetup};
 pub use writer::{JournalWriter, encode_game};
 
 /// What the journal is called in a run's folder.

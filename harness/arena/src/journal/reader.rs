@@ -10,8 +10,8 @@ use parlour_rules::text::quoted;
 use parlour_rules::{Error, Result, bail, bail_if, sort_by_key};
 
 use super::{
-    EngineFiles, FILE_NAME, Fixture, GameRecord, Line, Schedule, Setup, SetupLine, VERSION,
-    Verdict, checksum, writer,
+    EngineFiles, FILE_NAME, Fixture, GameRecord, Line, Schedule, Setup, SetupLine, Step,
+    TuningSetup, VERSION, Verdict, checksum, writer,
 };
 
 const LINE_LIMIT: u64 = 256 << 20;
@@ -171,7 +171,7 @@ pub(crate) fn describe(record: &GameRecord) -> String {
     format!("{first} against {second} in round {} of {game}", record.round)
 }
 
-pub(super) fn check_header(text: &[u8]) -> Result<()> {
+fn check_header(text: &[u8]) -> Result<()> {
     match parse(decode(text).as_bytes()) {
         Ok(Line::ParlourJournal { version: VERSION }) => Ok(()),
         Ok(Line::ParlourJournal { version }) => Err(Error::input(format_args!(
@@ -182,7 +182,7 @@ pub(super) fn check_header(text: &[u8]) -> Result<()> {
 }
 
 /// Another program may have laid the line out anew, so one whose bytes fail is judged by its content.
-pub(super) fn check_sum(text: &[u8]) -> Result<()> {
+fn check_sum(text: &[u8]) -> Result<()> {
     let Some(stated) = checksum::verified(text).is_none().then(|| checksum::stated(text)).flatten()
     else {
         return Ok(());
@@ -203,7 +203,7 @@ pub(super) fn check_sum(text: &[u8]) -> Result<()> {
 }
 
 /// Not generic, so that the deserialiser is compiled once and not for each caller of `visit`.
-pub(super) fn parse(text: &[u8]) -> Result<Line> {
+fn parse(text: &[u8]) -> Result<Line> {
     serde_json::from_slice(text).map_err(|error| {
         let message = error.to_string();
         let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
@@ -225,7 +225,7 @@ fn for_each_game(
 
 /// Shows `each` the offset and text of the whole lines within `length` bytes, and returns where they
 /// end.
-pub(super) fn for_each_line(
+fn for_each_line(
     path: &Path,
     length: u64,
     mut each: impl FnMut(u64, &[u8]) -> Result<()>,
@@ -253,4 +253,28 @@ pub(super) fn for_each_line(
         offset += text.len() as u64;
     }
     Ok(offset)
+}
+
+/// Shows `each` the steps of the journal at `path`, and returns its last setup.
+pub(crate) fn read_tuning(
+    path: &Path,
+    each: &mut dyn FnMut(Step) -> Result<()>,
+) -> Result<Option<TuningSetup>> {
+    let mut setup = None;
+    for_each_line(path, u64::MAX, |offset, text| {
+        if offset == 0 {
+            return check_header(text);
+        }
+        check_sum(text)?;
+        match parse(text)? {
+            Line::Tuning(latest) => setup = Some(*latest),
+            Line::Step(step) => {
+                bail_if!(setup.is_none(), "the setup is missing");
+                each(step)?;
+            }
+            _ => bail!("this is the journal of a tournament; choose another folder with --out"),
+        }
+        Ok(())
+    })?;
+    Ok(setup)
 }

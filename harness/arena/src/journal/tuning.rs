@@ -1,12 +1,8 @@
 //! The journal of a tuning: what is tuned, and the result of each step.
 
-use std::path::Path;
-
-use parlour_rules::{Result, bail, bail_if};
 use serde::{Deserialize, Serialize};
 
-use super::reader::{check_header, check_sum, for_each_line, parse};
-use super::{EngineFiles, Line, Setup};
+use super::{EngineFiles, Setup};
 
 /// A number that is tuned. The last two fields are SPSA's, as fishtest names them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -52,28 +48,4 @@ pub(crate) struct Step {
     pub(crate) losses: u32,
     /// The games that either side forfeited.
     pub(crate) forfeits: u32,
-}
-
-/// Shows `each` the steps of the journal at `path`, and returns its last setup.
-pub(crate) fn read_tuning(
-    path: &Path,
-    each: &mut dyn FnMut(Step) -> Result<()>,
-) -> Result<Option<TuningSetup>> {
-    let mut setup = None;
-    for_each_line(path, u64::MAX, |offset, text| {
-        if offset == 0 {
-            return check_header(text);
-        }
-        check_sum(text)?;
-        match parse(text)? {
-            Line::Tuning(latest) => setup = Some(*latest),
-            Line::Step(step) => {
-                bail_if!(setup.is_none(), "the setup is missing");
-                each(step)?;
-            }
-            _ => bail!("this is the journal of a tournament; choose another folder with --out"),
-        }
-        Ok(())
-    })?;
-    Ok(setup)
 }

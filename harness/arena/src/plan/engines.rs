@@ -7,7 +7,8 @@ use parlour_files::{Field, Placed, Table};
 use parlour_rules::text::quoted;
 use parlour_rules::{Error, Result, Spec, bail, bail_if};
 
-use super::{parameters, time};
+use super::parameters::{self, option_name};
+use super::time;
 use crate::journal::{
     Columns, EngineSetup, Parameter, Program, Protocol, SwapMeaning, Sweep, TimeControl,
 };
@@ -137,13 +138,6 @@ fn read_program(command: Field<'_>, table: &Table<'_>) -> Result<Program> {
         swap,
         columns: columns.unwrap_or_default(),
     })
-}
-
-pub(super) fn option_name(field: Field<'_>) -> Result<String> {
-    if field.key.trim().is_empty() || field.key.contains(char::is_control) {
-        return Err(field.error("a key must be printable text"));
-    }
-    Ok(field.key.trim().into())
 }
 
 /// One engine for each value of the sweep's key, or for each pair of values of its two.

@@ -3,7 +3,6 @@
 use parlour_files::Field;
 use parlour_rules::{Result, bail_if};
 
-use super::engines::option_name;
 use crate::journal::Parameter;
 
 const PARAMETER_LIMIT: usize = 100;
@@ -62,4 +61,11 @@ fn read_one(field: Field<'_>) -> Result<Parameter> {
         c_end: c_end.unwrap_or((range / 10.0).max(if whole { 0.5 } else { 0.0 })),
         r_end: table.read("r_end", |field| within(field, 1e-6, 1.0))?,
     })
+}
+
+pub(super) fn option_name(field: Field<'_>) -> Result<String> {
+    if field.key.trim().is_empty() || field.key.contains(char::is_control) {
+        return Err(field.error("a key must be printable text"));
+    }
+    Ok(field.key.trim().into())
 }

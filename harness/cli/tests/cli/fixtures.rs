@@ -145,3 +145,15 @@ fn the_theorems_of_version_four_and_bundles_decide_their_claims() {
     let folder = release("4");
     folder.run("verify claims.toml --certificates certificates").exits(0).prints("6 proved");
 }
+
+#[test]
+fn a_journal_of_moves_and_a_tuning_resume() {
+    let folder = release("5");
+    folder.run("tournament moves.toml --out run").exits(0);
+    let first = &folder.rows("run/moves.csv")[0];
+    assert_eq!([&first["move"], &first["seconds"], &first["nodes"]], ["c2", "0.000095038", "20"]);
+    let journal = folder.read("tuned/journal.jsonl");
+    let tuned = folder.run("tune tuning.toml --out tuned --json").exits(0).json();
+    assert_eq!(tuned["parameters"][0]["value"], 1.0533);
+    assert_eq!(folder.read("tuned/journal.jsonl"), journal);
+}

@@ -2,16 +2,18 @@
 
 mod effort;
 mod ratings;
+mod writer;
 
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{Read, Write};
 use std::path::Path;
 
 use parlour_arena::journal::{GameRecord, GameResult, GameSetup, Grading, Journal};
-use parlour_files::{spreadsheet_safe as text, write_atomically};
+use parlour_files::spreadsheet_safe as text;
 use parlour_rules::{Result, Stop};
 use parlour_stats::share_interval;
 pub(crate) use ratings::write_ratings;
+pub(crate) use writer::{CsvWriter, write_csv};
 
 use crate::numbers::{fixed, share};
 use crate::summary::Summary;
@@ -19,30 +21,6 @@ use crate::tally::{Record, losing_move};
 
 /// The columns that `games.csv` begins with.
 pub(crate) const GAME_COLUMNS: &str = "game,round,first,second,result,reason,plies,moves";
-
-/// A CSV file in the making.
-pub(crate) struct CsvWriter<W: Write>(csv::Writer<W>);
-
-impl<W: Write> CsvWriter<W> {
-    fn new(mut out: W, header: &str) -> Result<Self> {
-        writeln!(out, "{header}")?;
-        Ok(Self::untitled(out))
-    }
-
-    /// For a file whose titles are users' text, and so are written as a row.
-    pub(crate) fn untitled(out: W) -> Self {
-        Self(csv::WriterBuilder::new().has_headers(false).from_writer(out))
-    }
-
-    /// Adds a tuple of cells. Inner tuples and arrays are spread out.
-    pub(crate) fn row(&mut self, cells: impl serde::Serialize) -> Result<()> {
-        Ok(self.0.serialize(cells).map_err(io::Error::other)?)
-    }
-
-    pub(crate) fn finish(mut self) -> Result<()> {
-        Ok(self.0.flush()?)
-    }
-}
 
 /// `games.csv`, which is written while the journal is read.
 pub(crate) struct Games<W: Write>(CsvWriter<W>);
@@ -69,18 +47,6 @@ impl<W: Write> Games<W> {
     pub(crate) fn finish(self) -> Result<()> {
         self.0.finish()
     }
-}
-
-pub(crate) fn write_csv(
-    path: &Path,
-    header: &str,
-    fill: impl FnOnce(&mut CsvWriter<&mut dyn Write>) -> Result<()>,
-) -> Result<()> {
-    write_atomically(path, |out| {
-        let mut csv = CsvWriter::new(out as &mut dyn Write, header)?;
-        fill(&mut csv)?;
-        csv.finish()
-    })
 }
 
 fn fraction(share: Option<f64>) -> Option<String> {

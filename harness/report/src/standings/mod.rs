@@ -1,14 +1,15 @@
 //! The ranked and rated engines of one game, or of all.
 
 mod comparisons;
+mod row;
 
 use std::collections::BTreeMap;
 
 use comparisons::Comparisons;
 pub(crate) use comparisons::{CyclesAndNash, Difference};
-use parlour_arena::journal::Effort;
 use parlour_rules::{Result, sort_by};
-use parlour_stats::{AdvantageKind, Estimate, Fit, NashAverage, OpenEnds, Pool, Prior};
+use parlour_stats::{AdvantageKind, Estimate, Fit, Pool, Prior};
+pub(crate) use row::Standing;
 use serde::Serialize;
 
 use crate::Options;
@@ -34,33 +35,6 @@ pub(crate) struct Standings {
     /// By the rows of an engine and of its opponent, both ways round.
     #[serde(skip)]
     pub(crate) crosstable: BTreeMap<(usize, usize), Record>,
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub(crate) struct Standing {
-    /// Within its part; equals share one.
-    pub(crate) rank: usize,
-    pub(crate) engine: String,
-    /// The engine's place in the tournament's list.
-    #[serde(skip)]
-    pub(crate) number: usize,
-    #[serde(flatten)]
-    pub(crate) rating: Estimate,
-    #[serde(flatten)]
-    pub(crate) record: Record,
-    pub(crate) forfeits: u64,
-    /// Its final lead on average, at a game that is won on points.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) mean_margin: Option<f64>,
-    /// From 1.
-    pub(crate) part: usize,
-    pub(crate) needs_prior: bool,
-    #[serde(skip)]
-    pub(crate) open: OpenEnds,
-    #[serde(skip)]
-    pub(crate) nash: Option<NashAverage>,
-    #[serde(skip)]
-    pub(crate) effort: Option<Effort>,
 }
 
 #[derive(Clone, Debug, Serialize)]

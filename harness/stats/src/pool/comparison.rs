@@ -1,25 +1,10 @@
 //! One engine against another, or against the mean, by the fitted ratings.
 
-use super::model::Covariance;
-use super::reach::Reach;
-use super::{Fit, Prior};
+use super::{Fit, Prior, Solution};
 use crate::elo::{ELO_PER_LOGIT, Estimate};
 
 /// A drift below this is rounding.
 pub(super) const LEAST_DRIFT: f64 = 1e-3;
-
-/// What a [`Fit`] keeps of its model.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) struct Solution {
-    pub(super) prior: Prior,
-    /// The ratings and then the advantages, in natural log-odds.
-    pub(super) unknowns: Vec<f64>,
-    pub(super) covariance: Covariance,
-    /// The direction in which they run off without a prior.
-    pub(super) drift: Vec<f64>,
-    /// From each engine to those that scored against it, where some rating needs the prior.
-    pub(super) scorers: Option<Reach>,
-}
 
 /// The ends of an interval that only the prior keeps finite.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

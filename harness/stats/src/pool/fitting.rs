@@ -2,10 +2,10 @@
 
 use parlour_rules::Player;
 
-use super::comparison::{LEAST_DRIFT, Solution};
+use super::comparison::LEAST_DRIFT;
 use super::model::{Cell, Model};
 use super::reach::Reach;
-use super::{Advantage, AdvantageKind, Fit, Pairing, Pool, Prior, Rating};
+use super::{Advantage, AdvantageKind, Fit, Pairing, Pool, Prior, Rating, Solution};
 use crate::Counts;
 use crate::elo::{ELO_PER_LOGIT, Estimate};
 

@@ -15,12 +15,13 @@ use std::fmt::{self, Display};
 use std::str::FromStr;
 
 pub use comparison::OpenEnds;
-use comparison::Solution;
 pub use cycles::Cycle;
 pub use goodness::GoodnessOfFit;
+use model::Covariance;
 pub use nash::NashAverage;
 pub use pairing::Pairing;
 use parlour_rules::{Error, Result, bail};
+use reach::Reach;
 use serde::Serialize;
 
 use crate::Estimate;
@@ -126,6 +127,19 @@ pub struct Fit {
     /// By game.
     pub advantages: Vec<Advantage>,
     solution: Solution,
+}
+
+/// What a [`Fit`] keeps of its model.
+#[derive(Clone, Debug, PartialEq)]
+struct Solution {
+    prior: Prior,
+    /// The ratings and then the advantages, in natural log-odds.
+    unknowns: Vec<f64>,
+    covariance: Covariance,
+    /// The direction in which they run off without a prior.
+    drift: Vec<f64>,
+    /// From each engine to those that scored against it, where some rating needs the prior.
+    scorers: Option<Reach>,
 }
 
 /// One engine's rating.

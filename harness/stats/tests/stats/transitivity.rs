@@ -25,7 +25,8 @@ fn nash(pool: &Pool) -> Vec<(f64, f64)> {
 #[test]
 fn a_transitive_pool_raises_a_false_alarm_no_more_often_than_the_level() {
     // The worst case for cycles is a tie across two clear wins. Only the first two have true ratings.
-    let truths: [(&str, &dyn Fn(usize, usize) -> f64); 3] = [
+    type Lead<'a> = &'a dyn Fn(usize, usize) -> f64;
+    let truths: [(&str, Lead<'_>); 3] = [
         ("equal", &|_, _| 0.0),
         ("spread", &|a, b| 100.0 * (1.0 / (b + 1) as f64 - 1.0 / (a + 1) as f64)),
         ("neighbours", &|a, b| if a == b + 1 { 110.0 } else { 0.0 }),
