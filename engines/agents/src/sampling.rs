@@ -1,16 +1,13 @@
 //! Unfinished positions of a game, drawn independently. They depend only on the game and the seed.
 
 use parlour_rules::{
-    AnyGame, AnyRanking, KeyIndex, LOOPING_PLAYOUT_PLIES, Limits, Position, Rank, Result, Rng,
-    bail_if, slices_from,
+    AnyGame, KeyIndex, LOOPING_PLAYOUT_PLIES, Limits, Position, RankSampler, Result, Rng, bail_if,
 };
 
 /// A game without a ranking is listed if it has no more positions than this, and moves to try.
 const MOST_LISTED: usize = 1_000_000;
 const MOST_MOVES_TRIED: usize = 30_000_000;
 const LONGEST_RANDOM_GAME: usize = 10_000;
-/// So many ranks are looked at to learn how many positions one may have.
-const PILOT_DRAWS: usize = 4096;
 
 /// Draws positions: uniformly from the game's table if it can, and else from random games.
 pub struct Sampler<'a> {
@@ -21,14 +18,7 @@ pub struct Sampler<'a> {
 }
 
 enum Source<'a> {
-    /// With each slice that can follow the start and the indices in those before it, the sum of all, and the most
-    /// positions that one rank has been seen to have.
-    Ranks {
-        ranking: &'a dyn AnyRanking,
-        slices: Vec<(usize, u128)>,
-        indices: u128,
-        widest: usize,
-    },
+    Ranks(RankSampler<'a>),
     List(Positions),
     RandomGames,
 }
@@ -47,25 +37,12 @@ impl<'a> Sampler<'a> {
     pub fn new(game: &'a AnyGame, seed: u64, limits: &'a Limits) -> Result<Self> {
         let start = game.start();
         bail_if!(start.outcome().is_some(), "{} is over before any move", game.spec());
+        let mut rng = Rng::from_identity(seed, &["sample"]);
         let source = match game.ranking() {
-            Some(ranking) => {
-                let following = slices_from(ranking.rank_of(&start)?.slice, &|slice| {
-                    ranking.next_slices(slice)
-                });
-                let (mut slices, mut indices) = (Vec::new(), 0);
-                for slice in following {
-                    slices.push((slice, indices));
-                    indices += u128::from(ranking.lengths()[slice]);
-                }
-                Source::Ranks { ranking, slices, indices, widest: 1 }
-            }
+            Some(ranking) => Source::Ranks(RankSampler::new(ranking, &start, &mut rng)?),
             None => list(start, limits)?.map_or(Source::RandomGames, Source::List),
         };
-        let mut sampler = Self { game, source, rng: Rng::from_identity(seed, &["sample"]), limits };
-        if game.ranking().is_some() {
-            (0..PILOT_DRAWS).for_each(|_| drop(sampler.try_rank()));
-        }
-        Ok(sampler)
+        Ok(Self { game, source, rng, limits })
     }
 
     /// Whether every position of the game's table is as likely as any other.
@@ -78,9 +55,10 @@ impl<'a> Sampler<'a> {
     /// # Errors
     /// If the limits run out.
     pub fn draw(&mut self, wants_history: bool) -> Result<(Position, String)> {
-        match &self.source {
-            Source::Ranks { .. } => loop {
-                if let Some(position) = (0..256).find_map(|_| self.try_rank()) {
+        match &mut self.source {
+            Source::Ranks(sampler) => loop {
+                let mut tries = (0..256).filter_map(|_| sampler.try_position(&mut self.rng));
+                if let Some(position) = tries.find(|position| position.outcome().is_none()) {
                     return Ok((position, String::new()));
                 }
                 self.limits.check()?;
@@ -94,19 +72,6 @@ impl<'a> Sampler<'a> {
             }
             Source::RandomGames => self.of_random_game(),
         }
-    }
-
-    /// Rejection sampling: a rank and a place, at which there may be no position.
-    fn try_rank(&mut self) -> Option<Position> {
-        let Source::Ranks { ranking, slices, indices, widest } = &mut self.source else {
-            return None;
-        };
-        let number = self.rng.below_wide(*indices);
-        let (slice, before) = slices[slices.partition_point(|&(_, before)| before <= number) - 1];
-        let rank = Rank { slice, index: (number - before) as u64 };
-        let (count, position) = ranking.one_position_at(rank, self.rng.below(*widest));
-        *widest = count.max(*widest);
-        position.filter(|position| position.outcome().is_none())
     }
 
     fn of_random_game(&mut self) -> Result<(Position, String)> {

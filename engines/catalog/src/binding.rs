@@ -5,7 +5,8 @@ use std::sync::{Arc, OnceLock};
 use parlour_conformance as conformance;
 use parlour_rules::{
     AnyGame, AnyOracle, Budget, Encoded, Encoding, Engine, EngineFactory, Evaluation, Game, Key,
-    Knowledge, Limits, Oracle, Params, Position, Ranked, Result, Solver, Symmetric, erase_engine,
+    Knowledge, Limits, Oracle, Params, Position, Ranked, Result, Solver, StrategyTree, Symmetric,
+    erase_engine,
 };
 use parlour_search::{AlphaBeta, Heuristic, Mcts, MctsSettings, Perfect, Random, Uct};
 use parlour_solve::{Grundy, ProofSearch, RankedRetrograde, Retrograde};
@@ -17,6 +18,7 @@ use crate::solvers::{AnySolver, Lookup, Slot};
 
 type MakeMcts<G> = Box<dyn Fn(&Arc<G>, Budget, &Params) -> Result<EngineFactory> + Send + Sync>;
 type MakePerfect<G> = fn(&Arc<G>, f64) -> EngineFactory;
+type MakeTree<G> = fn(&G, &<G as Game>::State, &Limits) -> Result<StrategyTree>;
 type LazyEncoding<G> = (fn(Arc<G>) -> Result<Encoding>, OnceLock<Result<Arc<Encoding>>>);
 type Check<G> = fn(&G) -> Result<()>;
 
@@ -28,6 +30,7 @@ pub struct Binding<G: Game> {
     own_mcts: Option<MakeMcts<G>>,
     mcts_keys: &'static [Key],
     own_perfect: Option<MakePerfect<G>>,
+    own_tree: Option<MakeTree<G>>,
     /// Listing the actions is put off until they are wanted.
     encoding: Option<LazyEncoding<G>>,
     heuristic: Option<Heuristic<G>>,
@@ -53,8 +56,18 @@ impl<G: Game> Binding<G> {
         };
         let checks: Vec<Check<G>> = vec![conformance::check_rules];
         let (own_mcts, mcts_keys) = (None, &MctsSettings::KEYS);
-        let (own_perfect, encoding, heuristic) = (None, None, None);
-        Self { game, solvers, own_mcts, mcts_keys, own_perfect, encoding, heuristic, checks }
+        let (own_perfect, own_tree, encoding, heuristic) = (None, None, None, None);
+        Self {
+            game,
+            solvers,
+            own_mcts,
+            mcts_keys,
+            own_perfect,
+            own_tree,
+            encoding,
+            heuristic,
+            checks,
+        }
     }
 
     /// Declares the game's symmetries, so that the conformance kit tests them.
@@ -136,6 +149,14 @@ impl<G: Game> Binding<G> {
         self
     }
 
+    /// Gives the game its own way to the winner's strategy from an unfinished position, smaller than a table's.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn strategy_tree(mut self, create: MakeTree<G>) -> Self {
+        self.own_tree = Some(create);
+        self
+    }
+
     /// Gives the game arrays.
     #[must_use]
     #[doc(hidden)]
@@ -198,6 +219,10 @@ impl<G: Game> Operations for Binding<G> {
 
     fn perfect_by_theorem(&self, mistakes: f64) -> Option<EngineFactory> {
         self.own_perfect.map(|create| create(&self.game, mistakes))
+    }
+
+    fn own_tree(&self, root: &Position, limits: &Limits) -> Result<Option<StrategyTree>> {
+        self.own_tree.map(|create| create(&self.game, root.state::<G>()?, limits)).transpose()
     }
 
     fn searcher(

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use parlour_files::binary::{FileReader, StoredTable};
 use parlour_rules::{
     AnyGame, AnyOracle, Budget, Encoding, EngineFactory, Error, Key, Knowledge, Limits, Params,
-    Position, Result, Workload,
+    Position, Result, StrategyTree, Workload,
 };
 use parlour_solve::RankedRetrograde;
 
@@ -20,6 +20,7 @@ pub(crate) trait Operations: Send + Sync {
     fn random(&self) -> EngineFactory;
     fn perfect(&self, oracle: &AnyOracle, mistakes: f64, tempts: bool) -> Result<EngineFactory>;
     fn perfect_by_theorem(&self, mistakes: f64) -> Option<EngineFactory>;
+    fn own_tree(&self, root: &Position, limits: &Limits) -> Result<Option<StrategyTree>>;
     fn searcher(
         &self,
         searcher: Searcher<'_>,

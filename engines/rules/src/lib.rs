@@ -25,12 +25,14 @@ mod oracle;
 mod outcome;
 pub mod packed;
 mod position;
+mod rank_sampler;
 mod ranking;
 mod rng;
 mod score;
 mod seeded;
 mod sorting;
 mod spec;
+mod strategy_tree;
 pub mod text;
 mod workload;
 
@@ -55,6 +57,7 @@ pub use oracle::{
 };
 pub use outcome::{Outcome, Player, Status, Value};
 pub use position::Position;
+pub use rank_sampler::RankSampler;
 pub use ranking::{
     AnyRanking, RankCursor, RankReader, RankedMove, Standing, StateView, slices_from,
 };
@@ -63,4 +66,5 @@ pub use score::Score;
 pub use seeded::seeded_move;
 pub use sorting::{sort_by, sort_by_key};
 pub use spec::{Key, Params, Spec, parse_duration, unknown_name};
+pub use strategy_tree::{Continuation, Response, StrategyTree};
 pub use workload::Workload;

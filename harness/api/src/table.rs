@@ -5,14 +5,15 @@ use std::path::{Path, PathBuf};
 
 use bytesize::ByteSize;
 use parlour_catalog::{BoundGame, TableOptions, TableSize};
-use parlour_files::{check_output, has_extension, write_atomically};
+use parlour_files::{check_output, has_extension, write_atomically, write_text};
 use parlour_puzzle_rules::Puzzle;
 use parlour_puzzle_solve::{Request, outline, write_table};
+use parlour_report::WrittenStrategy;
 use parlour_report::drawing::Figure;
 use parlour_report::pages::{Origin, write_explorer, write_outline};
 use parlour_report::pictures;
 use parlour_rules::text::{counted, printable};
-use parlour_rules::{Error, Knowledge, Limits, Position, Result, bail, bail_if};
+use parlour_rules::{AnyOracle, Error, Knowledge, Limits, Position, Result, Value, bail, bail_if};
 use serde::Serialize;
 
 use crate::start::Root;
@@ -38,7 +39,7 @@ pub struct TableRequest {
     /// The spec of a game or a puzzle, or a record that names its game.
     pub game: String,
     /// The file. Its extension picks the form: csv, json, md, dot, table (binary), html (an explorer), txt
-    /// (for a puzzle), or a picture as svg or png.
+    /// or tex (a strategy as a tree), or a picture as svg or png.
     pub out: PathBuf,
     /// The table's root.
     pub start: Start,
@@ -87,7 +88,7 @@ pub struct WrittenTable {
     pub game: String,
     /// The file.
     pub file: String,
-    /// `None` for a picture.
+    /// Positions, or the lines of a tree. `None` for a picture.
     pub rows: Option<u64>,
     /// For a puzzle, whether its strategy is known to be a best one.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -99,7 +100,8 @@ pub struct WrittenTable {
 
 impl Display for WrittenTable {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let nouns = if self.exact.is_some() { ["row", "rows"] } else { ["position", "positions"] };
+        let has_lines = self.exact.is_some() || is_tree(self.file.as_ref());
+        let nouns = if has_lines { ["row", "rows"] } else { ["position", "positions"] };
         let content = self.rows.map_or("a picture".into(), |rows| counted(rows, nouns));
         write!(formatter, "wrote {content} to {}", self.file)?;
         self.remark.iter().try_for_each(|remark| write!(formatter, "; {remark}"))
@@ -108,6 +110,10 @@ impl Display for WrittenTable {
 
 pub(crate) fn is_picture(path: &Path) -> bool {
     has_extension(path, "svg") || has_extension(path, "png")
+}
+
+fn is_tree(path: &Path) -> bool {
+    has_extension(path, "txt") || has_extension(path, "tex")
 }
 
 impl Parlour {
@@ -131,7 +137,22 @@ impl Parlour {
             check_output(&request.out)?;
             let (game, limits) = (root.spec(), &self.timed_limits());
             self.begin(format_args!("tabulating {}", printable(&game)));
+            let mut request = request.clone();
+            request.options.seed = self.seed.unwrap_or(1);
+            let is_drawn_tree = request.options.strategy
+                && request.picture == Picture::Moves
+                && is_picture(&request.out);
+            let has_rows = !(is_tree(&request.out)
+                || is_picture(&request.out)
+                || has_extension(&request.out, "html"));
+            bail_if!(
+                request.options.sample.is_some() && !(has_rows && matches!(root, Root::Game(..))),
+                "--sample is for a game's table in csv, json or md"
+            );
             let (rows, remark) = match &root {
+                Root::Game(game, root) if is_drawn_tree || is_tree(&request.out) => {
+                    (request.of_strategy(game, root, limits)?, None)
+                }
                 Root::Puzzle(puzzle, from) => request.of_puzzle(puzzle, from.clone(), limits)?,
                 Root::Game(game, root) if is_picture(&request.out) => request
                     .draw(game, root, limits)?
@@ -179,18 +200,9 @@ impl TableRequest {
         let is_page = has_extension(out, "html");
         let is_binary = !is_page
             && BoundGame::is_binary_table(out)
-                .map_err(|error| Error::input(format_args!("{error}, html, svg, png")))?;
+                .map_err(|error| Error::input(format_args!("{error}, html, txt, tex, svg, png")))?;
         game.check_table_options(root, *options, is_binary)?;
-        let oracle = match self.solver.as_deref() {
-            None if is_binary => game.exact_oracle(root, limits),
-            // A search can value the first few plies of a game that is too large for a table.
-            None if options.depth.is_some() => game.oracle_knowing(root, Knowledge::Value, limits),
-            None => game.oracle(root, None, limits).map_err(|error| match error.lacks_memory() {
-                true => Error::undecided(format_args!("{error}; with --depth N a search may do")),
-                false => error,
-            }),
-            named => game.oracle(root, named, limits),
-        }?;
+        let oracle = self.oracle(game, root, is_binary, limits)?;
         if is_page {
             return write_atomically(out, |out| {
                 write_explorer(out, game.any(), (root, origin), &oracle, *options, limits)
@@ -206,6 +218,63 @@ impl TableRequest {
         game.write_table(&oracle, root, *options, out, &announce, limits)
     }
 
+    fn oracle(
+        &self,
+        game: &BoundGame,
+        root: &Position,
+        is_binary: bool,
+        limits: &Limits,
+    ) -> Result<AnyOracle> {
+        let search = || game.oracle_knowing(root, Knowledge::Value, limits);
+        match self.solver.as_deref() {
+            None if is_binary => game.exact_oracle(root, limits),
+            // A search can value the first few plies of a game that is too large for a table.
+            None if self.options.depth.is_some() => search(),
+            None => game.oracle(root, None, limits).or_else(|error| match error.lacks_memory() {
+                true if self.options.strategy => search(),
+                true => {
+                    Err(Error::undecided(format_args!("{error}; with --depth N a search may do")))
+                }
+                false => Err(error),
+            }),
+            named => game.oracle(root, named, limits),
+        }
+    }
+
+    /// Returns the lines of the tree, unless it is drawn.
+    fn of_strategy(
+        &self,
+        game: &BoundGame,
+        root: &Position,
+        limits: &Limits,
+    ) -> Result<Option<u64>> {
+        let Self { out, options, .. } = self;
+        bail_if!(!options.strategy, "a txt or tex file holds a strategy, so it needs --strategy");
+        bail_if!(
+            self.picture != Picture::Moves,
+            "--picture is for an --out that ends with .svg or .png"
+        );
+        game.check_table_options(root, *options, false)?;
+        let is_usual = self.solver.is_none() && options.depth.is_none();
+        let own = if is_usual { game.own_tree(root, limits)? } else { None };
+        let (tree, value) = match own {
+            Some(tree) if tree.opening.play.is_empty() => (tree, Value::Loss),
+            Some(tree) => (tree, Value::Win),
+            None => {
+                let oracle = self.oracle(game, root, false, limits)?;
+                (game.strategy_tree(&oracle, root, *options, limits)?, oracle.evaluate(root)?.value)
+            }
+        };
+        let aim =
+            if value == Value::Loss { (!root.turn(), Value::Win) } else { (root.turn(), value) };
+        let written = WrittenStrategy::new((game.any(), root), &tree, aim, limits)?;
+        if is_picture(out) {
+            return written.boards(limits)?.save_as(out).map(|()| None);
+        }
+        write_text(out, if has_extension(out, "tex") { written.latex()? } else { written.text() })?;
+        Ok(Some(written.rows()))
+    }
+
     fn draw(&self, game: &BoundGame, root: &Position, limits: &Limits) -> Result<Figure> {
         let options = self.options;
         game.check_table_options(root, options, false)?;
@@ -219,8 +288,8 @@ impl TableRequest {
             return Ok(pictures::distance_histogram(&game.any().spec(), unit, &counts));
         }
         bail_if!(
-            options.strategy || options.symmetry || options.depth.is_some_and(|depth| depth != 1),
-            "this picture shows every move of one position, so it takes no --strategy, --symmetry or --depth; write html or csv for those"
+            options.symmetry || options.depth.is_some_and(|depth| depth != 1),
+            "this picture shows every move of one position, so it takes no --symmetry or --depth; write html or csv for those"
         );
         let (count, most) = (root.moves()?.len(), MOST_PICTURED_MOVES);
         bail_if!(count > most, "a picture holds at most {most} moves, and there are {count}");

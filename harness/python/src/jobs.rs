@@ -204,14 +204,14 @@ impl Jobs {
         py: Python<'_>,
         target: (String, PathBuf),
         origin: Origin,
-        options: (Option<u32>, bool, bool, bool),
+        options: (Option<u32>, bool, bool, bool, Option<u64>),
         solver: Option<String>,
         distances: bool,
     ) -> PyResult<String> {
         let mut request = TableRequest::new(target.0, target.1);
         (request.start, request.solver) = (origin.into(), solver);
         let own = &mut request.options;
-        (own.depth, own.symmetry, own.strategy, own.values_only) = options;
+        (own.depth, own.symmetry, own.strategy, own.values_only, own.sample) = options;
         request.picture = if distances { Picture::Distances } else { Picture::Moves };
         self.json(py, move |parlour| parlour.table(&request))
     }

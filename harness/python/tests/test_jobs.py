@@ -15,6 +15,15 @@ game = "nim:heaps=1-2"
 winner = "first"
 """
 
+TUNING = """
+games = ["tictactoe"]
+rounds = 20
+
+[[engine]]
+spec = "uct:iterations=20"
+tune.c = { start = 1.0, min = 0.1, max = 2.0 }
+"""
+
 
 def test_jobs_return_what_their_commands_print(command):
     def printed(*arguments):
@@ -37,6 +46,25 @@ def test_jobs_return_what_their_commands_print(command):
     run = parlour.tournament(games="nim", engines=["random", "perfect"], out="run")
     assert run.summary == parlour.report("run") == printed("report", "run")
     assert parlour.rate("run/games.csv") == printed("rate", "run/games.csv")
+
+
+def test_ratings_have_an_anchor_and_a_folder():
+    parlour.tournament(games="nim", engines=["random", "perfect"], out="run")
+    rated = parlour.rate("run/games.csv", out="rated", anchor="random", latex=True)
+    assert {one.engine: one.elo for one in rated.ratings}["random"] == 0
+    assert "perfect" in Path("rated/latex/standings.tex").read_text()
+
+
+def test_a_tuning_resumes_as_its_command_does(command):
+    Path("tune.toml").write_text(TUNING)
+    tuned = parlour.tune("tune.toml", out="tuned")
+    assert tuned == json.loads(command("tune", "tune.toml", "--out", "other", "--json").stdout)
+    assert parlour.tune("tune.toml", out="tuned").parameters == tuned.parameters
+
+
+def test_a_table_is_sampled():
+    assert parlour.table("coins", "t.csv", sample=7).rows == 7
+    assert len(Path("t.csv").read_text().splitlines()) == 8
 
 
 def test_a_table_of_values_is_written_and_probed():

@@ -19,9 +19,11 @@ pub mod pictures;
 mod plots;
 mod rate;
 mod rated;
+mod rating_outputs;
 mod rating_tables;
 mod sections;
 mod standings;
+mod strategy;
 mod summary;
 mod table;
 mod tally;
@@ -34,6 +36,7 @@ use parlour_arena::journal::Journal;
 use parlour_files::{write_atomically, write_json};
 use parlour_rules::{AnyGame, Result};
 pub use rate::{Columns, Ratings, rate, rate_into};
+pub use strategy::WrittenStrategy;
 pub use summary::Summary;
 use tally::Tally;
 pub use tuning::write_tuning;
@@ -82,7 +85,7 @@ pub fn write(
     summary.warnings = csv_files::write_tables(folder, &summary, moves, &options.stop)?;
     write_json(&folder.join("summary.json"), &summary)?;
     let plots = plots::of_run(&summary, options);
-    summary.rated().write(folder, &plots, options)?;
+    rating_outputs::write(folder, &summary.rated(), &plots, options)?;
     if options.latex {
         latex::write_grading(folder, &summary)?;
     }

@@ -20,8 +20,11 @@ const NARROWEST_SHEET: f64 = 300.0;
 const PAGE_WIDTH: f64 = 900.0;
 const GAP: f64 = 14.0;
 const LABEL_HEIGHT: f64 = 22.0;
+const LINE_HEIGHT: f64 = 14.0;
+/// For labels of several lines, which are sentences.
+const NARROWEST_FOR_WORDS: f64 = 200.0;
 
-/// The given frames of `drawing` in rows, each above its label.
+/// The given frames of `drawing` in rows, each above its label, which may have several lines.
 ///
 /// # Errors
 /// If there are more than [`MOST_PANELS`].
@@ -40,7 +43,9 @@ pub fn sheet(
     let scale = if count == 1 { SCALE_ALONE } else { SCALE_ON_SHEET }
         .min(LARGEST_SIDE / across.max(down))
         .min((LARGEST_AREA / (count as f64 * across * down)).sqrt());
-    let (width, height) = ((across * scale).max(NARROWEST_PANEL), down * scale);
+    let more_lines = frames.iter().map(|(_, label)| label.matches('\n').count()).max().unwrap_or(0);
+    let narrowest = if more_lines > 0 { NARROWEST_FOR_WORDS } else { NARROWEST_PANEL };
+    let (width, height) = ((across * scale).max(narrowest), down * scale);
     let most_across = (PAGE_WIDTH / (width + GAP)).max((count as f64 * height / width).sqrt());
     let columns = count.div_ceil(count.div_ceil((most_across as usize).max(1)));
 
@@ -49,7 +54,7 @@ pub fn sheet(
     let margin = (figure.size().0 - used) / 2.0 + GAP;
     let style = TextStyle::new(Align::Middle);
     for row in frames.chunks(columns) {
-        let top = figure.band(height + LABEL_HEIGHT + GAP);
+        let top = figure.band(height + LABEL_HEIGHT + more_lines as f64 * LINE_HEIGHT + GAP);
         for (column, (frame, label)) in row.iter().enumerate() {
             let left = margin + column as f64 * (width + GAP);
             let middle = left + width / 2.0;
@@ -57,7 +62,10 @@ pub fn sheet(
             figure.frame(drawing, *frame, origin, scale);
             let rule = top + height + 3.0;
             figure.line(&[(left, rule), (left + width, rule)], 0.5, FAINT);
-            figure.text((middle, rule + LABEL_HEIGHT / 2.0), &style.fitted(label, width), style);
+            for (below, line) in (0..).map(f64::from).zip(label.split('\n')) {
+                let at = (middle, rule + LABEL_HEIGHT / 2.0 + below * LINE_HEIGHT);
+                figure.text(at, &style.fitted(line, width), style);
+            }
         }
     }
     Ok(figure)

@@ -32,9 +32,10 @@ struct Row {
     margin: Option<i32>,
     wait: Option<u32>,
     best_moves: Option<Vec<String>>,
+    good_moves: Option<Vec<String>>,
 }
 
-/// Checks every value, distance, margin, nimber and list of best moves. A CSV file does not name its game, so
+/// Checks every value, distance, margin, nimber and list of moves. A CSV file does not name its game, so
 /// it needs `game`; a JSON file must then agree with it.
 ///
 /// # Errors
@@ -75,8 +76,9 @@ fn csv_rows(text: &str, game: &AnyGame, limits: &Limits) -> Result<Vec<Row>> {
     if sheet.column("move").is_some() {
         bail!("this is a strategy; verify checks it, as the strategy of a claim");
     }
-    let [plies, nimber, margin, wait, best_moves] =
-        ["plies", "nimber", "margin", "wait", "best_moves"].map(|title| sheet.column(title));
+    let [plies, nimber, margin, wait, best_moves, good_moves] =
+        ["plies", "nimber", "margin", "wait", "best_moves", "good_moves"]
+            .map(|title| sheet.column(title));
     let mut rows = Vec::new();
     sheet.for_each_row(|row| {
         limits.check()?;
@@ -86,6 +88,9 @@ fn csv_rows(text: &str, game: &AnyGame, limits: &Limits) -> Result<Vec<Row>> {
         let signed = |cell: &str| {
             integer(cell).ok_or_else(|| Error::input("expected a whole number").at("margin"))
         };
+        let moves = |column: Option<_>| {
+            column.map(|_| row.cell(column).split_whitespace().map(String::from).collect())
+        };
         rows.push(Row {
             position: game.parse_position(row.needed[0])?.text(),
             value: parse_value(row.needed[1])?.name().into(),
@@ -93,8 +98,8 @@ fn csv_rows(text: &str, game: &AnyGame, limits: &Limits) -> Result<Vec<Row>> {
             nimber: number(nimber, u64::MAX)?,
             margin: filled(margin).map(signed).transpose()?,
             wait: number(wait, u32::MAX.into())?.map(|wait| wait as u32),
-            best_moves: best_moves
-                .map(|_| row.cell(best_moves).split_whitespace().map(String::from).collect()),
+            best_moves: moves(best_moves),
+            good_moves: moves(good_moves),
         });
         Ok(())
     })?;
@@ -123,16 +128,20 @@ fn check_rows(rows: &[Row], spec: String, game: &AnyGame, limits: &Limits) -> Re
         .map(|fact| gained(fact).map(|(position, gain)| (position.levelled().class(), gain)));
     let gains = classed.collect::<Result<HashMap<_, _>>>()?;
     for (row, fact) in rows.iter().zip(&facts) {
-        if let Some(listed) = &row.best_moves {
-            let (position, gain) = gained(fact)?;
-            let best = best_moves(&position, gain, &gains)?;
+        let (position, gain) = gained(fact)?;
+        let value =
+            |gain: Option<Gain>| gain.map(|gain| Evaluation::of_gain(position.lead(), gain).value);
+        for (kind, listed) in [("best", &row.best_moves), ("good", &row.good_moves)] {
+            let Some(listed) = listed else { continue };
+            let keeps = |own| if kind == "best" { own == gain } else { value(own) == value(gain) };
+            let right = moves_that(&position, &keeps, &gains)?;
             let spellings = |moves: &[String]| {
                 BTreeSet::from_iter(moves.iter().map(|text| text.to_lowercase()))
             };
-            if spellings(&best) != spellings(listed) {
-                let (position, best) = (&row.position, best.join(" "));
+            if spellings(&right) != spellings(listed) {
+                let (position, right) = (&row.position, right.join(" "));
                 return Err(Error::failed(format_args!(
-                    "the best moves in {position} are: {best}"
+                    "the {kind} moves in {position} are: {right}"
                 )));
             }
         }
@@ -154,16 +163,17 @@ fn fact_of(row: &Row, game: &AnyGame) -> Result<Fact> {
     Ok(fact)
 }
 
-fn best_moves(
+/// The moves whose gain passes `keeps`.
+fn moves_that(
     position: &Position,
-    gain: Option<Gain>,
+    keeps: &dyn Fn(Option<Gain>) -> bool,
     gains: &HashMap<Vec<u8>, Option<Gain>>,
 ) -> Result<Vec<String>> {
-    let is_best = |(_, child): &(String, Position)| {
+    let is_kept = |(_, child): &(String, Position)| {
         let finished = child.final_evaluation().and_then(Evaluation::gain);
         let known = finished.or_else(|| *gains.get(&child.levelled().class())?);
-        known.map(|known| known.before(position.transition_to(child))) == gain
+        keeps(known.map(|known| known.before(position.transition_to(child))))
     };
     let options = position.options()?.into_iter();
-    Ok(options.filter(is_best).map(|(text, _)| text).collect())
+    Ok(options.filter(is_kept).map(|(text, _)| text).collect())
 }

@@ -34,6 +34,8 @@ pub(super) struct Row {
     pub(super) evaluation: Evaluation,
     /// Separated by spaces.
     pub(super) best_moves: String,
+    /// Those that keep the value, likewise. A strategy has none.
+    pub(super) good_moves: String,
     /// Filled only for a graph.
     pub(super) arrows: Vec<Arrow>,
 }
@@ -88,12 +90,21 @@ impl Heading {
 
     fn columns(&self) -> Vec<&'static str> {
         let moves = if self.is_strategy { "move" } else { "best_moves" };
-        self.arranged(["position", "value", "plies", "nimber", "margin", "wait", moves])
+        self.arranged([
+            "position",
+            "value",
+            "plies",
+            "nimber",
+            "margin",
+            "wait",
+            moves,
+            "good_moves",
+        ])
     }
 
     /// Picks and orders the cells of the [columns](Self::columns). A strategy has its move second, as a
     /// strategy file does.
-    fn arranged<T>(&self, cells: [T; 7]) -> Vec<T> {
+    fn arranged<T>(&self, cells: [T; 8]) -> Vec<T> {
         let mut cells = Vec::from(cells);
         if !self.has_margins {
             cells.drain(4..6);
@@ -102,6 +113,7 @@ impl Heading {
             cells.remove(3);
         }
         if self.is_strategy {
+            cells.pop();
             cells[1..].rotate_right(1);
         }
         cells
@@ -121,6 +133,7 @@ impl Heading {
             number(margin),
             number(row.wait()),
             quote(&row.best_moves),
+            quote(&row.good_moves),
         ])
     }
 }
@@ -163,6 +176,8 @@ struct JsonRow<'a> {
     wait: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     best_moves: Option<Vec<&'a str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    good_moves: Option<Vec<&'a str>>,
 }
 
 impl Sink for Json<'_> {
@@ -177,6 +192,7 @@ impl Sink for Json<'_> {
             margin: row.evaluation.margin,
             wait: row.wait(),
             best_moves: (!is_strategy).then(|| row.best_moves.split_whitespace().collect()),
+            good_moves: (!is_strategy).then(|| row.good_moves.split_whitespace().collect()),
         };
         self.1.write_all(if row.number == 0 { b"\n" } else { b",\n" })?;
         Ok(serde_json::to_writer(&mut *self.1, &object).map_err(io::Error::from)?)

@@ -2,8 +2,11 @@
 
 mod checking;
 mod formats;
+mod sample;
 mod selection;
+mod strategy;
 mod text;
+mod tree;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -11,7 +14,9 @@ use std::path::Path;
 pub use checking::check_text_table;
 use formats::TextFormat;
 use parlour_files::write_atomically;
-use parlour_rules::{AnyOracle, Limits, Position, Result, Score, bail_if, unknown_name};
+use parlour_rules::{
+    AnyOracle, Limits, Position, Result, Score, StrategyTree, Value, bail_if, unknown_name,
+};
 use selection::Selection;
 pub use selection::TableOptions;
 use text::TextTable;
@@ -72,6 +77,11 @@ impl BoundGame {
             is_binary && (options.depth.is_some() || options.strategy),
             "a binary table holds every position; for a depth or a strategy, pick a text form"
         );
+        bail_if!(
+            is_binary && options.sample.is_some(),
+            "a binary table holds every position; for a sample, pick a text form"
+        );
+        bail_if!(options.sample == Some(0), "a sample needs at least one position");
         if options.values_only {
             bail_if!(
                 !is_binary,
@@ -98,6 +108,11 @@ impl BoundGame {
     ) -> Result<u64> {
         let format = format_of(path)?;
         self.check_table_options(root, options, format.is_none())?;
+        let is_graph = format == Some(TextFormat::Dot);
+        bail_if!(
+            is_graph && options.sample.is_some(),
+            "a graph cannot be sampled; write csv, json or md"
+        );
         match format {
             Some(format) => {
                 let table = TextTable::plan(self.any(), oracle, root, (options, format), limits)?;
@@ -109,6 +124,42 @@ impl BoundGame {
             }
             None => parlour_prove::write_table(self.any(), oracle, root, path, limits),
         }
+    }
+
+    /// The winner's strategy, if the game has its own way to one.
+    ///
+    /// # Errors
+    /// If it is too large, or the limits run out.
+    #[doc(hidden)]
+    pub fn own_tree(&self, root: &Position, limits: &Limits) -> Result<Option<StrategyTree>> {
+        if root.outcome().is_some() { Ok(None) } else { self.0.own_tree(root, limits) }
+    }
+
+    /// The strategy of that table as a tree.
+    ///
+    /// # Errors
+    /// If the limits run out.
+    #[doc(hidden)]
+    pub fn strategy_tree(
+        &self,
+        oracle: &AnyOracle,
+        root: &Position,
+        options: TableOptions,
+        limits: &Limits,
+    ) -> Result<StrategyTree> {
+        // Where a position's text does not name its moves, only its class says which of them is which.
+        let options = TableOptions {
+            strategy: true,
+            symmetry: options.symmetry || self.any().merges_moves(),
+            ..options
+        };
+        let strategist =
+            if oracle.evaluate(root)?.value == Value::Loss { !root.turn() } else { root.turn() };
+        tree::of_selection(
+            &Selection::new(self.any(), oracle, root, options, false, limits)?,
+            root,
+            strategist,
+        )
     }
 
     /// How many of the positions of that table have each score.

@@ -1,10 +1,18 @@
 //! Choosing the positions of a table.
 
+use std::collections::BTreeSet;
+
 use parlour_rules::{
-    AnyGame, AnyOracle, AnyRanking, KeyIndex, Limits, Position, Rank, Result, Value, slices_from,
+    AnyGame, AnyOracle, AnyRanking, Error, KeyIndex, Limits, Position, Rank, RankSampler, Result,
+    Rng, Value, bail_if, slices_from,
 };
 
+use super::sample;
+use super::strategy::{MoveChooser, key_of};
+
 const MOST_WALKED_POSITIONS: usize = 1 << 31;
+/// A strategy from a search has at most so many positions, as it works for each.
+const MOST_SEARCHED_POSITIONS: usize = 20_000;
 
 /// Which positions a table lists. The default is all of them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -19,6 +27,11 @@ pub struct TableOptions {
     pub strategy: bool,
     /// A binary table has only win, draw or loss, and so is many times smaller.
     pub values_only: bool,
+    /// Only so many of those positions, drawn uniformly.
+    pub sample: Option<u64>,
+    /// What the sample depends on.
+    #[doc(hidden)]
+    pub seed: u64,
 }
 
 /// Hears of a position, with its move if a strategy fixes one, and says whether to go on.
@@ -33,7 +46,7 @@ pub(super) struct Selection<'a> {
     options: TableOptions,
     /// A graph has arrows, and a strategy's has the opponent's positions too.
     is_graph: bool,
-    limits: &'a Limits,
+    pub(super) limits: &'a Limits,
     ranking: Option<&'a dyn AnyRanking>,
     seen: KeyIndex,
     texts: Vec<Box<str>>,
@@ -41,6 +54,8 @@ pub(super) struct Selection<'a> {
     /// For a strategy, whether the strategist is to move in each position.
     is_strategists: Vec<bool>,
     strategy_moves: Vec<Option<String>>,
+    /// The places of a sample among all the rows.
+    sampled: Option<BTreeSet<u64>>,
 }
 
 impl<'a> Selection<'a> {
@@ -68,36 +83,109 @@ impl<'a> Selection<'a> {
             text_bytes,
             is_strategists,
             strategy_moves,
+            sampled: None,
         };
+        let mut rng = Rng::from_identity(options.seed, &["table", "sample"]);
+        if let Some((ranking, wanted)) = ranking.zip(options.sample) {
+            let sampler = RankSampler::new(ranking, root, &mut rng)?;
+            if let Some(texts) =
+                sample::by_rank(sampler, (wanted, options.symmetry), &mut rng, limits)?
+            {
+                return Ok(Self { count: wanted, ranking: None, texts, ..selection });
+            }
+        }
         if ranking.is_some() {
             let mut count = 0;
             selection.for_each(&mut |_, _| {
                 count += 1;
                 Ok(true)
             })?;
-            return Ok(Self { count, ..selection });
+            selection.count = count;
+        } else {
+            selection.walk(oracle, root, is_whole)?;
         }
+        if let Some(wanted) = options.sample.filter(|&wanted| wanted < selection.count) {
+            limits
+                .check_memory(wanted as f64 * 16.0, format_args!("a sample of {wanted} needs"))?;
+            selection.sampled = Some(sample::of_numbers(selection.count, wanted, &mut rng));
+            selection.count = wanted;
+        }
+        Ok(selection)
+    }
+
+    fn walk(&mut self, oracle: &AnyOracle, root: &Position, is_whole: bool) -> Result<()> {
+        let (options, limits) = (self.options, self.limits);
         if let Some(classes) = root.class_count_estimate().filter(|_| is_whole) {
             limits.check_memory(
                 classes * 64.0,
                 format_args!("a table of some {classes:.1e} positions needs"),
             )?;
         }
-        selection.add(root, oracle.evaluate(root)?.value != Value::Loss);
+        let (truth, mut chooser) =
+            (oracle.evaluate(root)?, MoveChooser::new(oracle, options.symmetry, limits));
+        let is_entire = options.strategy && options.depth.is_none();
+        if is_entire {
+            let may_circle =
+                self.game.can_repeat() && truth.value != Value::Draw && truth.gain().is_none();
+            bail_if!(
+                may_circle,
+                Error::undecided(
+                    "the solver gives no distances, so a strategy of its moves might never finish"
+                )
+            );
+            chooser.plan(self.game, root)?;
+        }
+        let is_searched = is_entire && !oracle.covers(root);
+        self.add(root, truth.value != Value::Loss);
         let (mut depth, mut next) = (0, 0);
-        while next < selection.texts.len() {
-            for number in std::mem::replace(&mut next, selection.texts.len())..next {
-                selection.check_size()?;
-                selection.expand(oracle, number, options.depth == Some(depth))?;
+        while next < self.texts.len() {
+            for number in std::mem::replace(&mut next, self.texts.len())..next {
+                self.check_size()?;
+                bail_if!(
+                    is_searched && self.texts.len() > MOST_SEARCHED_POSITIONS,
+                    Error::undecided(format_args!(
+                        "the strategy has over {MOST_SEARCHED_POSITIONS} positions, the most for a search; \
+                         try --symmetry or --depth, or for Hex a txt file, which is far smaller"
+                    ))
+                );
+                self.expand(&chooser, number, options.depth == Some(depth))?;
             }
             depth += 1;
         }
-        let count =
-            (0..selection.texts.len()).filter(|&number| selection.is_listed(number)).count();
-        Ok(Self { count: count as u64, ..selection })
+        self.count = (0..self.texts.len()).filter(|&number| self.is_listed(number)).count() as u64;
+        Ok(())
     }
 
     pub(super) fn for_each(&self, visit: &mut Visitor<'_>) -> Result<()> {
+        let Some(sampled) = &self.sampled else { return self.for_all(visit) };
+        let mut places = 0..;
+        self.for_all(&mut |position, chosen| match places.next() {
+            Some(place) if sampled.contains(&place) => visit(position, chosen),
+            _ => Ok(true),
+        })
+    }
+
+    /// The strategy's move in one of its positions, or in one that is equivalent and so has other names for its moves.
+    pub(super) fn strategy_move(&self, position: &Position) -> Result<Option<(String, Position)>> {
+        let number = self.seen.find(&self.key_of(position, true)).map(|number| number as usize);
+        let Some((number, chosen)) =
+            number.and_then(|number| Some((number, self.move_of(number)?)))
+        else {
+            return Ok(None);
+        };
+        let listed = self.game.parse_position(&self.texts[number])?;
+        let key =
+            |from: &Position, child: &Position| self.key_of(child, child.turn() == from.turn());
+        let wanted = key(&listed, &listed.after(chosen)?);
+        Ok(position.options()?.into_iter().find(|(_, child)| key(position, child) == wanted))
+    }
+
+    /// Whether the walk came to `position`.
+    pub(super) fn has(&self, position: &Position, is_strategists: bool) -> bool {
+        self.seen.find(&self.key_of(position, is_strategists)).is_some()
+    }
+
+    fn for_all(&self, visit: &mut Visitor<'_>) -> Result<()> {
         if let Some(ranking) = self.ranking {
             return self.enumerate(ranking, visit);
         }
@@ -156,11 +244,13 @@ impl<'a> Selection<'a> {
         self.is_graph || !self.options.strategy || self.move_of(number).is_some()
     }
 
-    fn expand(&mut self, oracle: &AnyOracle, number: usize, is_last: bool) -> Result<()> {
+    fn expand(&mut self, chooser: &MoveChooser<'_>, number: usize, is_last: bool) -> Result<()> {
         let position = self.game.parse_position(&self.texts[number])?;
         let is_strategists = self.is_strategists[number];
         let children = if self.options.strategy && is_strategists {
-            let (text, child) = self.strategy_move(oracle, number, &position)?.unzip();
+            let (text, child) = chooser
+                .choose(&position, &|child| self.number_of(number, &position, child).is_some())?
+                .unzip();
             self.strategy_moves.resize(number, None);
             self.strategy_moves.push(text);
             Vec::from_iter(child)
@@ -175,29 +265,8 @@ impl<'a> Selection<'a> {
         Ok(())
     }
 
-    /// A best move, so that a win always gets nearer. To keep the strategy small it prefers a
-    /// position already in it, then the fewest replies.
-    fn strategy_move(
-        &self,
-        oracle: &AnyOracle,
-        number: usize,
-        position: &Position,
-    ) -> Result<Option<(String, Position)>> {
-        let (evaluation, mut best) = (oracle.evaluate(position)?, Vec::new());
-        for (text, child) in position.options()? {
-            if oracle.evaluate_move(position, &child)?.keeps(&evaluation) {
-                let is_new = self.number_of(number, position, &child).is_none();
-                best.push((if is_new { child.children()?.len() } else { 0 }, (text, child)));
-            }
-        }
-        Ok(best.into_iter().min_by_key(|(replies, _)| *replies).map(|(_, option)| option))
-    }
-
-    /// A strategy may meet one class with either side to move, and needs a move only for its own.
-    fn key_of(&self, position: &Position, is_strategists: bool) -> Vec<u8> {
-        let mut key = if self.options.symmetry { position.class() } else { position.text().into() };
-        key.push(u8::from(self.options.strategy && is_strategists));
-        key
+    pub(super) fn key_of(&self, position: &Position, is_strategists: bool) -> Vec<u8> {
+        key_of(position, self.options.strategy && is_strategists, self.options.symmetry)
     }
 
     fn number_of(&self, parent: usize, position: &Position, child: &Position) -> Option<u32> {

@@ -63,12 +63,18 @@ impl<'a> TextTable<'a> {
 
     fn row(&self, number: u64, position: &Position, strategy_move: Option<&str>) -> Result<Row> {
         let evaluation = self.oracle.evaluate(position)?;
-        let (mut best_moves, mut arrows) = (String::new(), Vec::new());
+        let (mut best_moves, mut good_moves, mut arrows) =
+            (String::new(), String::new(), Vec::new());
         let mut add = |child: &Position, write_move: &dyn Fn(&mut String)| {
-            let is_best = self.oracle.evaluate_move(position, child)?.keeps(&evaluation);
-            if is_best || strategy_move.is_some() {
-                best_moves.extend((!best_moves.is_empty()).then_some(' '));
-                write_move(&mut best_moves);
+            let own = self.oracle.evaluate_move(position, child)?;
+            let (is_best, is_good) = (own.keeps(&evaluation), own.value == evaluation.value);
+            for (moves, belongs) in
+                [(&mut best_moves, is_best || strategy_move.is_some()), (&mut good_moves, is_good)]
+            {
+                if belongs {
+                    moves.extend((!moves.is_empty()).then_some(' '));
+                    write_move(moves);
+                }
             }
             if let Some(to) = self.selection.arrow_to(number, position, child) {
                 let mut label = String::new();
@@ -81,6 +87,6 @@ impl<'a> TextTable<'a> {
             Some(chosen) => add(&position.after(chosen)?, &|text| text.push_str(chosen))?,
             None => position.for_each_child(&mut add)?,
         }
-        Ok(Row { number, position: position.text(), evaluation, best_moves, arrows })
+        Ok(Row { number, position: position.text(), evaluation, best_moves, good_moves, arrows })
     }
 }

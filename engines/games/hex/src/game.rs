@@ -1,6 +1,7 @@
 //! The rules of Hex, and its notation.
 
 use parlour_games_common::bitboard::Cells;
+use parlour_games_common::grid::letter;
 use parlour_rules::drawing::{Drawing, Mark, Tone};
 use parlour_rules::{
     Cell, CellShape, Error, Game, Outcome, Player, Result, Rng, Symmetric, bail, bail_if,
@@ -248,7 +249,9 @@ impl Game for Hex {
     }
 
     fn diagram(&self, state: &State) -> String {
-        self.board.grid.diagram(1, |cell| state.owner(cell))
+        let [down, across] = Player::BOTH.map(|colour| letter(state.player(colour)));
+        let board = self.board.grid.diagram(1, |cell| state.owner(cell));
+        format!("{board}\n   {down} joins top to bottom, {across} left to right")
     }
 }
 

@@ -11,6 +11,7 @@ mod pairing;
 mod picture;
 mod records;
 mod solver;
+mod strategy;
 
 use board::{Board, LONGEST_SIDE};
 use game::Hex;
@@ -36,6 +37,7 @@ pub fn entry() -> GameEntry {
         if !grid.is_square() && solver::pace(grid) == Pace::Unknown {
             binding = binding.perfect_by_theorem(pairing::factory);
         }
+        let binding = binding.strategy_tree(strategy::tree);
         Ok(binding.symmetric().encoded().heuristic(Hex::lead_in_stones).finish())
     })
     .with_mcts_keys(&Settings::KEYS)

@@ -12,7 +12,7 @@ use parlour_rules::{Encoded, Error, Game, Key, Outcome, Player, Result, Symmetri
 use parlour_solve::OctalCode;
 use smallvec::{SmallVec, smallvec};
 
-use crate::heap_pictures::petal_marks;
+use crate::heap_pictures::{petal_lines, petal_marks};
 use crate::octal_solvers::{OctalHeaps, OctalSolver, Shape};
 
 const MOST_PETALS: usize = 10_000;
@@ -202,6 +202,14 @@ impl Game for Daisy {
             ring.rows()
                 .map_or_else(|| vec![ring.clone()], |rows| rows.into_iter().map(row).collect())
         })
+    }
+
+    fn diagram(&self, ring: &Ring) -> String {
+        format!(
+            "{}{}",
+            self.position_text(ring),
+            petal_lines(ring.places, &|petal| ring.has(petal))
+        )
     }
 
     fn draw(&self, start: &Ring, moves: &[Take]) -> Result<Drawing> {

@@ -9,7 +9,7 @@ use parlour_rules::{Error, Game, Outcome, Params, Player, Result, Rng, bail, bai
 use parlour_solve::OctalCode;
 use smallvec::SmallVec;
 
-use crate::heap_pictures::heap_marks;
+use crate::heap_pictures::{heap_lines, heap_marks};
 
 const MOST_HEAPS: usize = 1_000;
 
@@ -241,6 +241,10 @@ impl<R: Rule> Game for HeapGame<R> {
             Some(count) => Some(partition_count(largest * 2.0 / (count.max(1) + 1) as f64)),
             None => Some(largest / code.longest_take().max(1) as f64),
         }
+    }
+
+    fn diagram(&self, state: &State) -> String {
+        format!("{}{}", self.position_text(state), heap_lines(&state.heaps))
     }
 
     fn draw(&self, start: &State, moves: &[Take]) -> Result<Drawing> {

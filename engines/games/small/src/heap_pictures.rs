@@ -7,6 +7,8 @@ use parlour_rules::drawing::{Mark, Point, Tone};
 /// A larger heap shows this many counters, and its size.
 const LONGEST_ROW: u64 = 24;
 const PITCH: f64 = 0.8;
+/// With more heaps or places than this, the text of a position stands alone.
+const MOST_IN_TEXT: usize = 40;
 
 fn counter(centre: Point) -> Mark {
     Mark::disc(centre, 0.32).filled(Tone::Faint).stroked(Tone::Ink, 0.04)
@@ -58,4 +60,41 @@ pub(crate) fn petal_marks(places: usize, has: &dyn Fn(usize) -> [bool; 2]) -> Ve
         }
     }
     marks
+}
+
+/// The heaps as text, each on a new line.
+pub(crate) fn heap_lines(heaps: &[u64]) -> String {
+    let line = |(number, &size): (usize, &u64)| {
+        let rest = if size > LONGEST_ROW { format!(" ... {size} in all") } else { String::new() };
+        format!("\nheap {number}:{}{rest}", " o".repeat(size.min(LONGEST_ROW) as usize))
+    };
+    (1..).zip(heaps).filter(|_| heaps.len() <= MOST_IN_TEXT).map(line).collect()
+}
+
+/// The ring as text, clockwise from the top left, on new lines. A petal is its number, and a gap a dot.
+pub(crate) fn petal_lines(places: usize, has: &dyn Fn(usize) -> bool) -> String {
+    if !(3..=MOST_IN_TEXT).contains(&places) {
+        return String::new();
+    }
+    let name = |petal: usize| {
+        format!("{:>3}", if has(petal) { (petal + 1).to_string() } else { ".".into() })
+    };
+    let side = (places / 5).max(usize::from(places > 3));
+    let top = (places - 2 * side).div_ceil(2);
+    let bottom = String::from_iter((top + side..places - side).rev().map(name));
+    let mut lines = vec![format!("   {}", String::from_iter((0..top).map(name)))];
+    let gap = "   ".repeat(top);
+    lines
+        .extend((0..side).map(|row| format!("{}{gap}{}", name(places - 1 - row), name(top + row))));
+    // With a place fewer than the top, it is set half a place in.
+    lines.push(format!("{bottom:>width$}", width = 3 + (3 * top + bottom.len()) / 2));
+    String::from_iter(lines.iter().map(|line| format!("\n{line}")))
+}
+
+#[test]
+fn a_ring_reads_clockwise() {
+    let expected =
+        "\n     1  2  .  4  5\n 13                 6\n 12                 7\n     11 10  9  8";
+    assert_eq!(petal_lines(13, &|petal| petal != 2), expected);
+    assert_eq!(heap_lines(&[2, 0]), "\nheap 1: o o\nheap 2:");
 }

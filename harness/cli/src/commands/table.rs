@@ -18,7 +18,7 @@ use crate::flags::PositionArgs;
 pub(crate) struct Table {
     /// The game, such as nim:heaps=3-4-5
     game: String,
-    /// The file to write; its extension picks the form: csv, json, md, dot, table (binary), html (an explorer), txt (for a puzzle), or a picture as svg or png
+    /// The file to write; its extension picks the form: csv, json, md, dot, table (binary), html (an explorer), txt or tex (a strategy as a tree), or a picture as svg or png
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     #[command(flatten)]
@@ -32,6 +32,9 @@ pub(crate) struct Table {
     /// Only a winning strategy: one move for each position that can arise
     #[arg(long)]
     strategy: bool,
+    /// Only so many positions, drawn uniformly
+    #[arg(long, value_name = "N")]
+    sample: Option<u64>,
     /// Only win, draw or loss, in a binary table that is many times smaller
     #[arg(long)]
     values_only: bool,
@@ -53,6 +56,7 @@ impl Table {
         let options = &mut request.options;
         (options.depth, options.symmetry, options.strategy, options.values_only) =
             (self.depth, self.symmetry, self.strategy, self.values_only);
+        options.sample = self.sample;
         if self.picture == Picture::Distances {
             request.picture = parlour_api::Picture::Distances;
         }

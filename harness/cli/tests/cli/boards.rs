@@ -27,9 +27,9 @@ fn a_margin_is_solved_tabulated_and_checked() {
     }
     folder.run("table boxes:size=2x1 --out t.csv").exits(0);
     let table = folder.read("t.csv");
-    assert!(
-        table.starts_with("position,value,plies,margin,wait,best_moves\n.......:x:0-0,draw,,0,,")
-    );
+    assert!(table.starts_with(
+        "position,value,plies,margin,wait,best_moves,good_moves\n.......:x:0-0,draw,,0,,"
+    ));
     let from_pandas = table.replace(",2,", ",2.0,").replace(",-2,", ",-2.0,");
     folder.write("t.csv", from_pandas);
     folder.run("check t.csv --game boxes:size=2x1").exits(0);

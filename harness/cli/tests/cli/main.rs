@@ -33,6 +33,7 @@ mod slurm;
 mod solve;
 mod sprouts;
 mod starting;
+mod strategies;
 mod support;
 mod table;
 mod tournament;

@@ -86,7 +86,7 @@ fn resuming_removes_what_a_kill_left() {
 fn a_flag_that_would_have_no_effect_is_refused() {
     let folder = Folder::new();
     for (command, flag) in [
-        ("table daisy --strategy --out x.png", "--strategy"),
+        ("table daisy --symmetry --out x.png", "--symmetry"),
         ("table daisy --depth 3 --out x.svg", "--depth"),
         ("table daisy --picture distances --out x.csv", "--picture"),
         ("table hanoi --depth 2 --out x.txt", "--depth"),

@@ -8,8 +8,9 @@ fn table(file: &str, arguments: &[&str]) -> String {
 
 #[test]
 fn a_csv_table_lists_every_position_once() {
-    let expected = "position,value,plies,nimber,best_moves\n\
-        1-2,win,3,3,2:1\n0-2,win,1,2,2:2\n1-1,loss,2,0,1:1 2:1\n1-0,win,1,1,1:1\n0-1,win,1,1,2:1\n0-0,loss,0,0,\n";
+    let expected = "position,value,plies,nimber,best_moves,good_moves\n\
+        1-2,win,3,3,2:1,2:1\n0-2,win,1,2,2:2,2:2\n1-1,loss,2,0,1:1 2:1,1:1 2:1\n\
+        1-0,win,1,1,1:1,1:1\n0-1,win,1,1,2:1,2:1\n0-0,loss,0,0,,\n";
     assert_eq!(table("nim.csv", &["nim:heaps=1-2"]), expected);
     assert_eq!(table("nim.CSV", &["nim"]).lines().count(), 1 + 4 * 5 * 6);
 }

@@ -52,6 +52,7 @@ def table(
     symmetry: bool = False,
     strategy: bool = False,
     values_only: bool = False,
+    sample: int | None = None,
     distances: bool = False,
     solver: str | None = None,
     **keys: Unpack[Start],
@@ -59,10 +60,11 @@ def table(
     """Writes a strategy table, in the form that the extension of `out` picks.
 
     A picture shows the value of each move or, with `distances`, a histogram of those. With
-    `values_only` a binary table leaves out the distances.
+    `values_only` a binary table leaves out the distances. `sample` lists only so many positions.
     """
     plies = optional_whole("depth", depth, 0, 2**32 - 1)
-    options = (plies, bool(symmetry), bool(strategy), bool(values_only))
+    rows = optional_whole("sample", sample, 1)
+    options = (plies, bool(symmetry), bool(strategy), bool(values_only), rows)
     with Call(keys, takes_start=True) as call:
         spec = call.game(game)
         return Fields(

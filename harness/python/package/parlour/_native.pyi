@@ -83,7 +83,7 @@ class Jobs:
         self,
         target: tuple[str, _Path],
         origin: _Origin,
-        options: tuple[int | None, bool, bool, bool],
+        options: tuple[int | None, bool, bool, bool, int | None],
         solver: str | None,
         distances: bool,
     ) -> str: ...

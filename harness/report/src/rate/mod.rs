@@ -97,7 +97,7 @@ pub fn rate_into(
         engines: &Vec::from_iter(names.iter().map(|name| EngineSetup::new(name))),
     };
     let plots = plots::of_ratings(&rated, options);
-    rated.write(folder, &plots, options)?;
+    crate::rating_outputs::write(folder, &rated, &plots, options)?;
     write_atomically(&folder.join("report.html"), |out| pages::write_ratings(out, &rated, &plots))?;
     Ok(ratings)
 }

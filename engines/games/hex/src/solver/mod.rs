@@ -52,6 +52,27 @@ pub(super) fn winning_cell(grid: Grid, state: &State, limits: &Limits) -> Result
     search_for(grid, 1).winning_cell(state, &limits.clone().with_memory(ONE_SEARCH_BYTES))
 }
 
+/// A search for many questions. It has one thread, so that it gives the same answers on every run.
+pub(super) struct WinningCells {
+    search: Box<dyn AnySearch>,
+    limits: Limits,
+}
+
+impl WinningCells {
+    pub(super) fn new(hex: &Hex, limits: &Limits) -> Self {
+        let is_endless = limits.time_left().is_none() && pace(hex.board.grid) == Pace::Unknown;
+        let limits =
+            if is_endless { limits.clone().with_time(DEFAULT_TIME) } else { limits.clone() };
+        Self { search: search_for(hex.board.grid, 1), limits }
+    }
+
+    /// A cell that wins, if the mover has one.
+    pub(super) fn find(&mut self, state: &State) -> Result<Option<usize>> {
+        self.limits.check()?;
+        self.search.winning_cell(state, &self.limits)
+    }
+}
+
 /// All its oracles share one search, and so what it has learned.
 #[derive(Clone, Default)]
 pub(super) struct HexSolver(Arc<Mutex<Option<Box<dyn AnySearch>>>>);
