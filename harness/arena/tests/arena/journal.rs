@@ -29,10 +29,12 @@ fn a_journal_cut_at_any_byte_resumes_to_the_same_games() {
     let path = folder.path().join("out/journal.jsonl");
     let bytes = fs::read(&path).unwrap();
     let line_ends = (0..bytes.len()).filter(|&offset| bytes[offset] == b'\n');
+    let lines = line_ends.clone().count();
     for cut in line_ends.flat_map(|end| [end - 9, end, end + 1]).chain([0]) {
         fs::write(&path, &bytes[..cut]).unwrap();
         assert_eq!(run_in(folder.path(), &text, 2).unwrap(), whole, "cut at {cut}");
-        assert_eq!(fs::read(&path).unwrap().len(), bytes.len(), "cut at {cut}");
+        // The times differ, and so do the lengths of the lines.
+        assert_eq!(fs::read_to_string(&path).unwrap().lines().count(), lines, "cut at {cut}");
     }
 }
 
@@ -146,6 +148,6 @@ fn a_sequential_test_stops_at_the_same_game_however_it_is_run() {
         let first_game = journal.split_inclusive('\n').nth(2).unwrap();
         fs::write(&path, journal.replace(first_game, "")).unwrap();
         assert_eq!(run_in(folder.path(), &text, 2).unwrap(), alone);
-        assert_eq!(fs::read_to_string(&path).unwrap().len(), journal.len());
+        assert_eq!(fs::read_to_string(&path).unwrap().lines().count(), journal.lines().count());
     }
 }

@@ -20,7 +20,7 @@ fn every_table_adds_up() {
     let lines: Vec<_> = games.lines().collect();
     assert!(lines[0].starts_with("game,round,first,second,result,reason,plies,moves,"));
     assert_eq!(lines[2], "x,1,b,a,1-0,rules,2,m1 n,0,,,,,x");
-    assert_eq!(lines[8], "\"y:k=1,l=2\",2,b,a,1/2-1/2,rules,2,m7 n,0,,,,");
+    assert_eq!(lines[8], "\"y:k=1,l=2\",2,b,a,1/2-1/2,rules,2,m7 n,0,,,,,\"y:k=1,l=2\"");
     assert_eq!(
         run.cells("standings.csv", "game rank engine games wins draws losses score"),
         [
