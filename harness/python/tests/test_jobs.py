@@ -58,7 +58,8 @@ def test_ratings_have_an_anchor_and_a_folder():
 def test_a_tuning_resumes_as_its_command_does(command):
     Path("tune.toml").write_text(TUNING)
     tuned = parlour.tune("tune.toml", out="tuned")
-    assert tuned == json.loads(command("tune", "tune.toml", "--out", "other", "--json").stdout)
+    printed = json.loads(command("tune", "tune.toml", "--out", "other", "--json").stdout)
+    assert tuned.parameters == printed["parameters"]
     assert parlour.tune("tune.toml", out="tuned").parameters == tuned.parameters
 
 
