@@ -192,10 +192,7 @@ impl TableRequest {
         (root, origin): (&Position, &Origin),
         limits: &Limits,
     ) -> Result<u64> {
-        bail_if!(
-            self.picture != Picture::Moves,
-            "--picture is for an --out that ends with .svg or .png"
-        );
+        self.check_usual_picture()?;
         let Self { out, options, .. } = self;
         let is_page = has_extension(out, "html");
         let is_binary = !is_page
@@ -216,6 +213,14 @@ impl TableRequest {
             }
         };
         game.write_table(&oracle, root, *options, out, &announce, limits)
+    }
+
+    fn check_usual_picture(&self) -> Result<()> {
+        bail_if!(
+            self.picture != Picture::Moves,
+            "--picture is for an --out that ends with .svg or .png"
+        );
+        Ok(())
     }
 
     fn oracle(
@@ -250,10 +255,7 @@ impl TableRequest {
     ) -> Result<Option<u64>> {
         let Self { out, options, .. } = self;
         bail_if!(!options.strategy, "a txt or tex file holds a strategy, so it needs --strategy");
-        bail_if!(
-            self.picture != Picture::Moves,
-            "--picture is for an --out that ends with .svg or .png"
-        );
+        self.check_usual_picture()?;
         game.check_table_options(root, *options, false)?;
         let is_usual = self.solver.is_none() && options.depth.is_none();
         let own = if is_usual { game.own_tree(root, limits)? } else { None };

@@ -192,6 +192,12 @@ impl Parlour {
         (played, kept.unwrap_or(0))
     }
 
+    /// `plan` with the caller's seed and `rounds` in place of its own, where they are given.
+    pub(crate) fn overridden(&self, plan: Plan, rounds: Option<u64>) -> Result<Plan> {
+        let plan = self.seed.into_iter().fold(plan, Plan::with_seed);
+        rounds.into_iter().try_fold(plan, Plan::with_rounds)
+    }
+
     /// The tournament with its games solved, their host, and the folder for the results.
     pub(crate) fn prepare(
         &self,
@@ -202,10 +208,9 @@ impl Parlour {
             (Some(file), _) => Plan::read(file),
             (_, text) => Plan::parse(text.as_deref().unwrap_or(include_str!("five_games.toml"))),
         }?;
-        let plan = self.seed.into_iter().fold(plan, Plan::with_seed);
-        let plan = request.rounds.into_iter().try_fold(plan, Plan::with_rounds)?;
+        let plan = self.overridden(plan, request.rounds)?;
         let plan = if request.log { plan.with_log() } else { plan };
-        let mut usual = Path::new("results").join(plan.folder_name());
+        let mut usual = usual_folder(&plan);
         usual.extend(shard.map(Shard::folder_name));
         let (out, host) = (request.out.clone().unwrap_or(usual), self.host(plan.folder()));
         check_run_folder(&out)?;
@@ -214,6 +219,10 @@ impl Parlour {
         // Only now have the openings and the files that specs name been read.
         check_run_folder(&out).map(|()| (tournament, host, out))
     }
+}
+
+pub(crate) fn usual_folder(plan: &Plan) -> PathBuf {
+    Path::new("results").join(plan.folder_name())
 }
 
 pub(crate) fn before_play(error: Error) -> Error {

@@ -9,7 +9,7 @@ use parlour_rules::text::{printable, quoted};
 use parlour_rules::{Error, Result};
 use serde::Serialize;
 
-use crate::tournament::{before_play, with_advice};
+use crate::tournament::{before_play, usual_folder, with_advice};
 use crate::{Parlour, Summary, TournamentRequest};
 
 const FILES: &[&str] = &["tuning.csv", "sprt.toml", "plots/*.svg", "plots/*.png", "logs/*.log"];
@@ -114,10 +114,8 @@ impl Parlour {
     /// As [`tournament`](Self::tournament).
     pub fn tune(&self, request: &TuneRequest) -> Result<Tuning> {
         let mut tuning = self.on_own_threads(|| {
-            let plan = self.seed.into_iter().fold(Plan::read(&request.file)?, Plan::with_seed);
-            let plan = request.rounds.into_iter().try_fold(plan, Plan::with_rounds)?;
-            let folder =
-                request.out.clone().unwrap_or(Path::new("results").join(plan.folder_name()));
+            let plan = self.overridden(Plan::read(&request.file)?, request.rounds)?;
+            let folder = request.out.clone().unwrap_or_else(|| usual_folder(&plan));
             let host = self.host(plan.folder());
             self.begin("preparing the game and the engine");
             let tuner = Tuner::new(plan, &host, self.limits.stop()).map_err(before_play)?;

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 
 use parlour_rules::text::printable;
-use parlour_stats::{Hypothesis, Prior, SprtModel};
+use parlour_stats::{Hypothesis, SprtModel};
 
 use crate::numbers::{counted, elo_in_words, fixed, grouped, p_value, percent, share};
 use crate::rated::Rated;
@@ -28,21 +28,18 @@ impl Display for Summary {
 pub(crate) fn preamble(summary: &Summary) -> Vec<String> {
     let (played, scheduled) = (grouped(summary.played), counted(summary.scheduled, "game"));
     let unfinished = format!("The run is unfinished: {played} of {scheduled} played.");
-    let lines = [
-        (!summary.finished).then_some(unfinished),
-        Some(method(summary.prior, summary.overall.anchor.as_deref())),
-    ];
+    let lines = [(!summary.finished).then_some(unfinished), Some(method(&summary.overall))];
     let changes = summary.changed_files.iter().map(|changed| format!("Warning: {changed}."));
     changes.chain(lines.into_iter().flatten()).collect()
 }
 
-pub(crate) fn method(prior: Prior, anchor: Option<&str>) -> String {
-    let prior = match prior.draws() {
+pub(crate) fn method(standings: &Standings) -> String {
+    let prior = match standings.prior.draws() {
         0.0 => "no prior".into(),
         1.0 => "a prior of 1 drawn game per engine".into(),
         draws => format!("a prior of {draws} drawn games per engine"),
     };
-    let origin = anchor.map_or("have mean 0".into(), |anchor| {
+    let origin = standings.anchor.as_ref().map_or("have mean 0".into(), |anchor| {
         format!("are differences from the anchor, {}", printable(anchor))
     });
     format!("Ratings {origin}, allow for the first-move advantage, and use {prior}.")

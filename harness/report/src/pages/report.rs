@@ -76,7 +76,7 @@ pub(crate) fn write_ratings(out: &mut impl Write, rated: &Rated<'_>, plots: &Plo
         section.blocks.extend(comparisons(standings, game).into_iter().chain(plots.pictures(game)));
         section
     };
-    let preamble = vec![sections::method(rated.overall.prior, rated.overall.anchor.as_deref())];
+    let preamble = vec![sections::method(rated.overall)];
     let sections = all.into_iter().map(filled).collect();
     Ok(Page { title: "Ratings", preamble, sections, data: None }.write_into(out)?)
 }

@@ -31,7 +31,7 @@ pub(super) fn draw(plots: &Plots, standings: &Standings, scope: &str) -> Figure 
         draw_rating(&mut chart, row, |elo| (elo, y));
     }
 
-    figure.paragraph(&method(standings.prior, standings.anchor.as_deref()));
+    figure.paragraph(&method(standings));
     if let [only] = &standings.first_moves[..]
         && only.kind != AdvantageKind::Fitted
     {

@@ -50,11 +50,7 @@ impl Ratings {
 impl Display for Ratings {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let section = sections::standings("Ratings", &self.standings);
-        writeln!(
-            formatter,
-            "{section}\n{}",
-            sections::method(self.prior, self.standings.anchor.as_deref())
-        )
+        writeln!(formatter, "{section}\n{}", sections::method(&self.standings))
     }
 }
 

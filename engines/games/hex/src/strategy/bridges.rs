@@ -4,7 +4,7 @@ use parlour_games_common::bit_sets::members;
 use parlour_games_common::grid::Grid;
 use parlour_rules::Player;
 
-use crate::board::half_turned;
+use crate::board::{AROUND, half_turned};
 
 /// The cells, and then the colour's two edges.
 pub(super) type Nodes = u128;
@@ -59,10 +59,9 @@ pub(super) fn cells_of(pairs: &[[usize; 2]]) -> Nodes {
 
 impl Graph {
     pub(super) fn new(grid: Grid, colour: Player) -> Self {
-        const STEPS: [(isize, isize); 6] = [(1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1)];
         let (edges, mut around) = ([grid.cells(), grid.cells() + 1], vec![0; grid.cells() + 2]);
         for cell in 0..grid.cells() {
-            around[cell] |= STEPS
+            around[cell] |= AROUND[..6]
                 .iter()
                 .filter_map(|&step| grid.step(cell, step))
                 .map(|next| 1 << next)

@@ -111,9 +111,12 @@ impl Builder<'_> {
             (whole.stones, whole.carrier) =
                 (whole.stones | part.stones, whole.carrier | part.carrier);
         }
-        let too_large =
-            format!("the strategy has over {MOST_NODES} parts; give --moves for a later position");
-        bail_if!(self.nodes.len() == MOST_NODES, Error::undecided(too_large));
+        bail_if!(
+            self.nodes.len() == MOST_NODES,
+            Error::undecided(format_args!(
+                "the strategy has over {MOST_NODES} parts; give --moves for a later position"
+            ))
+        );
         whole.then = Continuation::Node(self.nodes.len());
         responses.push(otherwise);
         self.nodes.push(responses);
