@@ -19,7 +19,7 @@ pub use catalog::{Catalog, Subject};
 pub use entries::{EngineEntry, GameEntry};
 pub use outside::Loader;
 pub use solver_choice::Pace;
-pub use tables::{TableOptions, TableSize, check_text_table};
+pub use tables::{MoveChooser, TableOptions, TableSize, check_text_table};
 
 /// The key that every game's `mcts` has for its exploration constant.
 pub const EXPLORATION_KEY: parlour_rules::Key = parlour_search::MctsSettings::KEYS[0];

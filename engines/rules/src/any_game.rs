@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
+use crate::interaction::Introduction;
 use crate::ranking::ErasedRanking;
 use crate::text::{quoted, split_move_number};
 use crate::{AnyRanking, Game, Position, Ranked, Result};
@@ -64,6 +65,12 @@ impl AnyGame {
         self.0.erased_is_built_in()
     }
 
+    /// See [`Game::introduction`].
+    #[doc(hidden)]
+    pub fn introduction(&self) -> Option<Introduction> {
+        self.0.erased_introduction()
+    }
+
     /// The moves of a `line` that a person wrote, without their numbers and with spaces between them.
     #[doc(hidden)]
     pub fn moves_in(&self, line: &str) -> String {
@@ -102,6 +109,7 @@ trait ErasedGame: Any + Send + Sync {
     fn erased_merges_moves(&self) -> bool;
     fn erased_can_repeat(&self) -> bool;
     fn erased_is_built_in(&self) -> bool;
+    fn erased_introduction(&self) -> Option<Introduction>;
     fn erased_type_name(&self) -> &'static str;
     fn erased_respell_line(&self, line: &str) -> Option<String>;
     fn erased_start(self: Arc<Self>) -> Position;
@@ -127,6 +135,10 @@ impl<G: Game> ErasedGame for G {
 
     fn erased_is_built_in(&self) -> bool {
         self.is_built_in()
+    }
+
+    fn erased_introduction(&self) -> Option<Introduction> {
+        self.introduction()
     }
 
     fn erased_respell_line(&self, line: &str) -> Option<String> {

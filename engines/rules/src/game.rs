@@ -3,6 +3,7 @@ use std::hash::Hash;
 use std::time::Duration;
 
 use crate::drawing::{Drawing, Mark, text_marks};
+use crate::interaction::{Gesture, Introduction, Locate};
 use crate::{Cell, Limits, Outcome, Player, Result, Rng, Status, Value};
 
 /// A playout of a game that can repeat is cut off after this many plies.
@@ -189,6 +190,30 @@ pub trait Game: Send + Sync + 'static {
     /// budget by this, since a clock would make them differ from run to run.
     #[doc(hidden)]
     fn drawing_time(&self, _start: &Self::State, _plies: usize) -> Option<Duration> {
+        None
+    }
+
+    /// The same for a game that goes on: a further move changes as little as it can. Only the last frame counts.
+    #[doc(hidden)]
+    fn draw_so_far(&self, start: &Self::State, moves: &[Self::Move]) -> Result<Drawing> {
+        self.draw(start, moves)
+    }
+
+    /// The ways to make the move with this `text` on the drawing of `state`.
+    #[doc(hidden)]
+    fn gestures(&self, _state: &Self::State, text: &str, locate: &Locate<'_>) -> Vec<Gesture> {
+        Gesture::on_names(text, locate)
+    }
+
+    /// For a game that [merges moves](Self::merges_moves): the texts of its moves unmerged, as far as they are few.
+    #[doc(hidden)]
+    fn unmerged_moves(&self, _state: &Self::State) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The game in words, for its pages.
+    #[doc(hidden)]
+    fn introduction(&self) -> Option<Introduction> {
         None
     }
 

@@ -18,6 +18,8 @@ mod error;
 mod evaluation;
 mod gain;
 mod game;
+#[doc(hidden)]
+pub mod interaction;
 mod key_index;
 mod limits;
 mod move_lists;

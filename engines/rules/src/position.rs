@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::drawing::Drawing;
+use crate::interaction::{Gesture, Locate};
 use crate::text::quoted;
 use crate::{
     Cell, Error, Evaluation, Game, Limits, MOVE_LIST_LIMIT, Outcome, Player, Result, Rng, Status,
@@ -179,7 +180,25 @@ impl Position {
     /// As [`play_line`](Self::play_line) and [`Game::draw`].
     pub fn draw(&self, line: &str) -> Result<Drawing> {
         self.clone().play_line(line)?;
-        self.0.draw(line)
+        self.0.draw(line, false)
+    }
+
+    /// See [`Game::draw_so_far`]. The moves must be legal.
+    #[doc(hidden)]
+    pub fn draw_so_far(&self, line: &str) -> Result<Drawing> {
+        self.0.draw(line, true)
+    }
+
+    /// See [`Game::gestures`].
+    #[doc(hidden)]
+    pub fn gestures(&self, text: &str, locate: &Locate<'_>) -> Vec<Gesture> {
+        self.0.gestures(text, locate)
+    }
+
+    /// See [`Game::unmerged_moves`].
+    #[doc(hidden)]
+    pub fn unmerged_moves(&self) -> Vec<String> {
+        self.0.unmerged_moves()
     }
 
     /// See [`Game::drawing_time`].
@@ -261,7 +280,9 @@ trait ErasedPosition: Any + Send + Sync {
     fn class_count_estimate(&self) -> Option<f64>;
     fn move_count_bound(&self) -> Option<u128>;
     fn cells(&self) -> Vec<Cell>;
-    fn draw(&self, line: &str) -> Result<Drawing>;
+    fn draw(&self, line: &str, goes_on: bool) -> Result<Drawing>;
+    fn gestures(&self, text: &str, locate: &Locate<'_>) -> Vec<Gesture>;
+    fn unmerged_moves(&self) -> Vec<String>;
     fn drawing_time(&self, plies: usize) -> Option<Duration>;
     fn write_text(&self, text: &mut String);
     fn write_class(&self, key: &mut Vec<u8>);
@@ -358,14 +379,22 @@ impl<G: Game> ErasedPosition for Typed<G> {
         self.game.cells(&self.state)
     }
 
-    fn draw(&self, line: &str) -> Result<Drawing> {
+    fn draw(&self, line: &str, goes_on: bool) -> Result<Drawing> {
         let (mut state, mut moves) = (self.state.clone(), Vec::new());
         for text in line.split_whitespace() {
             let chosen = self.game.parse_move(&state, text)?;
             self.game.play(&mut state, &chosen);
             moves.push(chosen);
         }
-        self.game.draw(&self.state, &moves)
+        (if goes_on { G::draw_so_far } else { G::draw })(&self.game, &self.state, &moves)
+    }
+
+    fn gestures(&self, text: &str, locate: &Locate<'_>) -> Vec<Gesture> {
+        self.game.gestures(&self.state, text, locate)
+    }
+
+    fn unmerged_moves(&self) -> Vec<String> {
+        self.game.unmerged_moves(&self.state)
     }
 
     fn drawing_time(&self, plies: usize) -> Option<Duration> {

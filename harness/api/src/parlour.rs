@@ -9,7 +9,7 @@ use parlour_arena::{ThreadScope, outside_engine};
 use parlour_catalog::Catalog;
 use parlour_files::Inputs;
 use parlour_rules::text::printable;
-use parlour_rules::{Error, ErrorKind, Limits, Result, Stop, Workload, catch_abandoned};
+use parlour_rules::{Error, ErrorKind, Limits, Result, Rng, Stop, Workload, catch_abandoned};
 
 /// A solve of this many positions is announced.
 const MANY_POSITIONS: u64 = 50_000_000;
@@ -299,6 +299,12 @@ impl Parlour {
     /// The limits, with a time limit that starts now.
     pub(crate) fn timed_limits(&self) -> Limits {
         self.time_limit.into_iter().fold(self.limits.clone(), Limits::with_time)
+    }
+
+    /// For games with a person. Without a seed, each goes its own way.
+    pub(crate) fn rng_for_play(&self) -> Rng {
+        let now = || std::time::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_nanos() as u64);
+        Rng::seeded(self.seed.unwrap_or_else(now))
     }
 
     /// Runs `job` in a pool of its own, in which all its parallel work then stays. It can replace no file

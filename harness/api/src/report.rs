@@ -31,9 +31,10 @@ pub use parlour_report::Ratings;
 /// ```
 #[doc(inline)]
 pub use parlour_report::Summary;
+use parlour_report::pages::Solution;
 use parlour_report::{Columns, Options};
 use parlour_rules::text::{printable, quoted};
-use parlour_rules::{Error, ErrorKind, Result, bail_if};
+use parlour_rules::{AnyGame, Error, ErrorKind, Result, bail_if};
 
 use crate::Parlour;
 use crate::host::CatalogHost;
@@ -225,7 +226,8 @@ impl Parlour {
         host: &CatalogHost<'_>,
     ) -> Result<Summary> {
         self.begin("writing the report");
-        let summary = parlour_report::write(out, options, &|spec| host.game(spec).ok())?;
+        let summary =
+            parlour_report::write(out, options, &|game| self.rules(game, tournament, host))?;
         summary.warnings().iter().for_each(|text| self.warn(printable(text)));
         let tables = out.join("tables");
         std::fs::create_dir_all(&tables)
@@ -240,6 +242,20 @@ impl Parlour {
             }
         }
         Ok(summary)
+    }
+
+    /// A game of a run, for its page.
+    pub(crate) fn rules(
+        &self,
+        game: &GameSetup,
+        tournament: Option<&Tournament>,
+        host: &CatalogHost<'_>,
+    ) -> Option<(AnyGame, Option<Solution>)> {
+        let rules = host.game(&game.spec).ok()?;
+        let quick = game.graded.then(|| host.quick_oracle(&rules).ok()).flatten().flatten();
+        let (is_quick, lent) =
+            (quick.is_some(), tournament.and_then(|run| run.oracle(&game.spec)).cloned());
+        Some((rules, quick.or(lent).map(|oracle| Solution { oracle, is_quick })))
     }
 
     fn write_opening_table(

@@ -32,9 +32,9 @@ mod tuning;
 use std::path::Path;
 
 pub use options::Options;
-use parlour_arena::journal::Journal;
+use parlour_arena::journal::{Fixture, GameRecord, Journal};
 use parlour_files::{write_atomically, write_json};
-use parlour_rules::{AnyGame, Result};
+use parlour_rules::Result;
 pub use rate::{Columns, Ratings, rate, rate_into};
 pub use strategy::WrittenStrategy;
 pub use summary::Summary;
@@ -56,30 +56,22 @@ pub const RATING_FILES: &[&str] = &[
 pub const RUN_FILES: &[&str] =
     &["games.csv", "openings.csv", "grading.csv", "mistakes.csv", "effort.csv", "summary.json"];
 
-/// Writes every output of the run in `folder`, from its journal alone. `rules` finds a game by its
-/// spec, so that the page can draw its boards.
+/// Writes every output of the run in `folder`, from its journal alone. `rules` finds a game for
+/// the page.
 ///
 /// # Errors
 /// If the journal is missing or damaged, a file cannot be written, or the work is stopped.
-pub fn write(
-    folder: &Path,
-    options: &Options,
-    rules: &dyn Fn(&str) -> Option<AnyGame>,
-) -> Result<Summary> {
+pub fn write(folder: &Path, options: &Options, rules: &pages::Rules<'_>) -> Result<Summary> {
     let journal = Journal::open(folder)?;
-    let (mut sample, mut has_moves) = (pages::Sample::new(&journal.setup), journal.setup.moves);
-    let mut summary = write_atomically(&folder.join("games.csv"), |out| {
+    let mut has_moves = journal.setup.moves;
+    let (mut summary, sample) = write_atomically(&folder.join("games.csv"), |out| {
         let mut games = csv_files::Games::new(out)?;
-        let mut tally = Tally::new(&journal.setup);
-        journal.visit(|fixture, record| {
-            options.stop.check()?;
-            tally.add(fixture, record);
-            sample.offer(fixture, record);
+        let (tally, sample) = read_games(&journal, options, &mut |fixture, record| {
             has_moves |= !record.by_move.is_empty();
             games.add(&journal.setup.games[fixture.game], record)
         })?;
         let summary = Summary::new(&journal, tally, options)?;
-        games.finish().map(|()| summary)
+        games.finish().map(|()| (summary, sample))
     })?;
     let moves = has_moves.then_some(&journal);
     summary.warnings = csv_files::write_tables(folder, &summary, moves, &options.stop)?;
@@ -89,9 +81,42 @@ pub fn write(
     if options.latex {
         latex::write_grading(folder, &summary)?;
     }
-    let replays = pages::Replays::new(sample, &journal.setup, rules, &options.stop)?;
+    let replays = pages::Replays::new(sample, &journal, rules, &options.stop)?;
     write_atomically(&folder.join("report.html"), |out| {
-        pages::write_report(out, &summary, &plots, &replays)
+        pages::write_report(out, &summary, &plots, &replays, false)
     })?;
     Ok(summary)
+}
+
+/// The page of a run as it stands, which asks its server for news, and how many games it counts. It writes no file.
+///
+/// # Errors
+/// If the journal is missing or damaged, or the work is stopped.
+pub fn live_page(
+    folder: &Path,
+    options: &Options,
+    rules: &pages::Rules<'_>,
+) -> Result<(Vec<u8>, u64)> {
+    let (journal, mut page) = (Journal::open(folder)?, Vec::new());
+    let (tally, sample) = read_games(&journal, options, &mut |_, _| Ok(()))?;
+    let summary = Summary::new(&journal, tally, options)?;
+    let replays = pages::Replays::new(sample, &journal, rules, &options.stop)?;
+    pages::write_report(&mut page, &summary, &plots::of_run(&summary, options), &replays, true)?;
+    Ok((page, journal.played()))
+}
+
+/// One pass over the games, which `each` sees too.
+fn read_games(
+    journal: &Journal,
+    options: &Options,
+    each: &mut dyn FnMut(Fixture, &GameRecord) -> Result<()>,
+) -> Result<(Tally, pages::Sample)> {
+    let (mut tally, mut sample) = (Tally::new(&journal.setup), pages::Sample::new(&journal.setup));
+    journal.visit(|fixture, record| {
+        options.stop.check()?;
+        tally.add(fixture, record);
+        sample.offer(fixture, record);
+        each(fixture, record)
+    })?;
+    Ok((tally, sample))
 }

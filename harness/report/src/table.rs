@@ -50,6 +50,15 @@ impl TextTable {
         self.links.get(&(*row, *column))
     }
 
+    /// The HTML attribute of a column. The first with text names the rows.
+    pub(crate) fn class_of(&self, column: &usize) -> &'static str {
+        match self.columns.iter().position(|column| !column.numeric) {
+            _ if self.columns[*column].numeric => " class=\"number\"",
+            Some(first) if first == *column => " class=\"name\"",
+            _ => "",
+        }
+    }
+
     /// Drops the column called `title`, unless it is `wanted`.
     pub(crate) fn with_column_if(mut self, wanted: bool, title: &str) -> Self {
         if let Some(place) = self.columns.iter().position(|c| !wanted && c.title == title) {

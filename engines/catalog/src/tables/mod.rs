@@ -19,6 +19,7 @@ use parlour_rules::{
 };
 use selection::Selection;
 pub use selection::TableOptions;
+pub use strategy::MoveChooser;
 use text::TextTable;
 
 use crate::BoundGame;

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use parlour_rules::drawing::{Mark, Point, Tone, piece_marks};
+use parlour_rules::interaction::Gesture;
 use parlour_rules::{Cell, Error, Result};
 
 use crate::grid::Grid;
@@ -34,6 +35,13 @@ pub fn write_line(dots: Grid, (from, to): Line, text: &mut String) {
     dots.write_cell(from, text);
     text.push('-');
     dots.write_cell(to, text);
+}
+
+/// A click on the middle of the line with this `text`.
+pub fn gestures(dots: Grid, text: &str) -> Vec<Gesture> {
+    let Ok((from, to)) = parse_line(dots, text) else { return Vec::new() };
+    let (from, to) = (dots.point(from), dots.point(to));
+    Gesture::at((from.0.midpoint(to.0), from.1.midpoint(to.1)), Some([from, to]))
 }
 
 /// `sign` gives the character of each dot. A line is asked for with its lower dot first.

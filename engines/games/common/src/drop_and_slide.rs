@@ -6,6 +6,10 @@ use parlour_rules::{Error, Player, Result, bail, bail_if};
 use crate::bit_sets::members;
 use crate::grid::{Grid, letter};
 
+/// How such moves are made on a page.
+pub const CLICKS: &str = "Click an empty cell to drop a piece there: b2. To slide a piece, drag it, or \
+    click it and then its new cell: b2-b3.";
+
 /// The names of a board's cells.
 pub trait Naming {
     fn read(&self, text: &str) -> Result<usize>;

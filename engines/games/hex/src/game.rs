@@ -3,6 +3,7 @@
 use parlour_games_common::bitboard::Cells;
 use parlour_games_common::grid::letter;
 use parlour_rules::drawing::{Drawing, Mark, Tone};
+use parlour_rules::interaction::{Gesture, Introduction, Locate};
 use parlour_rules::{
     Cell, CellShape, Error, Game, Outcome, Player, Result, Rng, Symmetric, bail, bail_if,
 };
@@ -88,6 +89,19 @@ impl Game for Hex {
 
     fn is_built_in(&self) -> bool {
         true
+    }
+
+    fn introduction(&self) -> Option<Introduction> {
+        let rule = if self.swap { ", with the swap rule" } else { "" };
+        Some(Introduction::new(
+            format!("Hex on {}{rule}", self.board.grid.both_sides()),
+            "A chain of stones that joins the two edges of its colour wins.",
+            if self.swap {
+                "Click a cell to put a stone there: c3. As the second move, click the stone to swap."
+            } else {
+                "Click a cell to put a stone there: c3."
+            },
+        ))
     }
 
     fn start(&self) -> State {
@@ -246,6 +260,14 @@ impl Game for Hex {
             }
         }
         Ok(drawing)
+    }
+
+    fn gestures(&self, state: &State, text: &str, locate: &Locate<'_>) -> Vec<Gesture> {
+        let stones = || self.cells(state).into_iter().filter(|cell| cell.piece.is_some());
+        match text {
+            "swap" => stones().flat_map(|stone| Gesture::at(stone.centre, None)).collect(),
+            _ => Gesture::on_names(text, locate),
+        }
     }
 
     fn diagram(&self, state: &State) -> String {

@@ -7,6 +7,7 @@ use parlour_games_common::grid::{Grid, SYMMETRIES};
 use parlour_games_common::lattice::Lattice;
 use parlour_games_common::planes;
 use parlour_games_common::symmetries::{BoardClasses, contents_of};
+use parlour_rules::interaction::Introduction;
 use parlour_rules::{Cell, CellShape, Encoded, Error, Game, Outcome, Player, Result, Symmetric};
 
 const GRID: Grid = Grid::square(3);
@@ -49,6 +50,11 @@ impl Game for Coins {
 
     fn spec(&self) -> String {
         "coins".into()
+    }
+
+    fn introduction(&self) -> Option<Introduction> {
+        let aim = "Each side has three coins, and wins with a line of three.";
+        Some(Introduction::new("Coins".into(), aim, parlour_games_common::drop_and_slide::CLICKS))
     }
 
     fn start(&self) -> Pieces {

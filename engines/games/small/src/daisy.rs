@@ -7,7 +7,8 @@ use parlour_games_common::heaps::{
     MISERE, parse_number, partition_count, split_turn, write_multiset,
 };
 use parlour_rules::drawing::Drawing;
-use parlour_rules::text::quoted;
+use parlour_rules::interaction::{Gesture, Introduction, Locate};
+use parlour_rules::text::{counted, quoted};
 use parlour_rules::{Encoded, Error, Game, Key, Outcome, Player, Result, Symmetric, bail, bail_if};
 use parlour_solve::OctalCode;
 use smallvec::{SmallVec, smallvec};
@@ -111,6 +112,14 @@ impl Game for Daisy {
         true
     }
 
+    fn introduction(&self) -> Option<Introduction> {
+        Some(Introduction::impartial(
+            format!("Daisy with {}", counted(self.petals as u64, ["petal", "petals"])),
+            self.misere,
+            "Click two neighbouring petals to take both: 4+5. Click a petal twice to take it alone: 4.",
+        ))
+    }
+
     fn start(&self) -> Ring {
         Ring::from_fn(self.petals, Player::First, |_| true)
     }
@@ -202,6 +211,11 @@ impl Game for Daisy {
             ring.rows()
                 .map_or_else(|| vec![ring.clone()], |rows| rows.into_iter().map(row).collect())
         })
+    }
+
+    fn gestures(&self, _: &Ring, text: &str, locate: &Locate<'_>) -> Vec<Gesture> {
+        let (one, other) = text.split_once('+').unwrap_or((text, text));
+        locate(one).zip(locate(other)).map(<[_; 2]>::from).map(Gesture::on_ends).unwrap_or_default()
     }
 
     fn diagram(&self, ring: &Ring) -> String {

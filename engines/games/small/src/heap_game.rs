@@ -4,12 +4,13 @@ use std::fmt::Write;
 
 use parlour_games_common::heaps::{parse_number, partition_count, split_turn, write_multiset};
 use parlour_rules::drawing::Drawing;
+use parlour_rules::interaction::{Gesture, Introduction, Locate};
 use parlour_rules::text::quoted;
 use parlour_rules::{Error, Game, Outcome, Params, Player, Result, Rng, bail, bail_if};
 use parlour_solve::OctalCode;
 use smallvec::SmallVec;
 
-use crate::heap_pictures::{heap_lines, heap_marks};
+use crate::heap_pictures::{heap_lines, heap_marks, run_gestures, tail_gestures};
 
 const MOST_HEAPS: usize = 1_000;
 
@@ -123,6 +124,24 @@ impl<R: Rule> Game for HeapGame<R> {
 
     fn is_built_in(&self) -> bool {
         true
+    }
+
+    fn introduction(&self) -> Option<Introduction> {
+        let heaps = self.position_text(&self.start()).replace('-', ", ");
+        let heaps =
+            format!("{} of {heaps}", if self.heaps.len() == 1 { "a heap" } else { "heaps" });
+        let (title, moves) = match self.rule.code() {
+            None => (
+                format!("Nim with {heaps}"),
+                "Click a counter to take it and all to its right. 1:2 takes 2 from heap 1.",
+            ),
+            Some(code) => (
+                format!("Octal game {code} with {heaps}"),
+                "Click the first and the last counter to take, or one counter twice. 1:2 takes 2 from heap 1, \
+                 and 1:2:3 also splits the rest into 3 and what remains.",
+            ),
+        };
+        Some(Introduction::impartial(title, self.misere, moves))
     }
 
     fn start(&self) -> State {
@@ -240,6 +259,18 @@ impl<R: Rule> Game for HeapGame<R> {
         match (0..=code.longest_take()).find(|&count| code.allows(count, 2)) {
             Some(count) => Some(partition_count(largest * 2.0 / (count.max(1) + 1) as f64)),
             None => Some(largest / code.longest_take().max(1) as f64),
+        }
+    }
+
+    fn gestures(&self, state: &State, text: &str, _: &Locate<'_>) -> Vec<Gesture> {
+        let Ok(Take { heap, count, part }) = self.parse_move(state, text) else {
+            return Vec::new();
+        };
+        let size = state.heaps[heap];
+        let firsts = [size - count - part, part];
+        match self.rule.code() {
+            None => tail_gestures(heap, firsts[0]..size),
+            Some(_) => firsts.map(|first| run_gestures(heap, first..first + count)).concat(),
         }
     }
 

@@ -1,8 +1,10 @@
 //! Pictures of heaps and petals.
 
 use std::f64::consts::TAU;
+use std::ops::Range;
 
 use parlour_rules::drawing::{Mark, Point, Tone};
+use parlour_rules::interaction::Gesture;
 
 /// A larger heap shows this many counters, and its size.
 const LONGEST_ROW: u64 = 24;
@@ -19,13 +21,33 @@ fn gap(centre: Point) -> Mark {
     Mark::disc(centre, 0.26).stroked(Tone::Accent, 0.07)
 }
 
+fn place_of(heap: usize, counter: u64) -> Point {
+    (PITCH * counter as f64, 0.9 * heap as f64)
+}
+
+/// A click on the first of the `counters` that end a heap, if that one is drawn.
+pub(crate) fn tail_gestures(heap: usize, counters: Range<u64>) -> Vec<Gesture> {
+    let ends = [counters.start, counters.end.min(LONGEST_ROW) - 1].map(|end| place_of(heap, end));
+    if counters.start < LONGEST_ROW { Gesture::at(ends[0], Some(ends)) } else { Vec::new() }
+}
+
+/// A click on each end of the `counters` or, if there are none, in the gap where the heap splits.
+pub(crate) fn run_gestures(heap: usize, counters: Range<u64>) -> Vec<Gesture> {
+    let first @ (x, y) = place_of(heap, counters.start);
+    match counters.end {
+        end if end > LONGEST_ROW => Vec::new(),
+        end if end == counters.start => Gesture::at((x - PITCH / 2.0, y), None),
+        end => Gesture::on_ends([first, place_of(heap, end - 1)]),
+    }
+}
+
 /// A row for each of `heaps`, which were `before` a move ago.
 pub(crate) fn heap_marks(before: &[u64], heaps: &[u64]) -> Vec<Mark> {
     let changed = before.iter().zip(heaps).position(|(old, new)| old != new);
     let has_split = heaps.len() > before.len();
     let mut marks = Vec::new();
     for (index, &size) in heaps.iter().enumerate() {
-        let centre = |place: u64| (PITCH * place as f64, 0.9 * index as f64);
+        let centre = |place: u64| place_of(index, place);
         let is_changed =
             changed.is_some_and(|first| (first..=first + usize::from(has_split)).contains(&index));
         let tone = if is_changed { Tone::Accent } else { Tone::Muted };

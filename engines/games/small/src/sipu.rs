@@ -7,6 +7,7 @@ use parlour_games_common::grid::{Grid, SYMMETRIES, split_suffix};
 use parlour_games_common::lattice::Lattice;
 use parlour_games_common::planes;
 use parlour_games_common::symmetries::{BoardClasses, contents_of};
+use parlour_rules::interaction::Introduction;
 use parlour_rules::{
     Cell, CellShape, Encoded, Error, Game, Key, Outcome, Player, Result, Symmetric, Value, bail,
 };
@@ -87,6 +88,15 @@ impl Game for Sipu {
         let (Self { opener, fewest, .. }, blocked) =
             (self, if self.may_pass { PASS } else { "stop" });
         format!("sipu:size={},opener={opener},blocked={blocked},fewest={fewest}", self.lattice.grid)
+    }
+
+    fn introduction(&self) -> Option<Introduction> {
+        let aim = "A slide takes each counter that it flanks, and most captures win.";
+        Some(Introduction::new(
+            format!("Sipu on {}", self.lattice.grid.both_sides()),
+            aim,
+            parlour_games_common::drop_and_slide::CLICKS,
+        ))
     }
 
     fn start(&self) -> State {

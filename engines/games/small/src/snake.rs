@@ -11,6 +11,7 @@ use parlour_games_common::lattice::Lattice;
 use parlour_games_common::planes;
 use parlour_games_common::symmetries::{BoardClasses, contents_of};
 use parlour_rules::drawing::{Drawing, Mark, Tone};
+use parlour_rules::interaction::{Gesture, Introduction, Locate};
 use parlour_rules::{Encoded, Error, Game, Key, Outcome, Player, Result, Symmetric, bail};
 
 const LONGEST_SIDE: usize = 11;
@@ -114,6 +115,15 @@ impl Game for Snake {
 
     fn spec(&self) -> String {
         format!("snake:size={}", self.lattice.grid.both_sides())
+    }
+
+    fn introduction(&self) -> Option<Introduction> {
+        Some(Introduction {
+            title: format!("Snake on {} dots", self.lattice.grid.both_sides()),
+            aim: "Extend the path at an end that the opponent drew. Whoever makes it touch itself loses.".into(),
+            moves: "Click between two dots, or drag from one to the other: b2-b3.",
+            sides: None,
+        })
     }
 
     fn start(&self) -> Path {
@@ -226,6 +236,10 @@ impl Game for Snake {
 
     fn class_count_estimate(&self, path: &Path) -> Option<f64> {
         Some(CLASSES_PER_DOT.powi(self.free_dots(path).count_ones() as i32))
+    }
+
+    fn gestures(&self, _: &Path, text: &str, _: &Locate<'_>) -> Vec<Gesture> {
+        dot_grid::gestures(self.lattice.grid, text)
     }
 
     fn diagram(&self, path: &Path) -> String {

@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use parlour_games_common::heaps::split_turn;
 use parlour_rules::drawing::Drawing;
+use parlour_rules::interaction::{Gesture, Introduction, Locate};
+use parlour_rules::text::counted;
 use parlour_rules::{Game, Outcome, Player, Result, Rng};
 
 use super::canonical::Canonizer;
@@ -14,6 +16,9 @@ use super::move_generator::MoveGenerator;
 use super::move_text::MoveText;
 use super::survey::Survey;
 use super::{conway, estimate, picture, position_reader, position_writer};
+
+/// A page offers so many moves besides the listed ones.
+const MOST_UNMERGED: usize = 1_000;
 
 thread_local! {
     // `Game` hands its methods no working memory, and allocating it anew would cost more than they do.
@@ -51,6 +56,16 @@ impl Game for Sprouts {
 
     fn is_built_in(&self) -> bool {
         true
+    }
+
+    fn introduction(&self) -> Option<Introduction> {
+        Some(Introduction::impartial(
+            format!("Sprouts with {}", counted(self.spots, ["spot", "spots"])),
+            self.misere,
+            "Click two spots to join them, or one spot twice for a loop; a spot takes three line ends. 1(4)2 \
+             joins 1 and 2, and puts the new spot 4 on the line. 1(4)1[2] is a loop round 2, @ names a spot \
+             of the line's region, and ! the other side of an end.",
+        ))
     }
 
     fn start(&self) -> State {
@@ -143,6 +158,25 @@ impl Game for Sprouts {
     /// Relaxing the curves was measured at 15 ms for a game of 5 spots, and 1.3 s for one of 50.
     fn drawing_time(&self, start: &State, plies: usize) -> Option<Duration> {
         Some(Duration::from_micros(50 * (u64::from(start.layout.spots()) + plies as u64).pow(2)))
+    }
+
+    fn draw_so_far(&self, start: &State, moves: &[Link]) -> Result<Drawing> {
+        picture::draw_growing(&start.layout, moves).map_or_else(|| self.draw(start, moves), Ok)
+    }
+
+    fn unmerged_moves(&self, state: &State) -> Vec<String> {
+        let links = Link::all(&state.layout).take(MOST_UNMERGED);
+        links.map(|link| self.move_text(state, &link)).collect()
+    }
+
+    fn gestures(&self, state: &State, text: &str, locate: &Locate<'_>) -> Vec<Gesture> {
+        let Ok(MoveText { ends, .. }) = MoveText::read(text, state.layout.spots()) else {
+            return Vec::new();
+        };
+        let [Some(one), Some(other)] = ends.map(|end| locate(&end.spot.to_string())) else {
+            return Vec::new();
+        };
+        [[one, other], [other, one]].map(|ends| Gesture { clicks: ends.into(), trace: None }).into()
     }
 
     fn diagram(&self, state: &State) -> String {

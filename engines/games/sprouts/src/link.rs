@@ -23,6 +23,34 @@ impl Link {
         Self { from: from as u16, to: to as u16, left }
     }
 
+    /// Every line between two corners with every share of the boundaries, merging nothing. Those come
+    /// first that enclose only early boundaries.
+    pub(super) fn all(layout: &Layout) -> impl Iterator<Item = Self> {
+        // Each pair of corners, with the boundary that it splits and how many there are beside it.
+        let (corners, mut pairs) = (layout.corners(), Vec::new());
+        for from in 0..corners.len() {
+            let region = layout.region_around(from);
+            let own =
+                layout.boundaries(region.clone()).take_while(|other| other.end <= from).count();
+            let others = layout.boundaries(region.clone()).count() - 1;
+            for to in from..region.end {
+                if corners[from].spot() != corners[to].spot() || corners[from].lives() > 1 {
+                    let splits = layout.boundary_around(from).contains(&to);
+                    pairs.push((from, to, own, if splits { others } else { 0 }));
+                }
+            }
+        }
+        (0..)
+            .map_while(move |share: Boundaries| {
+                pairs.retain(|&(.., others)| share >> others == 0);
+                let link = |&(from, to, own, _): &(usize, usize, usize, usize)| {
+                    Self::new(from, to, share >> own << (own + 1) | share & ((1 << own) - 1))
+                };
+                (!pairs.is_empty()).then(|| Vec::from_iter(pairs.iter().map(link)))
+            })
+            .flatten()
+    }
+
     pub(super) fn ends(&self) -> [usize; 2] {
         [self.from.into(), self.to.into()]
     }

@@ -3,6 +3,7 @@
 use parlour_games_common::bit_sets::nth_member;
 use parlour_games_common::drop_and_slide::{Pieces, already_won};
 use parlour_games_common::grid::letter;
+use parlour_rules::interaction::Introduction;
 use parlour_rules::{
     Cell, CellShape, Error, Game, LOOPING_PLAYOUT_PLIES, Outcome, Player, Ranked, Result, Rng,
     Symmetric, bail, bail_if,
@@ -132,6 +133,25 @@ impl Game for Teeko {
 
     fn is_built_in(&self) -> bool {
         true
+    }
+
+    fn introduction(&self) -> Option<Introduction> {
+        let (kind, square) = match self.patterns {
+            Patterns::Standard => ("", "a 2x2 block"),
+            Patterns::Advanced => ("Advanced ", "the corners of a square"),
+        };
+        let board = self.board.grid.both_sides();
+        let rules = [
+            (!self.centre).then_some(" The first drop is not on the centre."),
+            (self.opponents_drops != 0).then_some(" Some drops are chosen by the opponent."),
+        ];
+        let rules = String::from_iter(rules.into_iter().flatten());
+        let aim = format!("Each side has four pieces, and wins with a line or {square}.{rules}");
+        Some(Introduction::new(
+            format!("{kind}Teeko on {board}"),
+            aim,
+            parlour_games_common::drop_and_slide::CLICKS,
+        ))
     }
 
     fn start(&self) -> State {

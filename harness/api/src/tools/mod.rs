@@ -8,6 +8,7 @@ mod lean;
 pub mod learning;
 mod play;
 mod protocols;
+mod server;
 mod slurm;
 
 use std::fs::File;
@@ -28,6 +29,7 @@ pub use parlour_rules::{parse_duration, text};
 pub use parlour_stats::Prior;
 pub use play::{PlayRequest, play};
 pub use protocols::{serve, test_engine};
+pub use server::{ServeRequest, serve_pages};
 pub use slurm::{submit, submit_claims};
 
 pub use crate::columns::aligned;

@@ -17,6 +17,7 @@ mod perft;
 mod play;
 mod rate;
 mod report;
+mod serve;
 mod solve;
 mod table;
 mod test_engine;
@@ -49,6 +50,7 @@ pub(crate) enum Command {
     Tune(tune::Tune),
     Merge(merge::Merge),
     Play(play::Play),
+    Serve(serve::Serve),
     Engine(engine::Engine),
     TestEngine(test_engine::TestEngine),
     Perft(perft::Perft),
@@ -77,6 +79,7 @@ impl Command {
             Self::Tune(command) => command.run(context),
             Self::Merge(command) => command.run(context),
             Self::Play(command) => command.run(context),
+            Self::Serve(command) => command.run(context),
             Self::Init(command) => command.run(context),
             Self::Completions(command) => command.run(interface()),
             Self::Engine(command) => command.run(context),

@@ -27,6 +27,7 @@ mod reading;
 mod records;
 mod referee;
 mod report;
+mod serve;
 mod set_up;
 mod shards;
 mod slurm;

@@ -2,7 +2,7 @@
 //!
 //! Each page runs in order, in a folder of its own. That holds what a reader is taken to have, and each
 //! block of the page whose first line is a comment with a file's name. A command whose comment says
-//! `slow` is interrupted. A `console` block gives the output too. A `shell` block is for the Python
+//! `slow` or `Ctrl-C` is interrupted. A `console` block gives the output too. A `shell` block is for the Python
 //! package's command, whose own tests run it.
 
 use std::fs;
@@ -50,7 +50,9 @@ impl Desk {
     }
 
     fn run(&self, line: &str) -> String {
-        let is_slow = line.split_once(" # ").is_some_and(|(_, comment)| comment.contains("slow"));
+        let is_slow = line
+            .split_once(" # ")
+            .is_some_and(|(_, comment)| comment.contains("slow") || comment.contains("Ctrl-C"));
         let mut shell = self.0.program("sh");
         shell.arg("-c").arg(if is_slow { format!("exec {line}") } else { line.into() });
 

@@ -1,27 +1,34 @@
 //! A strategy explorer: a position, the value of each move, and a click to make one.
 
+use std::collections::HashMap;
 use std::io::Write;
 
 use askama::Template;
 use parlour_catalog::TableOptions;
-use parlour_rules::{AnyGame, AnyOracle, Cell, Limits, Position, Result, text};
-use rayon::prelude::*;
+use parlour_rules::interaction::Introduction;
+use parlour_rules::{AnyGame, AnyOracle, Evaluation, Limits, Position, Result, bail_if, text};
 use serde::Serialize;
 
-use super::interner::{Board, Interner, SvgDrawing};
-use super::position_graph::{Node, PositionGraph};
+use super::places::{Edge, Node, Places};
+use super::position_graph::{MOST_MOVES_OF_A_POSITION, PositionGraph, put_best_first};
 use super::{STYLE, script_json};
-use crate::drawing::units;
 use crate::numbers::{counted, grouped};
 use crate::pictures::wrappable;
 
-const SCRIPT: &str =
-    concat!(include_str!("../../assets/board.js"), include_str!("../../assets/explorer.js"));
+const SCRIPT: &str = concat!(
+    include_str!("../../assets/board.js"),
+    include_str!("../../assets/clicks.js"),
+    include_str!("../../assets/explorer.js")
+);
 
 #[derive(Template)]
 #[template(path = "explorer.html")]
 struct Page<'a> {
-    title: &'a str,
+    title: String,
+    aim: String,
+    spec: String,
+    is_live: bool,
+    engines: &'a [String],
     notes: Vec<String>,
     data: String,
 }
@@ -37,24 +44,15 @@ pub struct Origin {
 
 #[derive(Serialize)]
 struct Data<'a> {
-    /// The start of the command that writes another page like this.
-    command: Vec<String>,
-    /// Where a position's text does not say who is to move, that command must replay the moves.
-    origin: Option<&'a Origin>,
-    /// The name and the centre of each cell. A move with such a name is shown on the board too.
-    cells: Vec<(String, i64, i64)>,
-    places: Vec<Place<'a>>,
-    stock: Interner,
-}
-
-#[derive(Serialize)]
-struct Place<'a> {
-    position: String,
-    turn: usize,
-    worth: usize,
-    /// The text, the evaluation, 1 for a best move, and the place that it leads to.
-    moves: Vec<(&'a str, usize, u8, Option<usize>)>,
-    board: Option<Board>,
+    /// The spec, the origin and the flags make the command that writes another page like this.
+    game: String,
+    origin: &'a Origin,
+    flags: Vec<String>,
+    sides: Option<[&'static str; 2]>,
+    /// Those that one can play against, if the page is live.
+    engines: Option<&'a [String]>,
+    #[serde(flatten)]
+    places: Places,
 }
 
 /// Writes the explorer of `root` in `game`, and returns how many positions it holds.
@@ -70,61 +68,101 @@ pub fn write_explorer(
     limits: &Limits,
 ) -> Result<u64> {
     let graph = PositionGraph::from_root(game, root, oracle, options, limits)?;
-    let svg = |node: &Node| {
-        let drawing =
-            node.line.as_ref().map_or_else(|| node.position.draw(""), |line| root.draw(line));
-        drawing.ok().as_ref().map(SvgDrawing::of_last_frame)
-    };
-    let svgs = graph.nodes.par_iter().map(|node| limits.check().map(|()| svg(node)));
-    let svgs: Vec<_> = svgs.collect::<Result<_>>()?;
-    let first_bounds = svgs[0].as_ref().map(|svg| svg.bounds);
-
-    let (mut interner, mut places) = (Interner::default(), Vec::new());
-    for (node, mut svg) in graph.nodes.iter().zip(svgs) {
-        // A picture keeps its scale while heaps shrink.
-        if let (Some(SvgDrawing { bounds: [near, far], .. }), Some([least, most])) =
-            (&mut svg, first_bounds)
-        {
-            *near = (near.0.min(least.0), near.1.min(least.1));
-            *far = (far.0.max(most.0), far.1.max(most.1));
-        }
-        let moves = node.moves.iter().map(|edge| {
-            let is_best = edge.evaluation.keeps(&node.truth).into();
-            (&*edge.text, interner.evaluation(edge.evaluation), is_best, graph.target(edge))
-        });
-        places.push(Place {
-            position: node.position.text(),
-            turn: node.position.turn().index(),
-            moves: moves.collect(),
-            worth: interner.evaluation(node.truth),
-            board: svg.map(|svg| interner.board(svg)),
-        });
-    }
-    let cell = |cell: Cell| (cell.name, units(cell.centre.0), units(cell.centre.1));
-    let cells = root.cells().into_iter().map(cell);
-    let command = command(game, options);
-    let loses_its_turn = |Node { position, .. }: &Node| {
-        game.parse_position(&position.text()).is_ok_and(|read| read.turn() != position.turn())
-    };
-    let origin = graph.nodes.iter().any(loses_its_turn).then_some(origin);
-    let data =
-        script_json(&Data { command, origin, cells: cells.collect(), places, stock: interner })?;
-    Page { title: &wrappable(&game.spec()), notes: notes(&graph, options), data }
-        .write_into(out)?;
-    Ok(graph.nodes.len() as u64)
-}
-
-fn command(game: &AnyGame, options: TableOptions) -> Vec<String> {
     let flags = [
         options.depth.map(|depth| format!("--depth={}", depth.max(1))),
         options.symmetry.then(|| "--symmetry".into()),
         options.strategy.then(|| "--strategy".into()),
     ];
-    let words = ["parlour".into(), "table".into(), game.spec()];
-    words.into_iter().chain(flags.into_iter().flatten()).collect()
+    let (flags, places) =
+        (flags.into_iter().flatten().collect(), Places::new(root, &graph.nodes, limits)?);
+    let data = Data { game: game.spec(), origin, flags, sides: None, engines: None, places };
+    page(game, data, notes(&graph, options))?.write_into(out)?;
+    Ok(graph.nodes.len() as u64)
 }
 
-fn notes(graph: &PositionGraph, options: TableOptions) -> Vec<String> {
+/// The explorer that asks a server for each [position](live_position), and for the moves of these `engines`.
+///
+/// # Errors
+/// If the page cannot be made.
+pub fn live_explorer(game: &AnyGame, origin: &Origin, engines: &[String]) -> Result<String> {
+    let (flags, places) = Default::default();
+    let data =
+        Data { game: game.spec(), origin, flags, sides: None, engines: Some(engines), places };
+    let note = "This page asks the solver about each position, so it has no edge.";
+    Ok(page(game, data, vec![note.into()])?.to_string())
+}
+
+/// The position after the legal `line` from `root`, as JSON. `evaluate` values a position, if it can.
+///
+/// # Errors
+/// If the position has too many moves, or `evaluate` fails.
+pub fn live_position(
+    root: &Position,
+    line: &str,
+    evaluate: &mut dyn FnMut(&Position) -> Result<Option<Evaluation>>,
+) -> Result<String> {
+    let mut position = root.clone();
+    position.play_line(line)?;
+    let (listed, mut texts) = (position.moves().unwrap_or_default(), position.unmerged_moves());
+    let has_all = listed.len() <= MOST_MOVES_OF_A_POSITION
+        && listed.is_empty() == position.outcome().is_some();
+    bail_if!(
+        !has_all && texts.is_empty(),
+        "an explorer shows at most {MOST_MOVES_OF_A_POSITION} moves of a position"
+    );
+    if has_all {
+        texts.retain(|text| !listed.contains(text));
+        texts.splice(0..0, listed);
+    }
+    let truth =
+        position.final_evaluation().map_or_else(|| evaluate(&position), |end| Ok(Some(end)))?;
+    let (mut moves, mut known) = (Vec::new(), HashMap::new());
+    for text in texts {
+        let child = position.after(&text)?;
+        let key = (child.class(), child.turn(), child.lead());
+        let own = match known.get(&key).copied().or(child.final_evaluation().map(Some)) {
+            Some(own) => own,
+            None => evaluate(&child)?,
+        };
+        known.insert(key, own);
+        let evaluation = own.map(|own| own.before(position.transition_to(&child)));
+        moves.push(Edge { text, twins: Vec::new(), evaluation, target: None });
+    }
+    put_best_first(&mut moves);
+    let node = Node { position, line: Some(line.into()), truth, moves };
+    script_json(&Places::new(root, &[node], &Limits::default())?)
+}
+
+fn page<'a>(game: &AnyGame, data: Data<'a>, notes: Vec<String>) -> Result<Page<'a>> {
+    let Introduction { title, aim, moves, sides } = game.introduction().unwrap_or_else(|| {
+        let mut title = data.game.split(':').next().unwrap_or_default().to_owned();
+        title.get_mut(..1).map(str::make_ascii_uppercase);
+        let moves = "Click a move in the list, or the cells that it names.";
+        Introduction { title, aim: String::new(), moves, sides: None }
+    });
+    let number = match game.has_points() {
+        true => "the margin",
+        false => "the plies (single moves) to the end, where the solver knows them",
+    };
+    let legend = format!(
+        "W is a win for the side that makes the move, D a draw and L a loss; a number is {number}. A star \
+         marks a best move. Where several moves begin with one click, the board shows the best."
+    );
+    let (spec, engines) = (wrappable(&data.game), data.engines);
+    let (notes, data) =
+        ([vec![moves.into(), legend], notes].concat(), script_json(&Data { sides, ..data })?);
+    Ok(Page {
+        title,
+        aim,
+        spec,
+        is_live: engines.is_some(),
+        engines: engines.unwrap_or_default(),
+        notes,
+        data,
+    })
+}
+
+fn notes(graph: &PositionGraph<'_>, options: TableOptions) -> Vec<String> {
     let count = graph.nodes.len() as u64;
     let plies = |depth: u32| text::counted(depth, ["ply", "plies"]);
     let held = match graph.whole_depth() {
@@ -135,6 +173,12 @@ fn notes(graph: &PositionGraph, options: TableOptions) -> Vec<String> {
         Some(depth) if options.depth == Some(depth) => {
             format!("This page holds the {} within {}.", counted(count, "position"), plies(depth))
         }
+        Some(_) if graph.in_strategy > 0 => format!(
+            "This page holds a whole winning strategy of the {} player: as long as he makes starred moves, \
+             one of them is on the page, against every reply. With some other lines that is {}.",
+            graph.strategist,
+            counted(count, "position")
+        ),
         Some(depth) => format!(
             "This page holds a sample of {}: all within {}, and {}.",
             counted(count, "position"),
@@ -142,18 +186,9 @@ fn notes(graph: &PositionGraph, options: TableOptions) -> Vec<String> {
             if options.depth.is_some() { "some beyond" } else { "the lines nearest to best play" }
         ),
     };
-    let number = match graph.nodes[0].truth.margin {
-        Some(_) => "the margin",
-        None => "the plies to the end, where the solver knows them",
-    };
-    let legend = format!(
-        "W is a win for the side that makes the move, D a draw and L a loss; a number is {number}. \
-         A star marks a best move."
-    );
     let symmetry = options.symmetry.then_some("Of equivalent moves, one is shown.");
     let strategy = options
         .strategy
         .then_some("The side that follows the strategy has one move in each position.");
-    let optional = [symmetry, strategy].into_iter().flatten().map(String::from);
-    [legend, held].into_iter().chain(optional).collect()
+    [held].into_iter().chain([symmetry, strategy].into_iter().flatten().map(String::from)).collect()
 }

@@ -3,15 +3,17 @@
 mod explorer;
 mod interner;
 mod outline;
+mod places;
 mod position_graph;
 mod replays;
 mod report;
 mod sample;
 
-pub use explorer::{Origin, write_explorer};
+pub use explorer::{Origin, live_explorer, live_position, write_explorer};
 pub use outline::write_outline;
 use parlour_rules::Result;
 pub(crate) use replays::Replays;
+pub use replays::{Rules, Solution};
 pub(crate) use report::{write_ratings, write_report};
 pub(crate) use sample::Sample;
 use serde::Serialize;

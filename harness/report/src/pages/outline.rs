@@ -18,6 +18,7 @@ const DEEPEST: usize = 100;
 #[template(path = "outline.html")]
 struct Page<'a> {
     title: &'a str,
+    is_live: bool,
     notes: Vec<String>,
     lines: Vec<Line>,
 }
@@ -55,7 +56,12 @@ pub fn write_outline(
         format!("This page holds the first levels, {held} of {all} lines; a txt file has all.")
     });
     let notes = remark.map(String::from).into_iter().chain(cut).collect();
-    Page { title: &wrappable(title), notes, lines: kept.iter().zip(nexts).map(line).collect() }
-        .write_into(out)?;
+    Page {
+        title: &wrappable(title),
+        is_live: false,
+        notes,
+        lines: kept.iter().zip(nexts).map(line).collect(),
+    }
+    .write_into(out)?;
     Ok(kept.len())
 }

@@ -1,110 +1,211 @@
-//! Choosing the positions of an explorer: all that fit, and else those nearest to best play.
+//! Choosing the positions of an explorer: a whole winning strategy if it fits, and then all the others that
+//! do, from those nearest to best play on.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
 use std::time::Duration;
 
-use foldhash::fast::RandomState;
-use indexmap::IndexMap;
-use parlour_catalog::TableOptions;
+use foldhash::HashMap;
+use parlour_catalog::{MoveChooser, TableOptions};
 use parlour_rules::{
-    AnyGame, AnyOracle, Evaluation, Limits, Player, Position, Result, Value, bail, sort_by,
+    AnyGame, AnyOracle, Limits, Player, Position, Result, Value, bail_if, sort_by,
 };
 
-const MOST_POSITIONS: usize = 6_000;
-const MOST_MOVES: usize = 200_000;
-const MOST_MOVES_OF_A_POSITION: usize = 2_000;
-const MOST_DRAWING_TIME: Duration = Duration::from_secs(10);
+use super::places::{Edge, Node};
+
+pub(super) const MOST_MOVES_OF_A_POSITION: usize = 2_000;
+const STRATEGY: Size =
+    Size { positions: 100_000, moves: 900_000, drawing: Duration::from_secs(10) };
+const SAMPLE: Size = Size { positions: 6_000, moves: 200_000, drawing: Duration::from_secs(3) };
 /// A best line is followed this many plies for each one that all lines are.
 const COST_OF_A_SIDE_LINE: u32 = 12;
+/// Within so many plies, the winner's other best moves get their strategies too.
+const PLIES_WITH_A_CHOICE: usize = 4;
 
-pub(super) struct Node {
-    pub(super) position: Position,
-    /// The moves from the root, where each line has nodes of its own.
-    pub(super) line: Option<String>,
-    pub(super) truth: Evaluation,
-    /// The best first.
-    pub(super) moves: Vec<Edge>,
+#[derive(Clone, Copy, Default)]
+struct Size {
+    positions: usize,
+    moves: usize,
+    drawing: Duration,
 }
 
-pub(super) struct Edge {
-    pub(super) text: String,
-    pub(super) evaluation: Evaluation,
-    /// Its place in [`PositionGraph::met`].
-    child: usize,
+impl Size {
+    fn has_grown_by(self, room: Self, since: Self) -> bool {
+        self.positions - since.positions >= room.positions
+            || self.moves - since.moves >= room.moves
+            || self.drawing - since.drawing >= room.drawing
+    }
 }
 
-pub(super) struct PositionGraph {
+/// A node, and a place among its moves.
+type Way = (usize, usize);
+
+pub(super) struct PositionGraph<'a> {
+    game: &'a AnyGame,
+    oracle: &'a AnyOracle,
+    options: TableOptions,
+    limits: &'a Limits,
+    chooser: MoveChooser<'a>,
+    /// The side that wins, or else the side to move at the root.
+    pub(super) strategist: Player,
     /// The root is the first.
     pub(super) nodes: Vec<Node>,
-    /// Every position that a move leads to, with its node if it has one.
-    met: IndexMap<(String, Player), Option<usize>, RandomState>,
+    /// So many of the first nodes make a whole strategy.
+    pub(super) in_strategy: usize,
+    /// Some notations leave out the side to move.
+    numbers: HashMap<(String, Player), usize>,
+    size: Size,
 }
 
-impl PositionGraph {
+impl<'a> PositionGraph<'a> {
     pub(super) fn from_root(
-        game: &AnyGame,
+        game: &'a AnyGame,
         root: &Position,
-        oracle: &AnyOracle,
+        oracle: &'a AnyOracle,
         options: TableOptions,
-        limits: &Limits,
+        limits: &'a Limits,
     ) -> Result<Self> {
-        let mut graph = Self { nodes: Vec::new(), met: IndexMap::default() };
-        let is_lost = oracle.evaluate(root)?.value == Value::Loss;
-        let strategist = options.strategy.then(|| if is_lost { !root.turn() } else { root.turn() });
-        // Cost, then the move that leads there, as a node and a place among its moves.
-        let mut waiting =
-            BinaryHeap::<Reverse<(u32, Option<(usize, usize)>)>>::from([Reverse((0, None))]);
-        let (mut moves, mut drawing_time) = (0, Duration::ZERO);
-        while let Some(Reverse((cost, way))) = waiting.pop() {
-            limits.check()?;
-            if graph.nodes.len() == MOST_POSITIONS
-                || moves >= MOST_MOVES
-                || drawing_time > MOST_DRAWING_TIME
-            {
-                break;
-            }
-            let found = match way {
-                Some((node, place)) => graph.new_child(node, place)?,
-                // Such a game names its moves by what went before, as Sprouts numbers its spots.
-                None => Some((root.clone(), game.merges_moves().then(String::new))),
-            };
-            let Some((position, line)) = found else { continue };
-            let texts = match position.moves() {
-                Ok(texts) if texts.len() <= MOST_MOVES_OF_A_POSITION => texts,
-                _ if way.is_some() => continue,
-                _ => {
-                    bail!(
-                        "an explorer shows at most {MOST_MOVES_OF_A_POSITION} moves of a position"
-                    );
-                }
-            };
-            moves += texts.len();
-            drawing_time += position.drawing_time(0).unwrap_or_default();
-            let mut edges =
-                graph.edges((&position, &line), texts, oracle, options.symmetry, limits)?;
-            if strategist == Some(position.turn()) {
-                edges.truncate(1);
-            }
-            let number = graph.nodes.len();
-            if options.depth.is_none_or(|depth| cost < depth) {
-                // Within a depth all lines count alike, so that a cost is a number of plies.
-                let step = |place| {
-                    if place == 0 || options.depth.is_some() { 1 } else { COST_OF_A_SIDE_LINE }
-                };
-                let entry = |place| Reverse((cost + step(place), Some((number, place))));
-                waiting.extend((0..edges.len()).map(entry));
-            }
-            graph.met.insert(identity(&position, &line), Some(number));
-            let truth = oracle.evaluate(&position)?;
-            graph.nodes.push(Node { position, line, truth, moves: edges });
+        let (truth, chooser) = (oracle.evaluate(root)?, MoveChooser::new(oracle, true, limits));
+        let chooser = if options.strategy { chooser } else { chooser.with_best_moves_only() };
+        let strategist = if truth.value == Value::Loss { !root.turn() } else { root.turn() };
+        let (nodes, in_strategy, numbers, size) = Default::default();
+        let mut graph = Self {
+            game,
+            oracle,
+            options,
+            limits,
+            chooser,
+            strategist,
+            nodes,
+            in_strategy,
+            numbers,
+            size,
+        };
+        let makes_progress = !game.can_repeat() || truth.gain().is_some();
+        let wants_strategy =
+            options.depth.is_none() && truth.value != Value::Draw && makes_progress;
+        if wants_strategy || options.strategy && options.depth.is_none() {
+            graph.chooser.plan(game, root)?;
         }
+        // Such a game names its moves by what went before, as Sprouts numbers its spots.
+        bail_if!(
+            graph.add(root.clone(), game.merges_moves().then(String::new))?.is_none(),
+            "an explorer shows at most {MOST_MOVES_OF_A_POSITION} moves of a position"
+        );
+        if wants_strategy && graph.add_strategy(0)? {
+            graph.add_other_best_moves()?;
+            graph.in_strategy = graph.nodes.len();
+        }
+        graph.add_sample()?;
+        graph.link()?;
         Ok(graph)
     }
 
-    /// The node that a move leads to, if it has one.
-    pub(super) fn target(&self, edge: &Edge) -> Option<usize> {
-        self.met[edge.child]
+    /// Adds the strategy below the last node, which is `from`, if all of it fits.
+    fn add_strategy(&mut self, from: usize) -> Result<bool> {
+        let (before, mut next) = (self.size, from);
+        while let Some(node) = self.nodes.get(next) {
+            let places = if node.position.turn() == self.strategist {
+                self.put_choice_first(next)?
+            } else {
+                node.moves.len()
+            };
+            for place in 0..places {
+                if self.size.has_grown_by(STRATEGY, Size::default())
+                    || self.follow((next, place))?.is_none()
+                {
+                    self.truncate(from + 1);
+                    self.size = before;
+                    return Ok(false);
+                }
+            }
+            next += 1;
+        }
+        Ok(true)
+    }
+
+    fn add_other_best_moves(&mut self) -> Result<()> {
+        let (mut level, mut planned) = (vec![0], HashSet::new());
+        planned.extend(self.nodes.iter().map(|node| node.position.class()));
+        for _ in 0..PLIES_WITH_A_CHOICE {
+            for &number in &level {
+                let node = &self.nodes[number];
+                let best = node.moves.iter().take_while(|edge| node.is_best(edge)).count();
+                for place in 1..best {
+                    let (count, size) = (self.nodes.len(), self.size);
+                    if self.follow((number, place))? != Some(count) {
+                        continue;
+                    }
+                    if planned.insert(self.nodes[count].position.class()) {
+                        self.chooser.plan(self.game, &self.nodes[count].position)?;
+                    }
+                    if !self.add_strategy(count)? {
+                        self.truncate(count);
+                        self.size = size;
+                        return Ok(());
+                    }
+                }
+            }
+            let edges = level.iter().flat_map(|&number| &self.nodes[number].moves);
+            level = edges.filter_map(|edge| edge.target).collect();
+        }
+        Ok(())
+    }
+
+    fn add_sample(&mut self) -> Result<()> {
+        let (before, depth, mut seen) = (self.size, self.options.depth, HashSet::new());
+        let mut waiting = BinaryHeap::<Reverse<(u32, Option<Way>)>>::from([Reverse((0, None))]);
+        while let Some(Reverse((cost, way))) = waiting.pop()
+            && !self.size.has_grown_by(SAMPLE, before)
+        {
+            let number = way.map_or(Ok(Some(0)), |way| self.follow(way))?;
+            let Some(number) = number.filter(|&number| seen.insert(number)) else { continue };
+            if depth.is_some_and(|depth| cost >= depth) {
+                continue;
+            }
+            for (place, edge) in self.nodes[number].moves.iter().enumerate() {
+                let step = match place {
+                    _ if edge.target.is_none() && self.is_promise(number, edge) => 1 << 20,
+                    // Within a depth all lines count alike, so that a cost is a number of plies.
+                    1.. if depth.is_none() => COST_OF_A_SIDE_LINE,
+                    _ => 1,
+                };
+                waiting.push(Reverse((cost.saturating_add(step), Some((number, place)))));
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether it is a best move of the winner within the strategy, which must not lead to a dead end.
+    fn is_promise(&self, number: usize, edge: &Edge) -> bool {
+        let node = &self.nodes[number];
+        number < self.in_strategy && node.position.turn() == self.strategist && node.is_best(edge)
+    }
+
+    /// Finds the moves that lead to positions which were added by other ways.
+    fn link(&mut self) -> Result<()> {
+        for number in 0..self.nodes.len() {
+            self.limits.check()?;
+            for place in 0..self.nodes[number].moves.len() {
+                if self.nodes[number].moves[place].target.is_none()
+                    && self.nodes[number].line.is_none()
+                {
+                    let (child, line) = self.child((number, place))?;
+                    self.nodes[number].moves[place].target = self.number_of(&child, &line);
+                }
+            }
+        }
+        if self.whole_depth().is_some() {
+            for number in 0..self.in_strategy {
+                for place in 0..self.nodes[number].moves.len() {
+                    let edge = &self.nodes[number].moves[place];
+                    if self.is_promise(number, edge) && edge.target >= Some(self.in_strategy) {
+                        self.nodes[number].moves[place].target = None;
+                    }
+                }
+            }
+        }
+        Ok(())
     }
 
     /// The plies within which no position is missing, or `None` if none is at all.
@@ -112,7 +213,7 @@ impl PositionGraph {
         let (mut level, mut seen) = (vec![0], HashSet::from([0]));
         for depth in 0.. {
             let edges = level.iter().flat_map(|&node| &self.nodes[node].moves);
-            let Some(next) = edges.map(|edge| self.target(edge)).collect::<Option<Vec<_>>>() else {
+            let Some(next) = edges.map(|edge| edge.target).collect::<Option<Vec<_>>>() else {
                 return Some(depth);
             };
             level = next.into_iter().filter(|&node| seen.insert(node)).collect();
@@ -123,44 +224,104 @@ impl PositionGraph {
         None
     }
 
-    /// The position and the line after a move, unless that has a node already.
-    fn new_child(&self, node: usize, place: usize) -> Result<Option<(Position, Option<String>)>> {
-        let Node { position, line, moves, .. } = &self.nodes[node];
-        let edge = &moves[place];
-        if self.target(edge).is_some() {
-            return Ok(None);
+    fn truncate(&mut self, count: usize) {
+        self.nodes.truncate(count);
+        self.numbers.retain(|_, number| *number < count);
+        for edge in self.nodes.iter_mut().flat_map(|node| &mut node.moves) {
+            edge.target = edge.target.filter(|&target| target < count);
         }
-        Ok(Some((position.after(&edge.text)?, extended(line, &edge.text))))
     }
 
-    fn edges(
-        &mut self,
-        (position, line): (&Position, &Option<String>),
-        texts: Vec<String>,
-        oracle: &AnyOracle,
-        symmetry: bool,
-        limits: &Limits,
-    ) -> Result<Vec<Edge>> {
-        let (mut edges, mut classes) = (Vec::new(), HashSet::new());
-        for (text, child) in texts.into_iter().zip(position.children()?) {
-            limits.check()?;
-            if !symmetry || classes.insert((child.class(), child.turn(), child.lead())) {
-                let evaluation = oracle.evaluate_move(position, &child)?;
-                let entry = self.met.entry(identity(&child, &extended(line, &text)));
-                edges.push(Edge { text, evaluation, child: entry.index() });
-                entry.or_default();
-            }
+    fn child(&self, (number, place): Way) -> Result<(Position, Option<String>)> {
+        let Node { position, line, moves, .. } = &self.nodes[number];
+        let text = &moves[place].text;
+        Ok((position.after(text)?, line.as_ref().map(|line| format!("{line} {text}"))))
+    }
+
+    fn number_of(&self, position: &Position, line: &Option<String>) -> Option<usize> {
+        self.numbers.get(&identity(position, line)).copied()
+    }
+
+    /// The node that a move leads to, which is added if it is new. `None` if that has too many moves.
+    fn follow(&mut self, way @ (number, place): Way) -> Result<Option<usize>> {
+        if self.nodes[number].moves[place].target.is_none() {
+            let (child, line) = self.child(way)?;
+            self.nodes[number].moves[place].target = match self.number_of(&child, &line) {
+                None => self.add(child, line)?,
+                known => known,
+            };
         }
-        sort_by(&mut edges, |one, other| other.evaluation.preference(&one.evaluation));
+        Ok(self.nodes[number].moves[place].target)
+    }
+
+    /// Returns how many moves the strategy has there: one, unless the game is over.
+    fn put_choice_first(&mut self, number: usize) -> Result<usize> {
+        let Node { position, line, moves, .. } = &self.nodes[number];
+        if moves.len() > 1 {
+            let has = |child: &Position| line.is_none() && self.number_of(child, line).is_some();
+            let (text, _) = self.chooser.choose(position, &has)?.unzip();
+            let is_chosen = |edge: &Edge| {
+                edge.twins.iter().chain([&edge.text]).any(|own| Some(own) == text.as_ref())
+            };
+            let place = moves.iter().position(is_chosen).unwrap_or(0);
+            self.nodes[number].moves[..=place].rotate_right(1);
+        }
+        Ok(self.nodes[number].moves.len().min(1))
+    }
+
+    fn add(&mut self, position: Position, line: Option<String>) -> Result<Option<usize>> {
+        let Some(texts) = position.moves().ok().filter(|all| all.len() <= MOST_MOVES_OF_A_POSITION)
+        else {
+            return Ok(None);
+        };
+        let (number, moves) = (self.nodes.len(), self.edges(&position, texts)?);
+        self.size.positions += 1;
+        self.size.moves += moves.len();
+        self.size.drawing += position.drawing_time(0).unwrap_or_default();
+        self.numbers.insert(identity(&position, &line), number);
+        let (is_strategists, truth) =
+            (position.turn() == self.strategist, Some(self.oracle.evaluate(&position)?));
+        self.nodes.push(Node { position, line, truth, moves });
+        if self.options.strategy && is_strategists {
+            let kept = self.put_choice_first(number)?;
+            self.nodes[number].moves.truncate(kept);
+        }
+        Ok(Some(number))
+    }
+
+    fn edges(&self, position: &Position, listed: Vec<String>) -> Result<Vec<Edge>> {
+        let (mut edges, mut classes) = (Vec::<Edge>::new(), HashMap::default());
+        let (count, mut unmerged) = (listed.len(), position.unmerged_moves());
+        unmerged.retain(|text| !listed.contains(text));
+        let merges = self.options.symmetry || !unmerged.is_empty();
+        for (place, text) in listed.into_iter().chain(unmerged).enumerate() {
+            self.limits.check()?;
+            let child = position.after(&text)?;
+            if merges {
+                let first = *classes
+                    .entry((child.class(), child.turn(), child.lead()))
+                    .or_insert(edges.len());
+                if first < edges.len() && (self.options.symmetry || place >= count) {
+                    edges[first].twins.push(text);
+                    continue;
+                }
+            }
+            let evaluation = Some(self.oracle.evaluate_move(position, &child)?);
+            edges.push(Edge { text, twins: Vec::new(), evaluation, target: None });
+        }
+        put_best_first(&mut edges);
         Ok(edges)
     }
 }
 
-fn extended(line: &Option<String>, text: &str) -> Option<String> {
-    line.as_ref().map(|line| format!("{line} {text}"))
+/// Those without a value come last.
+pub(super) fn put_best_first(edges: &mut [Edge]) {
+    sort_by(edges, |one, other| match (one.evaluation, other.evaluation) {
+        (Some(one), Some(other)) => other.preference(&one),
+        (one, other) => one.is_none().cmp(&other.is_none()),
+    });
 }
 
-/// Some notations leave out the side to move.
 fn identity(position: &Position, line: &Option<String>) -> (String, Player) {
     (line.clone().unwrap_or_else(|| position.text()), position.turn())
 }

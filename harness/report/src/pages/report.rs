@@ -24,6 +24,7 @@ const SHOWN: usize = 60;
 #[template(path = "report.html")]
 struct Page<'a> {
     title: &'a str,
+    is_live: bool,
     preamble: Vec<String>,
     sections: Vec<Section>,
     /// The games for the viewer, if they are known.
@@ -32,12 +33,15 @@ struct Page<'a> {
 
 const SCRIPT: &str =
     concat!(include_str!("../../assets/board.js"), include_str!("../../assets/viewer.js"));
+const TABLE_SCRIPT: &str = include_str!("../../assets/tables.js");
+const LIVE_SCRIPT: &str = include_str!("../../assets/live.js");
 
 pub(crate) fn write_report(
-    out: &mut impl Write,
+    mut out: &mut dyn Write,
     summary: &Summary,
     plots: &Plots,
     replays: &Replays<'_>,
+    is_live: bool,
 ) -> Result<()> {
     let mut sections: Vec<_> = summary.sprt.iter().map(sections::sequential_test).collect();
     if let Some(mut section) = sections::overall(&summary.rated()) {
@@ -61,7 +65,8 @@ pub(crate) fn write_report(
     preamble.extend(summary.overall.rows.iter().any(|row| row.effort.is_some()).then(|| {
         "Times differ from run to run, so they are kept apart: in effort.csv and plots/effort.svg.".into()
     }));
-    Ok(Page { title, preamble, sections, data: Some(script_json(replays)?) }.write_into(out)?)
+    Ok(Page { title, is_live, preamble, sections, data: Some(script_json(replays)?) }
+        .write_into(&mut out)?)
 }
 
 /// The page for a file of results, which has no games to replay.
@@ -78,7 +83,7 @@ pub(crate) fn write_ratings(out: &mut impl Write, rated: &Rated<'_>, plots: &Plo
     };
     let preamble = vec![sections::method(rated.overall)];
     let sections = all.into_iter().map(filled).collect();
-    Ok(Page { title: "Ratings", preamble, sections, data: None }.write_into(out)?)
+    Ok(Page { title: "Ratings", is_live: false, preamble, sections, data: None }.write_into(out)?)
 }
 
 fn sample_in_words(held: u64, played: u64) -> String {

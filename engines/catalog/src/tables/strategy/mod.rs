@@ -18,10 +18,13 @@ struct Size {
     is_exact: bool,
 }
 
-pub(super) struct MoveChooser<'a> {
+/// Picks the winner's moves.
+pub struct MoveChooser<'a> {
     oracle: &'a AnyOracle,
     /// Whether equivalent replies share a row.
     symmetry: bool,
+    /// Whether a slower move that leaves equal halves comes before the best ones.
+    mirrors: bool,
     limits: &'a Limits,
     /// By class, and by whether the strategist is to move.
     sizes: HashMap<(Vec<u8>, bool), Size>,
@@ -38,12 +41,23 @@ pub(super) fn key_of(position: &Position, is_own: bool, symmetry: bool) -> Vec<u
 }
 
 impl<'a> MoveChooser<'a> {
-    pub(super) fn new(oracle: &'a AnyOracle, symmetry: bool, limits: &'a Limits) -> Self {
-        Self { oracle, symmetry, limits, sizes: HashMap::new(), work: 0, choices: HashMap::new() }
+    /// With no plan yet.
+    pub fn new(oracle: &'a AnyOracle, symmetry: bool, limits: &'a Limits) -> Self {
+        let (sizes, work, choices) = Default::default();
+        Self { oracle, symmetry, mirrors: true, limits, sizes, work, choices }
+    }
+
+    /// The same, but it never delays a win.
+    #[must_use]
+    pub fn with_best_moves_only(self) -> Self {
+        Self { mirrors: false, ..self }
     }
 
     /// The planned move. Without a plan it prefers a position that the strategy `has` already, and then the fewest replies.
-    pub(super) fn choose(
+    ///
+    /// # Errors
+    /// If the oracle fails.
+    pub fn choose(
         &self,
         position: &Position,
         has: &dyn Fn(&Position) -> bool,
@@ -68,7 +82,8 @@ impl<'a> MoveChooser<'a> {
     /// The best moves, so that a win always gets nearer. But a move that leaves two equal halves comes first, even if
     /// it is slower: all that follows is then a mirror.
     fn candidates(&self, position: &Position) -> Result<Vec<(String, Position)>> {
-        let (truth, is_sum) = (self.oracle.evaluate(position)?, position.summands().is_some());
+        let (truth, is_sum) =
+            (self.oracle.evaluate(position)?, self.mirrors && position.summands().is_some());
         let (mut best, mut mirrored) = (Vec::new(), Vec::new());
         position.for_each_child(&mut |child, write_move| {
             let own = self.oracle.evaluate_move(position, child)?;

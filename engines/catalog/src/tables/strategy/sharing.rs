@@ -35,12 +35,18 @@ struct Graph<'a, 'b> {
 
 impl MoveChooser<'_> {
     /// Looks for the smallest tree below `root` and then lets its lines meet, where values are cheap and no line can go round in a circle.
-    pub(crate) fn plan(&mut self, game: &AnyGame, root: &Position) -> Result<()> {
+    /// Where an earlier plan has a move, that stays.
+    ///
+    /// # Errors
+    /// If the oracle fails, or the limits run out.
+    pub fn plan(&mut self, game: &AnyGame, root: &Position) -> Result<()> {
         let truth = self.oracle.evaluate(root)?;
         let ends = !game.can_repeat() || truth.value != Value::Draw && truth.plies.is_some();
         let is_own = truth.value != Value::Loss;
         if ends && self.oracle.covers(root) && self.size(root, is_own, u64::MAX, 0)?.is_some() {
-            self.choices = choices(self, root, is_own)?;
+            for (position, choice) in choices(self, root, is_own)? {
+                self.choices.entry(position).or_insert(choice);
+            }
         }
         Ok(())
     }

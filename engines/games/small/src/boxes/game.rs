@@ -9,6 +9,7 @@ use parlour_games_common::grid::{
 };
 use parlour_games_common::planes;
 use parlour_rules::drawing::{Drawing, Mark, Tone};
+use parlour_rules::interaction::{Gesture, Introduction, Locate};
 use parlour_rules::{
     Encoded, Error, Game, Outcome, Player, Rank, Ranked, Result, Rng, Symmetric, Value, bail,
 };
@@ -60,6 +61,14 @@ impl Game for Boxes {
 
     fn is_built_in(&self) -> bool {
         true
+    }
+
+    fn introduction(&self) -> Option<Introduction> {
+        Some(Introduction::new(
+            format!("Dots and Boxes on {}", self.0.boxes.both_sides()),
+            "Whoever draws the fourth side of a box marks it with his colour and moves again. Most boxes win.",
+            "Click between two dots, or drag from one to the other: a1-b1.",
+        ))
     }
 
     fn start(&self) -> State {
@@ -142,6 +151,10 @@ impl Game for Boxes {
     #[inline]
     fn playout(&self, state: &State, rng: &mut Rng, _: &mut Vec<u8>) -> Outcome {
         Value::of_lead(state.lead() + self.0.random_gain(state.open, rng)).outcome(state.turn)
+    }
+
+    fn gestures(&self, _: &State, text: &str, _: &Locate<'_>) -> Vec<Gesture> {
+        dot_grid::gestures(self.0.dots, text)
     }
 
     fn diagram(&self, state: &State) -> String {

@@ -12,6 +12,7 @@ use parlour_games_common::dot_grid::graph_marks;
 use parlour_games_common::grid::{Grid, letter, parse_side, split_suffix};
 use parlour_games_common::heaps::parse_number;
 use parlour_rules::drawing::Drawing;
+use parlour_rules::interaction::{Gesture, Introduction, Locate};
 use parlour_rules::{
     Cell, CellShape, Encoded, Error, Game, Key, Outcome, Params, Player, Result, bail, bail_if,
 };
@@ -130,6 +131,18 @@ impl Game for CopAndRobber {
         self.spec.clone()
     }
 
+    fn introduction(&self) -> Option<Introduction> {
+        Some(Introduction {
+            title: "Cop and Robber".into(),
+            aim: format!(
+                "The cop wins if they meet within {} of his moves.",
+                self.start.moves_left
+            ),
+            moves: "Click the place to go to, or drag your piece there: a5-b5.",
+            sides: Some(["the cop, black", "the robber, white"]),
+        })
+    }
+
     fn start(&self) -> State {
         self.start
     }
@@ -195,6 +208,12 @@ impl Game for CopAndRobber {
     fn write_class(&self, state: &State, key: &mut Vec<u8>) {
         let ([cop, robber], [low, high]) = (state.places, state.moves_left.to_le_bytes());
         key.extend([cop, robber, state.turn as u8, low, high]);
+    }
+
+    fn gestures(&self, state: &State, text: &str, _: &Locate<'_>) -> Vec<Gesture> {
+        let Ok(to) = self.parse_move(state, text) else { return Vec::new() };
+        let way = [state.places[state.turn.index()], to].map(|place| self.map.point(place));
+        Gesture::at(way[1], Some(way))
     }
 
     fn diagram(&self, state: &State) -> String {

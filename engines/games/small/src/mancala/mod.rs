@@ -11,6 +11,7 @@ use parlour_games_common::bit_sets::{byte_sum, byte_with, members, rough_choose}
 use parlour_games_common::grid::{letter, parse_counts, parse_side, split_suffix};
 use parlour_games_common::heaps::parse_number;
 use parlour_rules::drawing::Drawing;
+use parlour_rules::interaction::{Gesture, Introduction, Locate};
 use parlour_rules::{
     Encoded, Error, Game, Key, LOOPING_PLAYOUT_PLIES, Outcome, Player, Result, Rng, Value, bail,
 };
@@ -150,6 +151,16 @@ impl Game for Mancala {
         format!("mancala:pits={pits},seeds={seeds},capture={capture},majority={majority}")
     }
 
+    fn introduction(&self) -> Option<Introduction> {
+        Some(Introduction {
+            title: format!("Mancala with {} pits a side", self.pits),
+            aim: "A last seed that makes 2 or 3 on the other side takes them. Most seeds win."
+                .into(),
+            moves: "Click one of your pits to sow its seeds anticlockwise. A move is the pit's letter.",
+            sides: Some(["the lower row", "the upper row"]),
+        })
+    }
+
     fn start(&self) -> State {
         let row = (0..self.pits).fold(0, |row, _| row << 8 | (self.total / (2 * self.pits)) as Row);
         State::level(row, row)
@@ -277,6 +288,11 @@ impl Game for Mancala {
             self.play(&mut state, &pit);
         }
         Value::of_lead(state.lead()).outcome(state.turn)
+    }
+
+    fn gestures(&self, state: &State, text: &str, locate: &Locate<'_>) -> Vec<Gesture> {
+        let row = if state.turn == Player::First { 1.0 } else { 0.0 };
+        locate(text).map(|(x, _)| Gesture::at((x, row), None)).unwrap_or_default()
     }
 
     fn diagram(&self, state: &State) -> String {

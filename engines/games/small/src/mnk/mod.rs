@@ -10,6 +10,7 @@ use parlour_games_common::drop_and_slide::{already_won, out_of_turn};
 use parlour_games_common::grid::{Grid, SYMMETRIES, letter};
 use parlour_games_common::planes;
 use parlour_games_common::symmetries::{BoardClasses, Contents};
+use parlour_rules::interaction::Introduction;
 use parlour_rules::{
     Cell, CellShape, Encoded, Error, Game, Key, Outcome, Player, Prospect, Result, Rng, Symmetric,
     bail, bail_if, plain_playout,
@@ -76,6 +77,7 @@ impl Variant {
 struct Mnk {
     spec: String,
     grid: Grid,
+    length: usize,
     variant: Variant,
     rule: RowRule,
     /// Where the board is small enough for a proof search to weigh them.
@@ -108,7 +110,7 @@ impl Mnk {
             BoardClasses::new(grid)
         };
         let rows = WinningRows::new(grid, length).filter(|_| variant.overline && !variant.misere);
-        Self { spec, grid, variant, rule, rows, all, classes }
+        Self { spec, grid, length, variant, rule, rows, all, classes }
     }
 
     fn bind(self) -> BoundGame {
@@ -183,6 +185,18 @@ impl Game for Mnk {
 
     fn is_built_in(&self) -> bool {
         true
+    }
+
+    fn introduction(&self) -> Option<Introduction> {
+        let title = match self.spec.split(':').next() {
+            Some("tictactoe") => "Tic-tac-toe".into(),
+            Some("peggity") => format!("Peggity on {}", self.grid.both_sides()),
+            _ => format!("{} in a row on {}", self.length, self.grid.both_sides()),
+        };
+        let result = if self.variant.misere { "lose" } else { "win" };
+        let more = if self.variant.overline { " or more" } else { "" };
+        let aim = format!("{}{more} stones in a row, column or diagonal {result}.", self.length);
+        Some(Introduction::new(title, aim, "Click a cell to put a stone there: b2."))
     }
 
     fn start(&self) -> State {

@@ -14,6 +14,7 @@ use moves::{Move, Options, Phase};
 use parlour_catalog::{Binding, GameEntry};
 use parlour_machine::Instructions;
 use parlour_rules::drawing::Drawing;
+use parlour_rules::interaction::Introduction;
 use parlour_rules::{Cell, Game, Key, Outcome, Player, Result, Rng, Symmetric, bail_if};
 use slices::{FEWEST_MEN, MOST_MEN, Slices};
 
@@ -125,6 +126,15 @@ impl Game for Morris {
 
     fn is_built_in(&self) -> bool {
         true
+    }
+
+    fn introduction(&self) -> Option<Introduction> {
+        Some(Introduction::new(
+            format!("Morris with {} men", self.men),
+            "Three men in a line take one. A side with two men or no move has lost.",
+            "Click an empty point to drop a man there: a1. To slide a man, drag it, or click it and then its \
+             new point: a1-d1. If that closes a mill, then click the man to take: a1-d1xb2.",
+        ))
     }
 
     fn start(&self) -> State {

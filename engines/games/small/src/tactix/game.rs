@@ -5,6 +5,7 @@ use parlour_games_common::grid::{SYMMETRIES, parse_filled, parse_side, write_fil
 use parlour_games_common::lattice::Lattice;
 use parlour_games_common::planes;
 use parlour_games_common::symmetries::Subsets;
+use parlour_rules::interaction::{Gesture, Introduction, Locate};
 use parlour_rules::{
     Cell, CellShape, Encoded, Error, Game, Outcome, Player, Rank, Ranked, Result, Symmetric, bail,
 };
@@ -99,6 +100,15 @@ impl Game for TacTix {
         true
     }
 
+    fn introduction(&self) -> Option<Introduction> {
+        Some(Introduction::impartial(
+            format!("Tac Tix on {}", self.lattice.grid.both_sides()),
+            self.misere,
+            "Click the first and the last coin of a run, or drag over it: a1+b1+c1. Click a coin twice to \
+             take it alone: b2.",
+        ))
+    }
+
     fn start(&self) -> State {
         State::first_to_move(self.lattice.all)
     }
@@ -184,6 +194,11 @@ impl Game for TacTix {
 
     fn cells(&self, state: &State) -> Vec<Cell> {
         self.lattice.grid.picture_cells(CellShape::Square, |cell| state.piece(cell))
+    }
+
+    fn gestures(&self, _: &State, text: &str, locate: &Locate<'_>) -> Vec<Gesture> {
+        let ends = [text.split('+').next(), text.rsplit('+').next()].map(|name| locate(name?));
+        ends[0].zip(ends[1]).map(<[_; 2]>::from).map(Gesture::on_ends).unwrap_or_default()
     }
 
     fn diagram(&self, state: &State) -> String {

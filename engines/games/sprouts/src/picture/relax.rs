@@ -15,6 +15,8 @@ const LINKED_RANGE: f32 = 0.3;
 const REPULSION: f32 = 0.08;
 /// An edge pulls when it is longer than this, and pushes when it is shorter.
 const EDGE_LENGTH: f32 = 2.0;
+/// The same on a sheet, where a loop must leave room for the moves to come.
+const ROOMY_EDGE_LENGTH: f32 = 4.0;
 const EVENNESS: f32 = 0.15;
 
 /// The least distances in the finished drawing.
@@ -51,24 +53,67 @@ const STRAIGHT: Angle = (-1.0, 0.0);
 const SQUARE: Angle = (0.0, 1.0);
 const THIRD: Angle = (-0.5, 0.866);
 
+/// The paper of a picture that grows.
+#[derive(Clone, Copy)]
+pub(super) struct Sheet {
+    /// No bead moves beyond these.
+    pub(super) corners: [Vector; 2],
+    /// How many vertices it had before the first move.
+    pub(super) given: Vertex,
+    /// By how much it has been enlarged.
+    pub(super) scale: f32,
+}
+
+impl Sheet {
+    /// Its edge, which leaves room for a spot.
+    pub(super) fn rim(&self) -> [Vector; 2] {
+        let margin = Vector(SPOT_TO_SPOT, SPOT_TO_SPOT) * self.scale;
+        [self.corners[0] - margin, self.corners[1] + margin]
+    }
+}
+
+/// Lets the latest line find its shape, and the others give way to it. Only the latest vertex moves, though
+/// the whole sheet may be enlarged.
+pub(super) fn settle_line(map: &Map, strings: &mut Strings, sheet: &mut Sheet) {
+    let rounds = 4 + strings.edges.iter().rev().take(2).map(Vec::len).sum::<usize>() / 6;
+    let (pairs, pushes) = Default::default();
+    let mut motion =
+        Motion { map, first_new: sheet.given, sheet: Some(*sheet), strings, pairs, pushes };
+    for hauls in [rounds, 0, 0] {
+        for (forces, rounds) in [(HAUL, hauls), (SETTLE, 10), (REST, 4)] {
+            (0..rounds).for_each(|_| motion.round(Forces { gravity: 0.0, ..forces }));
+        }
+        motion.measure();
+        let factor = motion.make_way_for_spots(if hauls > 0 { 1.2 } else { MOST_ENLARGEMENT });
+        (sheet.corners, sheet.scale) =
+            (sheet.corners.map(|corner| corner * factor), sheet.scale * factor);
+        motion.sheet = Some(*sheet);
+        if factor == 1.0 {
+            break;
+        }
+    }
+}
+
 /// The vertices from `first_new` on were put on a line, which runs straight through them.
 pub(super) fn relax(map: &Map, first_new: Vertex, strings: &mut Strings) {
     let [near, far] = bounds(&strings.beads);
     let rounds = 10 + (far - near).length() as usize / 2;
     // Only gravity gathers the spots that have no line.
     let bare = (0..map.vertices()).filter(|&vertex| map.around(vertex).is_empty()).count();
-    let mut motion = Motion { map, first_new, strings, pairs: Vec::new(), pushes: Vec::new() };
+    let (sheet, pairs, pushes) = Default::default();
+    let mut motion = Motion { map, first_new, sheet, strings, pairs, pushes };
     let phases = [(HAUL, rounds), (GATHER, 10 + 3 * bare), (SETTLE, 15 + rounds / 3), (REST, 8)];
     for (forces, rounds) in phases {
         (0..rounds).for_each(|_| motion.round(forces));
     }
     motion.measure();
-    motion.make_way_for_spots();
+    motion.make_way_for_spots(MOST_ENLARGEMENT);
 }
 
 struct Motion<'a> {
     map: &'a Map,
     first_new: Vertex,
+    sheet: Option<Sheet>,
     strings: &'a mut Strings,
     pairs: Vec<Pair>,
     pushes: Vec<Vector>,
@@ -89,8 +134,8 @@ impl Motion<'_> {
         }
     }
 
-    /// Enlarges the whole if many loops have squeezed the spots within them.
-    fn make_way_for_spots(&mut self) {
+    /// Enlarges the whole if many loops have squeezed the spots within them, and returns the factor.
+    fn make_way_for_spots(&mut self, most: f32) -> f32 {
         let strings = &mut *self.strings;
         let spots = &strings.beads[..strings.vertices];
         let to_spots = spots.iter().enumerate().flat_map(|(place, spot)| {
@@ -101,10 +146,11 @@ impl Motion<'_> {
             let (offset, _) = spots.get(pair.bead as usize)?.at.offset_from(start, end);
             Some(SPOT_TO_LINE / offset.length())
         });
-        let factor = to_spots.chain(to_lines).fold(1.0, f32::max).min(MOST_ENLARGEMENT);
+        let factor = to_spots.chain(to_lines).fold(1.0, f32::max).min(most);
         for bead in &mut strings.beads {
             (bead.at, bead.room) = (bead.at * factor, bead.room * factor);
         }
+        factor
     }
 
     /// Brings each bead's room up to date.
@@ -145,11 +191,12 @@ impl Motion<'_> {
     /// Tension and stiffness along each edge.
     fn pull(&mut self, forces: Forces) {
         let strings = &*self.strings;
+        let rest_length = if self.sheet.is_some() { ROOMY_EDGE_LENGTH } else { EDGE_LENGTH };
         for string in &strings.edges {
             let arm = |ends: &[u32]| Arm::new(strings, ends[0], ends[1]);
             let length: f32 = string.windows(2).map(|ends| arm(ends).length).sum();
             let mean = length / (string.len() - 1) as f32;
-            let tension = (0.05 * (length - EDGE_LENGTH)).min(forces.tension);
+            let tension = (0.05 * (length - rest_length)).min(forces.tension);
             let mut back: Option<Arm> = None;
             for ends in string.windows(2) {
                 let onward = arm(ends);
@@ -188,10 +235,18 @@ impl Motion<'_> {
         let beads = &mut self.strings.beads;
         let sum = beads.iter().fold(Vector::default(), |sum, bead| sum + bead.at);
         let centre = sum * (beads.len() as f32).recip();
-        for (bead, &push) in beads.iter_mut().zip(&self.pushes) {
+        let pinned = self.sheet.map_or(0, |_| self.strings.vertices - 1);
+        for (place, (bead, &push)) in beads.iter_mut().zip(&self.pushes).enumerate().skip(pinned) {
             let inward = centre - bead.at;
             let weight = inward * (forces.gravity / (inward.length() + 2.0));
             bead.velocity = bead.velocity * forces.momentum + push + weight;
+            if let Some(Sheet { corners: [near, far], .. }) = self.sheet {
+                // A new spot leaves room for lines between itself and the edge.
+                let inset = Vector(1.0, 1.0) * if place == pinned { 2.0 * LINE_RANGE } else { 0.0 };
+                let (Vector(x, y), near, far) =
+                    (bead.at + bead.velocity, near + inset, far - inset);
+                bead.velocity = Vector(x.clamp(near.0, far.0), y.clamp(near.1, far.1)) - bead.at;
+            }
             // A bead that is all but touching stays put, so rounding cannot carry it across.
             let longest = (0.45 * (bead.room - 0.001)).clamp(0.0, LONGEST_STEP);
             let speed = bead.velocity.length();

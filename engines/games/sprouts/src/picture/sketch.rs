@@ -15,6 +15,7 @@ pub(super) enum Role {
     Seam,
 }
 
+#[derive(Clone)]
 pub(super) struct Sketch {
     pub(super) map: Map,
     pub(super) roles: Vec<Role>,

@@ -19,6 +19,7 @@ pub(super) struct Bead {
     pub(super) room: f32,
 }
 
+#[derive(Clone)]
 pub(super) struct Strings {
     /// The map's vertices come first.
     pub(super) beads: Vec<Bead>,
@@ -64,6 +65,39 @@ impl Strings {
             vertex.at.1 += rng.below(100) as f32 / 1_000.0;
         }
         Self { beads, vertices: map.vertices(), edges }
+    }
+
+    /// Adds a vertex halfway along a line through `points`, and an edge to it from each end.
+    pub(super) fn add_line(&mut self, [start, end]: [usize; 2], points: &[Vector]) {
+        let middle = self.vertices as u32;
+        self.edges.iter_mut().flatten().for_each(|bead| *bead += u32::from(*bead >= middle));
+        let corners = [&[self.beads[start].at], points, &[self.beads[end].at]].concat();
+        let mut line = Vec::new();
+        for ends in corners.windows(2) {
+            let steps = ((ends[1] - ends[0]).length().ceil() as usize).max(2);
+            line.extend(
+                (0..steps).map(|step| ends[0] + (ends[1] - ends[0]) * (step as f32 / steps as f32)),
+            );
+        }
+        let lengths = line.windows(2).scan(0.0, |sum, ends| {
+            *sum += (ends[1] - ends[0]).length();
+            Some(*sum)
+        });
+        let lengths = Vec::from_iter(lengths);
+        let half = lengths.partition_point(|&length| 2.0 * length < lengths[lengths.len() - 1]);
+        let half = (half + 1).clamp(FEWEST_SEGMENTS, line.len() - FEWEST_SEGMENTS);
+        let bead = |&at: &Vector| Bead { at, ..Bead::default() };
+        self.beads.insert(self.vertices, bead(&line[half]));
+        self.vertices += 1;
+        for (from, between, to) in
+            [(start as u32, &line[1..half], middle), (middle, &line[half + 1..], end as u32)]
+        {
+            let first = self.beads.len() as u32;
+            self.beads.extend(between.iter().map(bead));
+            self.edges.push(
+                [from].into_iter().chain(first..self.beads.len() as u32).chain([to]).collect(),
+            );
+        }
     }
 
     pub(super) fn at(&self, bead: u32) -> Vector {

@@ -53,8 +53,9 @@ impl Frame {
         Self { lines, spots }
     }
 
-    /// Panics if lines cross, or if lines or spots come too close to be told apart.
-    pub(super) fn check_spacing(&self) {
+    /// Panics if lines cross, or if lines or spots come too close to be told apart. Lines may run close for
+    /// the `reach` of a spot at which they meet.
+    pub(super) fn check_spacing(&self, reach: f64) {
         let mut squares: HashMap<_, Vec<_>> = HashMap::new();
         for (index, line) in self.lines.iter().enumerate() {
             for ends in line.windows(2) {
@@ -79,7 +80,7 @@ impl Frame {
                 let parts = |p, q, r, s| cross(p, q, r) * cross(p, q, s) < -1e-18;
                 assert!(!(parts(a, b, c, d) && parts(c, d, a, b)), "lines cross at {a:?}");
                 if line != other && (a.0 - c.0).abs() < 0.2 && distance(a, c) < 0.2 {
-                    let meet = ends(line).into_iter().any(|end| distance(end, a) < 0.5);
+                    let meet = ends(line).into_iter().any(|end| distance(end, a) < reach);
                     assert!(meet, "lines nearly touch at {a:?}");
                 }
             }

@@ -27,24 +27,8 @@ pub(super) fn listed_moves(state: &State) -> Vec<Link> {
     moves
 }
 
-/// Every move between every two corners with every share of the boundaries, merging nothing.
 pub(super) fn every_move(state: &State) -> Vec<Link> {
-    let (layout, mut moves) = (&state.layout, Vec::new());
-    let corners = layout.corners();
-    for from in 0..corners.len() {
-        let region = layout.region_around(from);
-        let boundaries: Vec<_> = layout.boundaries(region.clone()).collect();
-        let own = boundaries.iter().position(|boundary| boundary.contains(&from)).unwrap();
-        for to in from..region.end {
-            if corners[from].spot() == corners[to].spot() && corners[from].lives() < 2 {
-                continue;
-            }
-            let shares = if boundaries[own].contains(&to) { 1 << boundaries.len() } else { 1 };
-            let lefts = (0..shares).filter(|left| left >> own & 1 == 0);
-            moves.extend(lefts.map(|left| Link::new(from, to, left)));
-        }
-    }
-    moves
+    Link::all(&state.layout).collect()
 }
 
 /// The unfinished states of games in which any labelled move may be played.

@@ -56,7 +56,7 @@ fn check(start: &State, moves: &[Link], may_mirror: bool) {
     let (game, mut state) = (sprouts(1), start.clone());
     let drawing = game.draw(start, moves).unwrap_or_else(|error| panic!("{start:?}: {error}"));
     assert_eq!(drawing.frames(), moves.len() + 1);
-    Frame::new(drawing.frame(moves.len())).check_spacing();
+    Frame::new(drawing.frame(moves.len())).check_spacing(0.5);
     for frame in 0..drawing.frames() {
         if frame > 0 {
             game.play(&mut state, &moves[frame - 1]);
@@ -159,4 +159,43 @@ fn only_the_latest_move_is_marked() {
     let marked = |frame| Vec::from_iter(drawing.frame(frame).filter(is_accented));
     assert_eq!([0, 1, 2].map(|frame| marked(frame).len()), [0, 3, 3]);
     assert!(marked(1).iter().all(|mark| !marked(2).contains(mark)));
+}
+
+/// Where each spot lies, as shares of the picture's width and height.
+fn places(drawing: &Drawing) -> Vec<(String, [f64; 2])> {
+    let corners = drawing.marks().find_map(|(mark, _)| match &mark.shape {
+        Shape::Polygon(corners) => Some([corners[0], corners[2]]),
+        _ => None,
+    });
+    let [near, far] = corners.expect("it grew on a sheet");
+    let places = drawing.frame(drawing.frames() - 1).filter_map(|mark| match &mark.shape {
+        Shape::Text((x, y), _, text) => {
+            Some((text.clone(), [(x - near.0) / (far.0 - near.0), (y - near.1) / (far.1 - near.1)]))
+        }
+        _ => None,
+    });
+    places.collect()
+}
+
+#[test]
+fn a_growing_picture_is_true_and_keeps_its_spots_in_place() {
+    let (game, mut rng) = (sprouts(1), Rng::seeded(2));
+    let starts =
+        [("0", 3), ("0*2", 30), ("0*3", 60), ("0*5", 12), ("0*7", 1), ("1A|2A", 5), ("0.2+0*2", 5)];
+    for (text, _) in starts.into_iter().flat_map(|start| std::iter::repeat_n(start, start.1)) {
+        let (start, mut before) = (position(text), Vec::new());
+        let (moves, mut state) = (random_game(&start, &mut rng), start.clone());
+        for plies in 0..=moves.len() {
+            let drawing = game.draw_so_far(&start, &moves[..plies]).unwrap();
+            let (frame, now) = (Frame::new(drawing.frame(plies)), places(&drawing));
+            frame.check_spacing(1.2);
+            let may_mirror = text.contains('|');
+            assert_eq!(sorted(frame.regions(), may_mirror), sorted(regions_of(&state), may_mirror));
+            for (spot, [x, y]) in std::mem::replace(&mut before, now) {
+                let (_, new) = before.iter().find(|(other, _)| *other == spot).unwrap();
+                assert!((x - new[0]).hypot(y - new[1]) < 0.01, "{spot} in {:?}", &moves[..plies]);
+            }
+            moves.get(plies).into_iter().for_each(|chosen| game.play(&mut state, chosen));
+        }
+    }
 }

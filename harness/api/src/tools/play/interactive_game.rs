@@ -23,7 +23,6 @@ pub(super) struct InteractiveGame<'a> {
 }
 
 impl<'a> InteractiveGame<'a> {
-    /// Without a seed, each game goes its own way.
     pub(super) fn new(
         parlour: &'a Parlour,
         game: &str,
@@ -36,8 +35,7 @@ impl<'a> InteractiveGame<'a> {
         (record.place, record.moves) = ("--moves".into(), opening.into());
         let Replay { game, plies: made, end: position, .. } = Replay::new(game, record)?;
         let engine = parlour.catalog.engine(&game, engine, &parlour.limits)?();
-        let now = || std::time::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_nanos() as u64);
-        let rng = Rng::seeded(parlour.seed.unwrap_or_else(now));
+        let rng = parlour.rng_for_play();
         let made = made.into_iter().map(|ply| (ply.before, ply.text)).collect();
         Ok(Self { parlour, game, engine, rng, position, made })
     }
