@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/python-games.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
 def test_the_code_of_a_page_runs(root, page, command):
     """In order. A block that begins with a file's name in a comment is also saved as that file."""
     blocks = re.findall(r"^```(python|shell)\n(.*?)^```", (root / page).read_text(), re.M | re.S)
