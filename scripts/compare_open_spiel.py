@@ -1,6 +1,6 @@
 """Play seeded random games in Parlour and in OpenSpiel, and compare them at every step.
 
-The legal moves, the side to move and the result must agree. docs/board-games.md lists the
+The legal moves, the side to move and the result must agree. docs/games.md lists the
 differences that are intended; each has its place below.
 """
 

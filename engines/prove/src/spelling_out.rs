@@ -1,5 +1,5 @@
 //! A win with every position written out, for a checker that knows no symmetry and no theorem.
-//! `docs/lean.md` specifies the file. Nothing here is trusted, and nothing is checked.
+//! `docs/formats.md` specifies the file. Nothing here is trusted, and nothing is checked.
 
 use std::io::Write;
 
