@@ -34,7 +34,7 @@ impl MctsSettings {
     pub const KEYS: [Key; 2] = [
         Key::optional(
             "c",
-            "exploration constant (0.7; Sprouts 0.6; Hex 3, as the weight of its priors)",
+            "exploration constant (0.7; Sprouts 0.6; Hex 0.6, as the weight of its priors)",
         ),
         Key::optional(
             "width",

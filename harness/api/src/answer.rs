@@ -99,15 +99,21 @@ pub struct PuzzleDetails {
     /// The strategy's first move.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub opening: Option<String>,
-    /// A shortest solution, or the strategy's play against the given secret.
+    /// A shortest solution, the strategy's play against the given secret, or one solution of an arrangement.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub solution: Option<Vec<String>>,
     /// The same in plain words.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub words: Option<Vec<String>>,
-    /// How many shortest solutions there are.
+    /// How many shortest solutions there are; or how many an arrangement has, up to its symmetries.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub solutions: Option<u128>,
+    /// How many an arrangement with symmetries has in all.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub before_symmetry: Option<u128>,
+    /// The best value of what an arrangement minimises or maximises.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub optimum: Option<i64>,
     /// How many positions can be reached, if they were counted.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reachable: Option<u64>,

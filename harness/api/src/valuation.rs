@@ -62,7 +62,7 @@ impl Valuation {
         Self { value, steps, total, exact, nouns: Some(nouns), ..Self::default() }
     }
 
-    /// That of a matrix game, or with `None` of any puzzle that is not solved.
+    /// That of a matrix game or an arrangement, or with `None` of any puzzle that is not solved.
     pub(crate) fn of_payoff(payoff: Option<String>) -> Self {
         Self {
             exact: payoff.is_some(),

@@ -93,5 +93,5 @@ impl Claim {
 }
 
 /// The keys that only a claim about a puzzle has. It may also have `strategy`, `winning_moves`, `within` and `player`.
-pub(crate) const PUZZLE_KEYS: &str = "steps total solutions reachable best_moves \
+pub(crate) const PUZZLE_KEYS: &str = "steps total solutions solution optimum reachable best_moves \
     best_move_count secret replies value guarantee exploitability";

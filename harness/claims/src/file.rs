@@ -55,8 +55,11 @@ fn examine(catalog: &Catalog, claim: &mut Claim) -> Result<()> {
                 Source::of(catalog, claim, case).map(|_| case.game.any().spec())?
             }
             Case::Puzzle(case) => {
-                let is_matrix = matches!(case.puzzle.kind()?, Kind::Matrix(_));
-                topic = if is_matrix { Topic::Matrix } else { Topic::OtherPuzzle };
+                topic = match case.puzzle.kind()? {
+                    Kind::Matrix(_) => Topic::Matrix,
+                    Kind::Arrangement(_) => Topic::Arrangement,
+                    _ => Topic::OtherPuzzle,
+                };
                 case.puzzle.spec().into()
             }
         };

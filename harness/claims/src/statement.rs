@@ -6,7 +6,7 @@ use crate::claim::Claim;
 use crate::template::mentions;
 
 /// For each key, what it asserts. `_` stands for its value.
-const ASSERTIONS: [(&str, &str); 24] = [
+const ASSERTIONS: [(&str, &str); 26] = [
     ("winner", "the winner is _"),
     ("at_least", "gets at least a _"),
     ("margin", "the first player's final lead is _"),
@@ -24,7 +24,9 @@ const ASSERTIONS: [(&str, &str); 24] = [
     ("steps", "the fewest steps are _"),
     ("within", "it can be done within _ steps"),
     ("total", "the least total is _"),
+    ("optimum", "the best value is _"),
     ("solutions", "there are _ shortest solutions"),
+    ("solution", "one solution is _"),
     ("reachable", "_ positions can be reached"),
     ("best_moves", "the best moves are exactly: _"),
     ("best_move_count", "there are _ best moves"),
@@ -38,6 +40,7 @@ const ASSERTIONS: [(&str, &str); 24] = [
 pub(crate) enum Topic {
     Game,
     Matrix,
+    Arrangement,
     OtherPuzzle,
 }
 
@@ -46,10 +49,8 @@ impl Claim {
     pub(crate) fn in_words(&self, specs: &[Spec], topic: Topic) -> String {
         let value = |key| self.text(key).map(|text| text.value.trim());
         let mut setting = vec![format!("in {}", self.full_game(specs))];
-        setting.push(
-            value("position")
-                .map_or("from the start".into(), |text| format!("from the position {text}")),
-        );
+        let start = (topic != Topic::Arrangement).then(|| "from the start".into());
+        setting.extend(value("position").map(|text| format!("from the position {text}")).or(start));
         setting.extend(
             value("moves")
                 .filter(|moves| !moves.is_empty())
@@ -82,6 +83,12 @@ impl Claim {
                     &format!("{usual} (in misere play, the images in the quotient)")
                 }
                 ("within", _) if topic == Topic::Game => "the win takes at most _ plies",
+                ("solutions", _)
+                    if value(key).is_some_and(|own| own.eq_ignore_ascii_case("some")) =>
+                {
+                    "there is a solution"
+                }
+                ("solutions", _) if topic == Topic::Arrangement => "the number of solutions is _",
                 ("margin", Some("first" | "draw") | None) => usual,
                 ("margin", _) => "the margin is _",
                 ("steps", _) if value(key).is_some_and(is_impossible) && !has_strategy => {
@@ -121,7 +128,7 @@ impl Claim {
                 let verb = if has_number { "is played" } else { "is optimal" };
                 format!("the {player} player's mix {name} {verb}")
             }
-            Topic::OtherPuzzle => format!("the strategy {name} always succeeds"),
+            _ => format!("the strategy {name} always succeeds"),
         }
     }
 

@@ -1,10 +1,13 @@
 //! The puzzles and the games of hidden information that come with Parlour.
 //!
-//! The hidden games are public, so that another crate can write an engine for them.
+//! Most hidden games are public, so that another crate can write an engine for them.
 
+mod arrangement;
 mod battleships;
 mod codes;
 mod crossing;
+mod crossword;
+mod eleusis;
 mod flights;
 mod golf;
 mod lists;
@@ -12,7 +15,9 @@ mod matrix;
 mod piles;
 mod pouring;
 mod rows;
+mod sheet;
 mod sorting;
+mod tiling;
 mod triangle;
 mod weighing;
 
@@ -30,6 +35,8 @@ pub fn entries() -> Vec<PuzzleEntry> {
         matrix::morra(),
         matrix::entry(),
         battleships::entry(),
+        eleusis::entry(),
+        crossword::entry(),
         pouring::entry(),
         crossing::entry(),
         piles::hanoi(),
@@ -41,11 +48,18 @@ pub fn entries() -> Vec<PuzzleEntry> {
         triangle::entry(),
         golf::entry(),
         flights::entry(),
+        arrangement::entry(),
+        tiling::entry(),
     ]
 }
 
 /// The engines for the hidden games.
 pub fn engines() -> Vec<HiddenEngineEntry> {
-    let battleships = vec![battleships::hunt::entry(), battleships::sampler::entry()];
-    [matrix::engines::entries(), codes::engines::entries(), battleships].concat()
+    let others = vec![
+        battleships::hunt::entry(),
+        battleships::sampler::entry(),
+        eleusis::engine(),
+        crossword::greedy::entry(),
+    ];
+    [matrix::engines::entries(), codes::engines::entries(), others].concat()
 }

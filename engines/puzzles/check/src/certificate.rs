@@ -78,6 +78,10 @@ pub enum Proof {
     Equilibrium { value: Option<String>, first: Vec<String>, second: Vec<String> },
     /// One player's probabilities, to be compared with the equilibrium that comes before.
     Mix { is_second: bool, mix: Vec<String> },
+    /// An arrangement has `count` distinct best solutions, in decimal, and the `listed` ones are among them.
+    Solutions { count: Option<String>, listed: Vec<String> },
+    /// The values or the pieces in `text` keep an arrangement's rules, or fail to.
+    Assignment { goal: Goal, text: String },
 }
 
 /// One position of a puzzle of fewest moves.

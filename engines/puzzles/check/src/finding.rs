@@ -36,8 +36,10 @@ pub struct Finding {
     pub is_least: bool,
     /// How many secrets take 0, 1, 2... queries.
     pub lengths: Vec<u64>,
-    /// How many shortest solutions there are.
+    /// How many shortest solutions there are, or how many an arrangement has.
     pub solutions: Option<u128>,
+    /// The value of an arrangement's objective.
+    pub optimum: Option<i64>,
     /// How many positions can be reached.
     pub reachable: Option<u64>,
     /// What the first player wins on average in equilibrium, or what a mix makes sure of.

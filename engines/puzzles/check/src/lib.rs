@@ -9,8 +9,10 @@ mod least_total;
 mod lower_bound;
 mod mixes;
 mod paths;
+mod recount;
 mod rows;
 mod sheets;
+mod solutions;
 mod trees;
 
 pub use certificate::{Certificate, Goal, Proof, TableRow};
@@ -40,8 +42,8 @@ pub fn check(puzzle: &Puzzle, certificate: &Certificate, limits: &Limits) -> Res
             })
         }
         _ if certificate.secret.is_some() => Err(Error::failed("this puzzle has no secret")),
-        Kind::Matrix(_) if position != START => {
-            Err(Error::failed("a matrix game has no position but the start"))
+        Kind::Matrix(_) | Kind::Arrangement(_) if position != START => {
+            Err(Error::failed("this puzzle has no position but the start"))
         }
         Kind::Path(rules) => {
             let root = path_root(&**rules, position)?;
@@ -51,6 +53,9 @@ pub fn check(puzzle: &Puzzle, certificate: &Certificate, limits: &Limits) -> Res
         }
         Kind::Matrix(matrix) => {
             proofs.iter().try_for_each(|proof| mixes::check(matrix, proof, &mut checked))
+        }
+        Kind::Arrangement(rules) => {
+            proofs.iter().try_for_each(|proof| solutions::check(rules, proof, &mut checked, limits))
         }
     };
     // An illegal move in a proof is a fault of the proof.

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use parlour_files::{Sheet, read_text_within, whole_number};
+use parlour_puzzle_rules::arrangement::Arrangement;
 use parlour_puzzle_rules::{Kind, Matrix, PathPuzzle, Puzzle, SecretPuzzle, Situation};
 use parlour_rules::{Error, Limits, Player, Result};
 
@@ -29,6 +30,7 @@ pub fn read_strategy(
         }
         Kind::Path(rules) => solution(&**rules, &path_root(&**rules, position)?, &text),
         Kind::Matrix(matrix) => equilibrium(matrix, &text),
+        Kind::Arrangement(rules) => solutions(rules, &text),
     };
     proof.map_err(|error| error.at(path.display()))
 }
@@ -112,4 +114,18 @@ fn equilibrium(matrix: &Matrix, text: &str) -> Result<Proof> {
     })?;
     let [first, second] = mixes;
     Ok(Proof::Equilibrium { value: None, first, second })
+}
+
+/// A table says that its rows are all the solutions.
+fn solutions(rules: &Arrangement, text: &str) -> Result<Proof> {
+    let (titles, mut listed) = (rules.notation.titles(), Vec::new());
+    let sheet = Sheet::find(text, [&titles[0]], "`table` writes these")?;
+    let columns = Vec::from_iter(titles.iter().map(|title| (title, sheet.column(title))));
+    sheet.for_each_row(|row| {
+        let given = columns.iter().filter(|(_, column)| column.is_some());
+        let parts = given.map(|(title, column)| format!("{title}={} ", row.cell(*column)));
+        listed.push(rules.parts(&rules.parse(&parts.collect::<String>())?).join(" "));
+        Ok(())
+    })?;
+    Ok(Proof::Solutions { count: Some(listed.len().to_string()), listed })
 }

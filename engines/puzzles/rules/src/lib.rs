@@ -1,9 +1,11 @@
 //! What a puzzle and a game of hidden information are.
 //!
-//! There are three kinds of thing to solve: a [`SecretPuzzle`], a [`PathPuzzle`] and a [`Matrix`].
+//! There are four kinds of thing to solve: a [`SecretPuzzle`], a [`PathPuzzle`], a [`Matrix`] and an
+//! [`Arrangement`](arrangement::Arrangement).
 //! A [`HiddenGame`] is for tournaments, and its [`HiddenEngine`]s see only their own side's view.
-//! A [`Puzzle`] is what a spec names: one of the three kinds, a hidden game, or both.
+//! A [`Puzzle`] is what a spec names: one of those kinds, a hidden game, or both.
 
+pub mod arrangement;
 mod entries;
 mod hidden;
 mod matrix;

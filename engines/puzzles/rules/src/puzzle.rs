@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use parlour_rules::{AnyGame, EngineFactory, Error, Result, Spec};
 
+use crate::arrangement::Arrangement;
 use crate::hidden::{Random, Refereed, engine_factory};
 use crate::{HiddenGame, Matrix, PathPuzzle, SecretPuzzle};
 
@@ -16,6 +17,8 @@ pub enum Kind {
     Path(Arc<dyn PathPuzzle>),
     /// An equilibrium is sought.
     Matrix(Arc<Matrix>),
+    /// The solutions are counted.
+    Arrangement(Arc<Arrangement>),
 }
 
 /// A hidden game with its type erased.

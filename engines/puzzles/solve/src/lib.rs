@@ -1,6 +1,7 @@
-//! The three general solvers: for finding a secret, for fewest moves, and for matrix games. What they find
-//! becomes a proof for the checker, an outline in words, or a table.
+//! The general solvers: for finding a secret, for fewest moves, for matrix games and for arrangements. What
+//! they find becomes a proof for the checker, an outline in words, or a table.
 
+mod arrangement;
 mod matrix;
 mod outline;
 mod path;
@@ -10,6 +11,7 @@ mod request;
 mod secret;
 mod tables;
 
+pub use arrangement::Solutions;
 pub use matrix::{Equilibrium, equilibrium};
 pub use outline::{Branch, Outline};
 pub use path::{Distances, Shortest, Survey, distances, shortest};

@@ -5,11 +5,12 @@ use std::io::Write;
 
 use num_traits::Zero;
 use parlour_files::dot_text;
+use parlour_puzzle_rules::arrangement::Arrangement;
 use parlour_puzzle_rules::{Matrix, PathPuzzle, SecretPuzzle, Tree, split};
 use parlour_rules::text::counted;
 use parlour_rules::{Player, Result};
 
-use crate::{Equilibrium, Shortest};
+use crate::{Equilibrium, Shortest, Solutions};
 
 /// A tree of words. Each branch comes before those below it.
 #[derive(Clone, Debug)]
@@ -95,6 +96,17 @@ impl Outline {
             shares
                 .filter(|(_, share)| !share.is_zero())
                 .for_each(|(name, share)| outline.add(2, name, share.to_string()));
+        }
+        outline
+    }
+
+    /// The count, and the lines of each solution.
+    pub(crate) fn of_solutions(rules: &Arrangement, found: &Solutions) -> Self {
+        let mut outline = Self { branches: Vec::new() };
+        outline.add(0, "", found.summary(rules));
+        for (number, solution) in (1..).zip(&found.listed) {
+            outline.add(1, "", format!("solution {number}"));
+            rules.notation.picture(solution).into_iter().for_each(|line| outline.add(2, "", line));
         }
         outline
     }

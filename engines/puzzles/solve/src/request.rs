@@ -62,7 +62,8 @@ impl Request {
                     .try_fold(path_root(&**rules, position)?, play)?;
                 Ok(rules.position_text(&state))
             }
-            Kind::Matrix(_) if position == START && moves.trim().is_empty() => Ok(START.into()),
+            _ if position == START && moves.trim().is_empty() => Ok(START.into()),
+            Kind::Arrangement(_) => Err(Error::input("this puzzle has no position but the start")),
             Kind::Matrix(_) => Err(Error::input("a matrix game has no position but the start")),
         }
     }
@@ -85,6 +86,7 @@ impl Request {
             Kind::Secret(_) => &[("exact", Method::Exact), ("knuth", Method::Knuth)],
             Kind::Path(_) => &[("bfs", Method::Exact)],
             Kind::Matrix(_) => &[("simplex", Method::Exact)],
+            Kind::Arrangement(_) => &[("exact", Method::Exact)],
         };
         let found = solvers.iter().find(|(own, _)| own.eq_ignore_ascii_case(name));
         found

@@ -119,6 +119,7 @@ impl Parlour {
                     Kind::Secret(rules) => job.secret(&**rules),
                     Kind::Path(rules) => job.path(&**rules),
                     Kind::Matrix(matrix) => job.matrix(matrix),
+                    Kind::Arrangement(rules) => job.arrangement(rules),
                 };
                 job.finish(solved, puzzle, limits)
             }

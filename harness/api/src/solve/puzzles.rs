@@ -2,11 +2,12 @@
 
 use num_traits::ToPrimitive;
 use parlour_puzzle_check::{Certificate, Finding, Goal, Proof, check, path_root};
+use parlour_puzzle_rules::arrangement::Arrangement;
 use parlour_puzzle_rules::{Matrix, PathPuzzle, Puzzle};
 use parlour_puzzle_solve::proofs::{equilibrium_proof, path_proof, texts};
-use parlour_puzzle_solve::{Method, Outline, Request, Survey, equilibrium, shortest};
+use parlour_puzzle_solve::{Method, Outline, Request, Solutions, Survey, equilibrium, shortest};
 use parlour_rules::text::counted;
-use parlour_rules::{ErrorKind, Limits, Player, Result};
+use parlour_rules::{ErrorKind, Limits, Player, Result, bail_if};
 
 use super::SolveRequest;
 use crate::{Answer, MoveAnswer, Share, Valuation};
@@ -129,6 +130,31 @@ impl<'a> Job<'a> {
                 let steps = found.solution.map(|line| line.len() as u64 + 1);
                 self.add_move(step.text, Valuation::of_steps(steps, None, true, MOVES));
             }
+        }
+        Ok(())
+    }
+
+    pub(super) fn arrangement(&mut self, rules: &Arrangement) -> Result<()> {
+        bail_if!(self.request.each_move, "this puzzle has no moves; `table` lists its solutions");
+        let mut found = Solutions::one(rules, &self.limits)?;
+        // These stand even if the count meets a limit.
+        (self.answer.puzzle.solver, self.answer.puzzle.optimum) = (Some("exact"), found.optimum);
+        self.answer.summary = found.summary(rules);
+        if let Some(example) = found.listed.first() {
+            self.answer.puzzle.solution = Some(rules.parts(example));
+            self.explain(["one solution:".into()]);
+            self.explain(rules.notation.picture(example).iter().map(|line| format!("  {line}")));
+        }
+        let count = found.count(rules, &self.limits)?;
+        let value = if count.distinct > 0 { "win" } else { "loss" };
+        self.answer.valuation = Valuation::of_payoff(Some(value.into()));
+        let details = &mut self.answer.puzzle;
+        (details.solutions, details.before_symmetry) =
+            (Some(count.distinct), count.before_symmetry);
+        self.answer.summary = found.summary(rules);
+        if self.request.certificate.is_some() {
+            found.list_if_few(rules, &self.limits)?;
+            self.proofs.push(found.proof(rules));
         }
         Ok(())
     }

@@ -6,13 +6,14 @@ use num_traits::Zero;
 use parlour_files::binary::Part;
 use parlour_files::write_if_accepted;
 use parlour_puzzle_check::{
-    Certificate, Fault, Finding, Proof, check, path_root, read_strategy, replay,
+    Certificate, Fault, Finding, Goal, Proof, check, path_root, read_strategy, replay,
 };
+use parlour_puzzle_rules::arrangement::Arrangement;
 use parlour_puzzle_rules::{Fraction, Kind, Measure, PathPuzzle, SecretPuzzle, Situation};
 use parlour_puzzle_solve::proofs::{
     equilibrium_proof, find_tree, path_proof, queries, texts, with_pending,
 };
-use parlour_puzzle_solve::{Method, Request, Survey, equilibrium, shortest};
+use parlour_puzzle_solve::{Method, Request, Solutions, Survey, equilibrium, shortest};
 use parlour_rules::{Error, Limits, Result};
 
 use super::stored::StoredProofs;
@@ -29,6 +30,10 @@ enum Role {
     Move(String),
     Strategy,
     Value,
+    /// An arrangement's best value and count, with the value of the claim's own solution.
+    Solutions(Option<i64>),
+    /// Whether the claim's own solution keeps the rules.
+    Assignment,
 }
 
 #[derive(Default)]
@@ -76,6 +81,7 @@ impl PuzzleCase {
             }
             (Kind::Path(rules), None) => self.prove_paths(&**rules, &mut evidence, patient)?,
             (Kind::Path(_), Some(_)) => {}
+            (Kind::Arrangement(rules), _) => self.prove_solutions(rules, &mut evidence, patient)?,
             (Kind::Matrix(matrix), _) => {
                 let proof = match &mut evidence.stored {
                     Some(stored) => {
@@ -201,6 +207,13 @@ impl PuzzleCase {
                     agree(&self.steps, &Some(finding.steps)) && agree(&self.total, &finding.total);
                 vec![Some(finding.steps.is_some() && has_numbers && is_within)]
             }
+            Role::Solutions(own_value) => vec![Some(
+                agree(&self.solutions, &finding.solutions)
+                    && agree(&self.optimum, &finding.optimum)
+                    && !(self.claims_some && finding.solutions == Some(0))
+                    && agree(own_value, &finding.optimum),
+            )],
+            Role::Assignment => vec![Some(finding.fault.is_none())],
             Role::Move(_) => Vec::new(),
         }
     }
@@ -258,6 +271,38 @@ impl PuzzleCase {
             limits.check()?;
             let role = Role::Move(rules.query_text(&query));
             prove(role, &with_pending(situation, query), rules.aim().minimise, Method::Exact)?;
+        }
+        Ok(())
+    }
+
+    fn prove_solutions(
+        &self,
+        rules: &Arrangement,
+        evidence: &mut Evidence,
+        limits: &Limits,
+    ) -> Result<()> {
+        let needs_count = self.solutions.is_some();
+        if needs_count || self.claims_some || rules.objective.is_some() {
+            let proof = if let Some(stored) = &mut evidence.stored {
+                stored.take(|proof| {
+                    matches!(proof, Proof::Solutions { count, .. } if count.is_some() >= needs_count)
+                })?
+            } else {
+                let mut found = Solutions::one(rules, limits)?;
+                if needs_count {
+                    found.count(rules, limits)?;
+                    found.list_if_few(rules, limits)?;
+                }
+                evidence.said.extend(Some(found.summary(rules)).filter(|said| !said.is_empty()));
+                found.proof(rules)
+            };
+            let own_value = self.solution.as_ref().and_then(|solution| rules.value(solution));
+            evidence.proofs.push((Role::Solutions(own_value), proof));
+        }
+        if let Some(solution) = &self.solution {
+            let goal = if rules.fault(solution).is_some() { Goal::Fails } else { Goal::Works };
+            let text = rules.parts(solution).join(" ");
+            evidence.proofs.push((Role::Assignment, Proof::Assignment { goal, text }));
         }
         Ok(())
     }

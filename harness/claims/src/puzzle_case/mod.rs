@@ -6,6 +6,7 @@ mod stored;
 use std::path::{Path, PathBuf};
 
 use parlour_puzzle_check::{path_root, read_strategy};
+use parlour_puzzle_rules::arrangement::Choice;
 use parlour_puzzle_rules::{Fraction, Kind, Puzzle, Situation, parse_fraction};
 use parlour_puzzle_solve::Request;
 use parlour_rules::text::quoted;
@@ -21,6 +22,7 @@ const OF_SECRETS: &str =
 const OF_PATHS: &str =
     "steps, within, solutions, reachable, best_moves, winning_moves, best_move_count, strategy";
 const OF_MATRICES: &str = "value, strategy, player, guarantee, exploitability";
+const OF_ARRANGEMENTS: &str = "solutions, solution, optimum";
 
 enum Strategy {
     Knuth,
@@ -40,6 +42,9 @@ pub(crate) struct PuzzleCase {
     within: Option<u64>,
     total: Option<u64>,
     solutions: Option<u128>,
+    claims_some: bool,
+    solution: Option<Vec<Choice>>,
+    optimum: Option<i64>,
     reachable: Option<u64>,
     best_moves: Option<Vec<String>>,
     best_move_count: Option<usize>,
@@ -70,6 +75,7 @@ impl PuzzleCase {
             Kind::Secret(_) => OF_SECRETS,
             Kind::Path(_) => OF_PATHS,
             Kind::Matrix(_) => OF_MATRICES,
+            Kind::Arrangement(_) => OF_ARRANGEMENTS,
         };
         let keys = claim
             .texts
@@ -125,7 +131,18 @@ impl PuzzleCase {
             }
             ("within", _) => self.within = number(text)?,
             ("total", _) => self.total = number(text)?,
+            ("solutions", Kind::Arrangement(_)) if text.eq_ignore_ascii_case("some") => {
+                self.claims_some = true
+            }
             ("solutions", _) => self.solutions = number(text)?,
+            ("solution", Kind::Arrangement(rules)) => self.solution = Some(rules.parse(text)?),
+            ("optimum", Kind::Arrangement(rules)) => {
+                bail_if!(
+                    rules.objective.is_none(),
+                    "this puzzle has nothing to minimise or maximise"
+                );
+                self.optimum = number(text)?;
+            }
             ("reachable", Kind::Path(rules)) if rules.lemma().is_some() => {
                 bail!(
                     "this puzzle lists only the moves that can matter, so its positions are not counted"
@@ -180,7 +197,7 @@ impl PuzzleCase {
             Kind::Path(rules) => {
                 Ok(rules.play(&path_root(&**rules, &self.position)?, text)?.0.text)
             }
-            Kind::Matrix(_) => Ok(text.into()),
+            Kind::Matrix(_) | Kind::Arrangement(_) => Ok(text.into()),
         }
     }
 }

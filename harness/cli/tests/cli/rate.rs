@@ -60,7 +60,7 @@ fn a_cycle_is_named_and_any_results_get_a_page() {
     run.prints("rock beats scis_&s, which beats 紙, which beats rock").prints("Nash weight");
     let page = folder.read("out/report.html");
     assert!(
-        page.matches("<svg").count() == 2 && !page.contains("<script") && !page.contains("<button")
+        page.matches("<svg").count() == 2 && !page.contains("<dialog") && !page.contains("<button")
     );
     assert!(folder.read("out/latex/standings.tex").contains(r"1 & scis\_\&s & 0 & $-$"));
     assert_eq!(folder.read("out/plot-keys.csv"), "key,name\n1,紙\n");

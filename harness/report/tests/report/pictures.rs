@@ -95,8 +95,8 @@ fn hostile_names_stay_text() {
     assert!(run.plots().contains(&"mistakes-i-2.svg".into()), "{:?}", run.plots());
     assert!(run.plots().concat().chars().all(|c| c.is_ascii_alphanumeric() || "-.".contains(c)));
     let page = run.text("report.html");
-    // The page has one script for its data, and one for its code.
-    assert_eq!([page.matches("<script").count(), page.matches("</script").count()], [2, 2]);
+    // The page has a script for its tables, one for its data and one for its viewer.
+    assert_eq!([page.matches("<script").count(), page.matches("</script").count()], [3, 3]);
     assert!(!page.contains("<i>"));
     assert!(!run.summary.to_string().contains('\u{1b}'));
     for (file, column) in [

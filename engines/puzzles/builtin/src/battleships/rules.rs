@@ -2,11 +2,11 @@
 
 use parlour_puzzle_rules::{HiddenGame, Puzzle, PuzzleEntry};
 use parlour_rules::drawing::Mark;
-use parlour_rules::text::quoted;
 use parlour_rules::{Error, Key, Outcome, Player, Result, Rng, Status, bail};
 
 use super::{Battleships, Cells, Order, Salvo, Sea, Ship, sort_longest_first};
 use crate::lists::{joined, numbers};
+use crate::sheet::Sheet;
 
 const LARGEST: u32 = 16;
 const FLEET: &str = "fleet:";
@@ -38,25 +38,13 @@ impl Battleships {
         hits
     }
 
-    fn cell_text(&self, cell: usize) -> String {
-        format!("{}{}", char::from(b'a' + (cell % self.size) as u8), cell / self.size + 1)
-    }
-
-    fn parse_cell(&self, text: &str) -> Result<usize> {
-        let read = || {
-            let (letter, digits) = text.split_at_checked(1)?;
-            let column = usize::from(letter.as_bytes()[0].to_ascii_lowercase().checked_sub(b'a')?);
-            let row = digits.parse::<usize>().ok()?.checked_sub(1)?;
-            (column.max(row) < self.size).then(|| row * self.size + column)
-        };
-        read().ok_or_else(|| {
-            Error::input(format_args!("{} is not a cell of the board", quoted(text)))
-        })
+    pub(super) fn sheet(&self) -> Sheet {
+        Sheet { size: self.size }
     }
 
     fn parse_ship(&self, text: &str) -> Result<Ship> {
         let (one, other) = text.split_once('-').unwrap_or((text, text));
-        let (one, other) = (self.parse_cell(one)?, self.parse_cell(other)?);
+        let (one, other) = (self.sheet().parse_cell(one)?, self.sheet().parse_cell(other)?);
         Ok(Ship { bow: one.min(other), stern: one.max(other) })
     }
 }
@@ -113,8 +101,10 @@ impl HiddenGame for Battleships {
                 ships.split('+').map(|ship| self.parse_ship(ship)).collect::<Result<Vec<_>>>()?;
             return self.check_fleet(&fleet).map(|()| Order::Place(fleet));
         }
-        let shots =
-            text.split('+').map(|cell| self.parse_cell(cell)).collect::<Result<Vec<_>>>()?;
+        let shots = text
+            .split('+')
+            .map(|cell| self.sheet().parse_cell(cell))
+            .collect::<Result<Vec<_>>>()?;
         let due = self.shots_due(sea);
         if shots.len() != due
             || (shots.iter().copied().collect::<Cells>() - sea.shot()).count() != due
@@ -126,12 +116,14 @@ impl HiddenGame for Battleships {
 
     fn move_text(&self, _: &Sea, order: &Order) -> String {
         let ship_text = |&Ship { bow, stern }: &Ship| match bow == stern {
-            true => self.cell_text(bow),
-            false => format!("{}-{}", self.cell_text(bow), self.cell_text(stern)),
+            true => self.sheet().cell_text(bow),
+            false => format!("{}-{}", self.sheet().cell_text(bow), self.sheet().cell_text(stern)),
         };
         match order {
             Order::Place(fleet) => format!("{FLEET}{}", joined(fleet.iter().map(ship_text), "+")),
-            Order::Fire(shots) => joined(shots.iter().map(|&cell| self.cell_text(cell)), "+"),
+            Order::Fire(shots) => {
+                joined(shots.iter().map(|&cell| self.sheet().cell_text(cell)), "+")
+            }
         }
     }
 

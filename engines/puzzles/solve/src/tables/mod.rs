@@ -7,12 +7,13 @@ use std::path::Path;
 
 use parlour_files::{markdown_text, spreadsheet_safe, write_atomically};
 use parlour_puzzle_check::{Certificate, Proof, path_root, tree_rows};
+use parlour_puzzle_rules::arrangement::Arrangement;
 use parlour_puzzle_rules::{Kind, Puzzle, SecretPuzzle, Situation, Tree};
 use parlour_rules::{Error, Limits, Player, Result, bail_if};
 use positions::{shown, table_row, write_graph};
 
 use crate::proofs::{FoundTree, equilibrium_proof, find_polished_tree, path_proof, texts};
-use crate::{Outline, Survey, TableRequest, distances, equilibrium, shortest};
+use crate::{Outline, Solutions, Survey, TableRequest, distances, equilibrium, shortest};
 
 /// Roughly what a row of a whole table takes while it is written.
 const BYTES_A_ROW: f64 = 600.0;
@@ -39,7 +40,7 @@ const FORMS: [(&str, Form); 7] = [
 /// Rows of cells under their titles, and the same as a proof.
 struct Sheet {
     position: String,
-    titles: &'static [&'static str],
+    titles: Vec<String>,
     rows: Vec<Vec<String>>,
     proof: Proof,
     /// Says so if the strategy is not known to be a best one.
@@ -72,6 +73,9 @@ pub fn outline(
         }
         Kind::Matrix(matrix) => {
             (Outline::of_equilibrium(matrix, &equilibrium(matrix, limits)?), None)
+        }
+        Kind::Arrangement(rules) => {
+            (Outline::of_solutions(rules, &all_solutions(rules, limits)?), None)
         }
     })
 }
@@ -150,6 +154,15 @@ fn strategy(
     Ok((situation, tree, found))
 }
 
+fn all_solutions(rules: &Arrangement, limits: &Limits) -> Result<Solutions> {
+    let mut found = Solutions::one(rules, limits)?;
+    found.list(rules, limits).map(|()| found)
+}
+
+fn owned(titles: &[&str]) -> Vec<String> {
+    titles.iter().map(|&title| title.into()).collect()
+}
+
 fn cell(value: Option<impl ToString>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }
@@ -182,12 +195,12 @@ fn sheet(puzzle: &Puzzle, request: &TableRequest, limits: &Limits) -> Result<She
             if let Proof::Tree { rows, .. } = &mut proof {
                 rows.retain(is_shown);
             }
-            let (position, titles) =
-                (situation.text(&**rules), &["replies", "move", "answer", "secrets", "steps"]);
+            let position = situation.text(&**rules);
+            let titles = owned(&["replies", "move", "answer", "secrets", "steps"]);
             let (rows, remark) = (rows.collect(), remark(&found));
             return Ok(Sheet { position, titles, rows, proof, remark });
         }
-        _ if request.depth.is_some() && (request.strategy || matches!(kind, Kind::Matrix(_))) => {
+        _ if request.depth.is_some() && (request.strategy || !matches!(kind, Kind::Path(_))) => {
             return Err(needless_depth());
         }
         Kind::Path(rules) if request.strategy => {
@@ -230,14 +243,20 @@ fn sheet(puzzle: &Puzzle, request: &TableRequest, limits: &Limits) -> Result<She
             let rows = Player::BOTH.into_iter().flat_map(of_player).collect();
             (&["player", "move", "probability"], rows, equilibrium_proof(&found))
         }
+        Kind::Arrangement(rules) => {
+            let (found, titles) = (all_solutions(rules, limits)?, rules.notation.titles());
+            let cells = |words: Vec<Vec<String>>| words.iter().map(|own| own.join(" ")).collect();
+            let rows = found.listed.iter().map(|own| cells(rules.notation.words(own))).collect();
+            return Ok(Sheet { position, titles, rows, proof: found.proof(rules), remark: None });
+        }
     };
-    Ok(Sheet { position, titles, rows, proof, remark: None })
+    Ok(Sheet { position, titles: owned(titles), rows, proof, remark: None })
 }
 
 impl Sheet {
     fn write_csv(&self, out: &mut impl Write) -> Result<()> {
         let mut writer = csv::Writer::from_writer(out);
-        writer.write_record(self.titles).map_err(std::io::Error::from)?;
+        writer.write_record(&self.titles).map_err(std::io::Error::from)?;
         for row in &self.rows {
             writer
                 .write_record(row.iter().map(|cell| spreadsheet_safe(cell).into_owned()))
