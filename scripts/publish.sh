@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Regenerates results/published from its claims.
-# Usage: publish.sh            rewrite everything, with the release build
+# Usage: publish.sh            rewrite all but the longest results, with the release build
+#        publish.sh --long     rewrite those too
 #        publish.sh --check PARLOUR
 #                              change nothing; fail unless all but the longest claims hold and the strategies,
 #                              tables, certificates, tournament and tuning are what this build makes or accepts
@@ -39,6 +40,7 @@ if [[ ${1:-} == --check ]]; then
     "$parlour" check "$published/advanced-teeko.cert" --game teeko:patterns=58
     "$parlour" verify "$published"/claims/{boards,daisy,hex,nim,octal,sprouts,teeko}.toml --out "$work" | tail -n 2
     "$parlour" verify "$published"/claims/{codes,dudeney,holt-puzzles,morra,weighing}.toml --out "$work/puzzles" | tail -n 2
+    "$parlour" verify "$published"/claims/{domino-frame,{dudeney,holt}-arrangements}.toml --out "$work/arrangements" | tail -n 2
     "$parlour" verify "$published"/claims/{dudeney,hex,octal,sprouts,weighing}.toml --certificates "$work" | tail -n 1
 
     # A reader written from the format's documentation alone must agree with ours.

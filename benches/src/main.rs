@@ -41,6 +41,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("sprouts-large", sprouts::large),
     ("sprouts-ladder", sprouts::ladder),
     ("puzzles", puzzles::targets),
+    ("arrangements", puzzles::arrangements),
     ("board-tables", boards::whole_tables),
     ("tactix-6", large_solves::tactix),
     ("teeko-6", large_solves::teeko),

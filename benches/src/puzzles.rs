@@ -1,7 +1,7 @@
 use anyhow::{Result, ensure};
 
 use crate::process::{measure, median};
-use crate::setup::Setup;
+use crate::setup::{Setup, repository};
 use crate::verdict::at_most;
 
 const RUNS: usize = 3;
@@ -26,6 +26,27 @@ pub(crate) fn targets(setup: &Setup) -> Result<()> {
         };
         let seconds = median((0..RUNS).map(time).collect::<Result<Vec<_>>>()?);
         at_most(&format!("{work}: wall seconds"), seconds, target);
+    }
+    Ok(())
+}
+
+/// Every published arrangement, and the pentominoes.
+pub(crate) fn arrangements(setup: &Setup) -> Result<()> {
+    let mut specs = vec!["tiling:board=10x6,pieces=pentominoes,symmetry".to_owned()];
+    let folder = repository().join("results/published/arrangements");
+    for file in folder.read_dir()? {
+        specs.push(format!("arrangement:file={}", file?.file_name().display()));
+    }
+    specs.sort();
+    for spec in specs {
+        let time = |_| {
+            let run = measure(setup.parlour(&["solve", "--json", &spec]).current_dir(&folder))?;
+            ensure!(run.json()?["exact"] == true, "no answer: {}", run.stdout);
+            Ok(run.wall_seconds)
+        };
+        let seconds = median((0..RUNS).map(time).collect::<Result<Vec<_>>>()?);
+        let target = if spec.contains("domino-frame") { 60.0 } else { 1.0 };
+        at_most(&format!("{spec}: wall seconds"), seconds, target);
     }
     Ok(())
 }

@@ -1,9 +1,11 @@
 //! Counts the solutions of an arrangement by trying every choice in turn. Partial solutions that leave the
 //! same problem to solve are counted together.
 
-use foldhash::HashMap;
+use foldhash::fast::RandomState;
+use foldhash::{HashMap, HashMapExt};
+use indexmap::IndexSet;
 use parlour_puzzle_rules::arrangement::{Count, Cover, Model, Node, Operator, Problem, Term};
-use parlour_rules::{Limits, Result};
+use parlour_rules::{Error, Limits, Result};
 
 /// Roughly what an entry of a map takes, with the room for it to grow.
 const BYTES_AN_ENTRY: usize = 100;
@@ -64,49 +66,73 @@ fn of_model(mut model: Model, limits: &Limits) -> Result<u128> {
     if model.constraints.iter().any(|&own| model.terms.value(own) == Some(0)) {
         return check(0, limits).map(|()| 0);
     }
-    let ((conditions, kept), mut open) = (conditions(&model), Vec::new());
-    // By what is left of the open conditions, and then by the used values: the number of ways.
-    let mut ways = HashMap::from_iter([(Vec::new(), HashMap::from_iter([(0_u128, 1_u128)]))]);
-    let (terms, mut held) = (&mut model.terms, 0);
+    let ((conditions, kept), mut open) = (conditions(&model), Vec::<&Condition>::new());
+    // What is left of the open conditions; and for each of those the sets of used values, with their ways.
+    let mut remainders = IndexSet::<Vec<Term>, RandomState>::from_iter([Vec::new()]);
+    let (mut ways, terms) = (vec![vec![(0_u128, 1_u128)]], &mut model.terms);
+    let mut held = 0;
     for (number, unknown) in model.unknowns.iter().enumerate() {
-        let begun = Vec::from_iter(conditions.iter().filter(|own| own.span[0] == number));
-        open.extend(&begun);
-        let (mut next, mut bytes) = (HashMap::<_, HashMap<_, _>>::default(), 0);
-        for &(value, _) in &unknown.domain {
-            let done = &mut HashMap::from_iter([(unknown.term, terms.constant(value))]);
-            'remainders: for (before, by_used) in &ways {
-                check(held + bytes + 2 * BYTES_AN_ENTRY * terms.count(), limits)?;
-                let (mut after, mut taken) = (Vec::new(), 0_u128);
-                let remainder = before.iter().copied().chain(begun.iter().map(|own| own.term));
-                for (term, &&Condition { span, base, .. }) in remainder.zip(&open) {
-                    let term = terms.substitute(term, number, done);
+        open.extend(conditions.iter().filter(|own| own.span[0] == number));
+        // Those that are settled now come first, since they most often end a branch.
+        let (mut order, later): (Vec<_>, Vec<_>) =
+            (0..open.len()).partition(|&own| open[own].span[1] == number);
+        order.extend(later);
+        let done =
+            |&(value, _): &(i64, _)| HashMap::from_iter([(unknown.term, terms.constant(value))]);
+        let mut substitutions = Vec::from_iter(unknown.domain.iter().map(done));
+        let (mut next, mut next_ways) = (IndexSet::default(), Vec::<Vec<_>>::new());
+        let (mut after, mut bytes) = (Vec::new(), 0);
+        for (before, by_used) in remainders.iter().zip(&ways) {
+            let worked_out = terms.count() + substitutions.iter().map(HashMap::len).sum::<usize>();
+            check(held + bytes + BYTES_AN_ENTRY * worked_out, limits)?;
+            let always_used = by_used.iter().fold(u128::MAX, |all, own| all & own.0);
+            'values: for done in &mut substitutions {
+                let mut taken = 0_u128;
+                after.clear();
+                for &place in &order {
+                    let &Condition { term, span, base } = open[place];
+                    let term = terms.substitute(*before.get(place).unwrap_or(&term), number, done);
                     match (base, terms.value(term)) {
-                        (None, Some(0)) => continue 'remainders,
+                        (None, Some(0)) => continue 'values,
                         _ if span[1] > number => after.push(term),
-                        (Some(base), Some(value)) if taken >> (value - base) & 1 == 0 => {
+                        (Some(base), Some(value))
+                            if (taken | always_used) >> (value - base) & 1 == 0 =>
+                        {
                             taken |= 1 << (value - base)
                         }
-                        (Some(_), _) => continue 'remainders,
+                        (Some(_), _) => continue 'values,
                         (None, _) => {}
                     }
                 }
-                let mut free = by_used.iter().filter(|(used, _)| *used & taken == 0).peekable();
+                let mut free = by_used.iter().filter(|own| own.0 & taken == 0).peekable();
                 if free.peek().is_some() {
-                    let size = 8 * after.len() + 2 * BYTES_AN_ENTRY;
-                    let target = next.entry(after).or_default();
+                    let place = next.get_index_of(&after).unwrap_or_else(|| {
+                        bytes += 8 * after.len() + 2 * BYTES_AN_ENTRY;
+                        next_ways.push(Vec::new());
+                        next.insert_full(after.clone()).0
+                    });
+                    let target = &mut next_ways[place];
                     let known = target.len();
-                    for (used, &count) in free {
-                        add(target.entry((used | taken) & kept[number]).or_default(), count)?;
-                    }
-                    bytes +=
-                        (target.len() - known) * BYTES_AN_ENTRY + usize::from(known == 0) * size;
+                    target
+                        .extend(free.map(|&(used, count)| ((used | taken) & kept[number], count)));
+                    bytes += (target.len() - known) * BYTES_AN_ENTRY / 2;
                 }
             }
         }
+        for by_used in next_ways.iter_mut().filter(|own| own.len() > 1) {
+            let mut sums = HashMap::with_capacity(by_used.len());
+            by_used
+                .drain(..)
+                .try_for_each(|(used, count)| add(sums.entry(used).or_default(), count))?;
+            *by_used = sums.into_iter().collect();
+            limits.check()?;
+        }
         open.retain(|own| own.span[1] > number);
-        (ways, held) = (next, bytes);
+        (remainders, ways, held) = (next, next_ways, bytes);
     }
-    Ok(ways.values().flat_map(HashMap::values).sum())
+    terms.fault.map_or(Ok(ways.iter().flatten().map(|own| own.1).sum()), |cause| {
+        Err(Error::undecided(cause))
+    })
 }
 
 /// Covers the first empty cell in every way.

@@ -1,7 +1,7 @@
 //! Checks what is said of an arrangement's solutions.
 
 use foldhash::HashSet;
-use parlour_puzzle_rules::arrangement::Arrangement;
+use parlour_puzzle_rules::arrangement::{Arrangement, Count};
 use parlour_rules::{Error, Limits, Result, bail_if};
 
 use crate::errors::{agree, other_kind};
@@ -53,16 +53,28 @@ fn counted(
     checked: &mut Findings,
     limits: &Limits,
 ) -> Result<Finding> {
-    let (mut seen, mut optimum) = (HashSet::default(), None);
+    // Where the list is whole, all its images are tested, and they must be all the solutions that there are.
+    let is_whole = count.as_ref().is_some_and(|count| *count == listed.len().to_string());
+    let (mut seen, mut optimum, mut images) = (HashSet::default(), None, 0);
     for (number, text) in (1..).zip(listed) {
-        limits.check()?;
         let here = |error: Error| error.at(format_args!("solution {number}"));
         let solution = rules.parse(text).map_err(here)?;
-        rules.fault(&solution).map_or(Ok(()), |cause| Err(here(Error::failed(cause))))?;
-        if let Some(value) = rules.value(&solution) {
-            agree("the best value", Some(value), *optimum.get_or_insert(value)).map_err(here)?;
+        let mut orbit = HashSet::from_iter(rules.images(&solution));
+        orbit.remove(&solution);
+        for (place, own) in
+            [&solution].into_iter().chain(orbit.iter().filter(|_| is_whole)).enumerate()
+        {
+            limits.check()?;
+            let whose = if place == 0 { "" } else { "after a symmetry, " };
+            if let Some(cause) = rules.fault(own) {
+                return Err(here(Error::failed(format_args!("{whose}{cause}"))));
+            } else if let Some(value) = rules.value(own) {
+                agree("the best value", Some(value), *optimum.get_or_insert(value))
+                    .map_err(here)?;
+            }
         }
-        if !seen.insert(rules.images(&solution).min().unwrap_or(solution)) {
+        images += 1 + orbit.len() as u128;
+        if !seen.insert(orbit.into_iter().fold(solution, Ord::min)) {
             return Err(here(Error::failed("it is an earlier one again, or a symmetry of one")));
         }
     }
@@ -75,10 +87,19 @@ fn counted(
     }
     let mut solutions = None;
     if let Some(stated) = count {
-        let found = rules.count(optimum, &mut |problem| recount::count(problem, limits))?;
-        agree("the number of solutions", Some(stated.clone()), found.distinct.to_string())?;
+        let found = if is_whole {
+            let all = recount::count(rules.within(optimum.map(|own| own..=own))?, limits)?;
+            let lack = || format!("the list accounts for {images} solutions, but there are {all}");
+            bail_if!(all != images, Error::failed(lack()));
+            let distinct = listed.len() as u128;
+            Count { distinct, before_symmetry: (rules.has_symmetries() && all > 0).then_some(all) }
+        } else {
+            let found = rules.count(optimum, &mut |problem| recount::count(problem, limits))?;
+            found.before_symmetry.inspect(|_| checked.trust("Burnside's lemma"));
+            agree("the number of solutions", Some(stated.clone()), found.distinct.to_string())?;
+            found
+        };
         solutions = Some(found.distinct);
-        found.before_symmetry.inspect(|_| checked.trust("Burnside's lemma"));
         parts.push(found.to_string());
     }
     match listed {

@@ -157,3 +157,22 @@ fn a_journal_of_moves_and_a_tuning_resume() {
     assert_eq!(tuned["parameters"][0]["value"], 1.0533);
     assert_eq!(folder.read("tuned/journal.jsonl"), journal);
 }
+
+#[test]
+fn arrangement_and_tiling_files_and_their_proofs_open() {
+    let folder = release("6");
+    folder
+        .run("verify claims.toml --certificates certificates")
+        .exits(0)
+        .prints("3 proved, 1 refuted");
+    folder
+        .run("check queens.csv --game arrangement:file=queens.toml")
+        .exits(0)
+        .prints("12 solutions");
+    let games = folder.read("run/games.csv");
+    folder
+        .run("tournament hidden.toml --out run")
+        .exits(0)
+        .prints("Games kept from an earlier run: 4.");
+    assert_same_games(&folder.read("run/games.csv"), &games);
+}

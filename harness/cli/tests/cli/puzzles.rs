@@ -144,6 +144,67 @@ fn the_stronger_engines_win_and_nobody_beats_the_equilibrium() {
     assert!(score("coincidences", "consistent", "random", "3") > 0.9);
     assert!(score("battleships", "hunt", "random", "20") > 0.8);
     assert!(score("battleships", "sampler:iterations=20", "hunt", "15") > 0.6);
+    assert!(score("eleusis", "consistent", "random", "100") >= 0.95);
+    let words = Folder::new();
+    words
+        .write("w.txt", "at to on no an in it is tea ten net ant tan sit tin note tone seat stone");
+    let game = format!("crossword:words={}", words.path("w.txt").display());
+    assert!(score(&game, "greedy", "random", "20") >= 0.95);
+}
+
+#[test]
+fn arrangements_are_listed_checked_and_claimed() {
+    let folder = Folder::new();
+    let hats = "unknowns = ['hat[{Al, Bo}] in {red, blue}', 'x[1..2] in -1..1']\nconstraints = ['different(hat)', 'sum(x) == 0']";
+    folder.write("p.toml", hats);
+    for (game, count) in
+        [("arrangement:file=p.toml", 6), ("tiling:board=3x2,pieces=3*I2,symmetry", 2)]
+    {
+        for file in ["t.csv", "t.json", "t.txt", "t.md", "t.dot", "t.svg", "t.html"] {
+            folder.run(&["table", game, "--out", file]).exits(0);
+        }
+        assert_eq!(folder.rows("t.csv").len(), count);
+        for file in ["t.csv", "t.json"] {
+            folder
+                .run(&["check", file, "--game", game])
+                .exits(0)
+                .prints(&format!("{count} solutions"));
+        }
+        let whole = folder.read("t.csv");
+        folder.write("t.csv", whole.trim_end().rsplit_once('\n').unwrap().0);
+        folder.run(&["check", "t.csv", "--game", game]).exits(1).remarks("but there are");
+    }
+    folder.write("least.toml", format!("{hats}\nminimise = 'x[1]'"));
+    let claims = [
+        ("p", "solutions = 6", "proved"),
+        ("p", "solutions = 5", "refuted"),
+        ("p", "solutions = 'some'", "proved"),
+        ("p", "solution = 'hat[Al]=red hat[Bo]=blue x=0,0'", "proved"),
+        ("p", "solution = 'hat[Al]=red hat[Bo]=red x=0,0'", "refuted"),
+        ("least", "optimum = -1\nsolutions = 2", "proved"),
+        ("least", "optimum = 0", "refuted"),
+        ("least", "solution = 'hat[Al]=red hat[Bo]=blue x=0,0'", "refuted"),
+    ];
+    let claim = |(file, keys, verdict)| {
+        format!("[[claim]]\ngame = 'arrangement:file={file}.toml'\n{keys}\nexpect = '{verdict}'\n")
+    };
+    folder.write("c.toml", claims.map(claim).concat());
+    for flags in ["--out proofs", "--certificates proofs"] {
+        folder.run(&*format!("verify c.toml {flags}")).exits(0).prints("4 proved, 4 refuted");
+    }
+    folder.write("large.toml", "unknowns = ['x[1..40] in 1..40']\nconstraints = ['different(x)']");
+    let large =
+        folder.run("solve arrangement:file=large.toml --memory-limit 50MB --json").exits(3).json();
+    assert!(
+        large["value"] == "unknown" && large["solutions"].is_null() && large["solution"].is_array()
+    );
+}
+
+#[test]
+fn the_umpire_has_a_rule_with_no_penalty() {
+    let answer = run("solve eleusis --json").exits(0).json();
+    assert_eq!((&answer["optimum"], &answer["solution"][0]), (&0.into(), &"rule=knight".into()));
+    run("solve eleusis").exits(0).prints("out in round 15");
 }
 
 #[test]

@@ -344,7 +344,9 @@ impl<'a> Expansion<'a> {
         for value in extent.low..=extent.high {
             self.spend(1 + items.len() / 100)?;
             let own = Scalar { term: self.model.terms.constant(value), ..index };
-            let is_gap = domain.as_ref().is_some_and(|all| all.iter().all(|own| own.0 != value));
+            let is_gap = domain
+                .as_ref()
+                .is_some_and(|all| all.binary_search_by_key(&value, |own| own.0).is_err());
             match (items.iter().find(|item| item.0 == own), picked.last()) {
                 (Some((_, item)), _) => picked.push(item),
                 (None, Some(&before)) if is_gap => picked.push(before),

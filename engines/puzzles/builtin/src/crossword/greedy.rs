@@ -4,21 +4,25 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use parlour_puzzle_rules::{HiddenEngine, HiddenEngineEntry};
-use parlour_rules::{Key, Result, Turn};
+use parlour_rules::{Result, Turn};
 
 use super::words::{EMPTY, POINTS, Pattern, best_division, pattern};
 use super::{Crossword, Grid, Writing};
 
+/// That an empty cell gets a given letter. From 0.03 to 0.35 the mean score hardly changes.
+const LETTER_CHANCE: f32 = 0.2;
+/// For each empty cell, since the crossing line may need it.
+const DISCOUNT: f32 = 0.9;
+
 pub(crate) fn entry() -> HiddenEngineEntry {
     let summary = "crossword: writes the letter that most raises the points that it can expect";
-    let keys = [Key::new("optimism", "0.2", "the chance that an empty cell gets a given letter")];
-    HiddenEngineEntry::new("greedy", summary, &keys, |game: &Crossword, params, _| {
-        Ok(Greedy(Arc::new(expected_points(game, params.number("optimism", 0.0..=1.0)?))))
+    HiddenEngineEntry::new("greedy", summary, &[], |game: &Crossword, _, _| {
+        Ok(Greedy(Arc::new(expected_points(game))))
     })
 }
 
 /// For each stretch of cells that some word fits: the points of such a word, times a guess at the chance of one.
-fn expected_points(game: &Crossword, optimism: f32) -> HashMap<Pattern, f32> {
+fn expected_points(game: &Crossword) -> HashMap<Pattern, f32> {
     let mut fits = HashMap::<Pattern, (u32, usize, i32)>::default();
     for word in &game.words {
         let letters = &word.to_be_bytes()[word.leading_zeros() as usize / 8..];
@@ -31,8 +35,8 @@ fn expected_points(game: &Crossword, optimism: f32) -> HashMap<Pattern, f32> {
         }
     }
     let points = |(words, length, blanks): (u32, usize, i32)| {
-        let ways = words as f32 * optimism.powi(blanks);
-        let chance = if blanks == 0 { 1.0 } else { 0.9_f32.powi(blanks) * ways / (1.0 + ways) };
+        let ways = words as f32 * LETTER_CHANCE.powi(blanks);
+        let chance = if blanks == 0 { 1.0 } else { DISCOUNT.powi(blanks) * ways / (1.0 + ways) };
         f32::from(POINTS[length]) * chance
     };
     fits.into_iter().map(|(own, fit)| (own, points(fit))).collect()

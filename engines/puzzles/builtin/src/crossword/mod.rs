@@ -161,3 +161,28 @@ impl HiddenGame for Crossword {
         marks
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn score(list: &str, first_row: &[u8; 5]) -> i32 {
+        let game = Crossword { sheet: Sheet { size: 5 }, words: words::read(list).unwrap() };
+        let [mut grid, _] = game.start();
+        grid.cells[..5].copy_from_slice(first_row);
+        game.score(&grid)
+    }
+
+    #[test]
+    fn a_line_scores_its_best_words_that_share_no_letters() {
+        assert_eq!(score("he\nart\nhear\near\nheart", b"HEART"), 6);
+        assert_eq!(score("he\nart\nhear\near", b"HEART"), 5);
+        assert_eq!(score("hear\near\nheart's", b"HEART"), 4);
+    }
+
+    #[test]
+    fn proper_names_do_not_score() {
+        assert_eq!(score("Paris\nPA\nis", b"PARIS"), 2);
+        assert_eq!(score("word\nPA\nIS", b"PARIS"), 4);
+    }
+}

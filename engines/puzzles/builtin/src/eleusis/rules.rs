@@ -101,3 +101,31 @@ impl Family {
         if own & empty == 0 { empty } else { own & empty }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn allowed(name: &str, accepted: &[usize]) -> Vec<usize> {
+        let rule = (0..RULES).find(|&rule| Family::name(rule) == name).unwrap();
+        let empty = accepted.iter().fold(ALL, |empty, cell| empty & !(1 << cell));
+        let cells = Family::new().allowed(rule, accepted, empty);
+        (0..100).filter(|cell| cells >> cell & 1 == 1).collect()
+    }
+
+    #[test]
+    fn holts_two_rules() {
+        assert_eq!(allowed("diagonal", &[44, 55]), [46, 64, 66]);
+        let spiral = [44, 45, 55, 54, 53, 43, 33, 34, 35, 36, 46];
+        (1..spiral.len())
+            .for_each(|n| assert_eq!(allowed("spiral-right-clockwise", &spiral[..n]), [spiral[n]]));
+        assert_eq!(allowed("spiral-up-anticlockwise", &[0]), [10]);
+    }
+
+    #[test]
+    fn two_steps_take_turns_and_a_dead_end_frees_the_sheet() {
+        assert_eq!(allowed("knight-straight", &[0]), [12, 21]);
+        assert_eq!(allowed("knight-straight", &[0, 12]), [2, 11, 13, 22]);
+        assert_eq!(allowed("diagonal", &[11, 0]).len(), 98);
+    }
+}

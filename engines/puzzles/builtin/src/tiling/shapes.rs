@@ -28,7 +28,7 @@ pub(super) fn shifted(cells: Vec<Cell>) -> Vec<Cell> {
     cells.iter().map(|cell| [cell[0] - corner[0], cell[1] - corner[1]]).collect()
 }
 
-/// `6x10`, with the columns first; or rows of `#` for a cell and `.` for none, with `/` or spaces between.
+/// `6x10`, with the columns first; or rows of `#` for a cell and `.` for none, with `/` or a new line between.
 pub(super) fn drawn(text: &str) -> Result<Shape> {
     let text = text.trim().to_uppercase();
     let mut cells = Vec::new();

@@ -147,6 +147,11 @@ impl Arrangement {
     pub fn fault(&self, solution: &[Choice]) -> Option<String> {
         match &self.problem {
             Problem::Cover(cover) => cover.fault(solution).map(String::from),
+            Problem::Model(model)
+                if (0..).zip(solution).any(|(own, &choice)| model.meaning(choice).0 != own) =>
+            {
+                Some("it does not give each unknown one value".into())
+            }
             Problem::Model(model) => {
                 let values = model.evaluate(solution);
                 let broken = self.statements.iter().find(|(term, _)| values[*term] != 1);
@@ -189,6 +194,11 @@ impl Arrangement {
             fixed = fixed.checked_add(own).ok_or_else(Count::overflow)?;
         }
         Ok(Count { distinct: fixed / self.group.len() as u128, before_symmetry: Some(all) })
+    }
+
+    /// Whether any symmetry is stated that changes something.
+    pub fn has_symmetries(&self) -> bool {
+        !self.group.is_empty()
     }
 
     /// What each symmetry makes of `solution`.
@@ -240,7 +250,7 @@ impl Arrangement {
 }
 
 fn searchable(model: Model) -> Result<Problem> {
-    let model = model.narrowed();
+    let model = model.narrowed().reordered();
     model.terms.fault.map_or(Ok(Problem::Model(model)), |cause| Err(Error::undecided(cause)))
 }
 

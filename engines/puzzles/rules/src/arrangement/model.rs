@@ -88,6 +88,40 @@ impl Model {
         self
     }
 
+    /// The same solutions, with each unknown moved up to where a linear equation leaves it only one value.
+    pub(super) fn reordered(mut self) -> Self {
+        let terms = &self.terms;
+        let unknowns_of = |&constraint: &Term| {
+            let Node::Apply(Operator::Within(low, high), operands) = terms.node(constraint) else {
+                return None;
+            };
+            let (Node::Sum(_, parts), true) = (terms.node(operands[0]), low == high) else {
+                return None;
+            };
+            let number = |part: &(Term, i64)| {
+                if let Node::Unknown(own) = terms.node(part.0) { Some(*own) } else { None }
+            };
+            parts.iter().map(number).collect::<Option<Vec<_>>>()
+        };
+        let mut equations = Vec::from_iter(self.constraints.iter().filter_map(unknowns_of));
+        let (mut waiting, mut order) = (Vec::from_iter(0..self.unknowns.len()), Vec::new());
+        while let Some(&first) = waiting.first() {
+            let next = equations.iter().find(|own| own.len() == 1).map_or(first, |own| own[0]);
+            equations
+                .iter_mut()
+                .chain([&mut waiting])
+                .for_each(|list| list.retain(|&own| own != next));
+            order.push(next);
+        }
+        if !order.is_sorted() {
+            let moved = self.terms.renumber(&order);
+            self.constraints.iter_mut().for_each(|own| *own = moved[*own]);
+            self.unknowns.iter_mut().for_each(|own| own.term = moved[own.term]);
+            self.unknowns = order.iter().map(|&number| self.unknowns[number].clone()).collect();
+        }
+        self
+    }
+
     /// For each unknown: the choices that `symmetry` turns into its own, by their meaning.
     fn sources(&self, symmetry: &[Choice]) -> Vec<Vec<(usize, i64)>> {
         let mut inverse = vec![0; symmetry.len()];

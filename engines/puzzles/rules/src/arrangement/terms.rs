@@ -279,6 +279,27 @@ impl Terms {
         made
     }
 
+    /// Numbers the unknowns by their places in `order`. Returns what each term has become.
+    pub(super) fn renumber(&mut self, order: &[usize]) -> Vec<Term> {
+        let mut moved: Vec<Term> = Vec::new();
+        for (node, Extent { low, high, .. }) in std::mem::take(&mut self.nodes) {
+            moved.push(match node {
+                Node::Constant(value) => self.constant(value),
+                Node::Unknown(old) => {
+                    self.unknown(order.iter().take_while(|&&own| own != old).count(), low, high)
+                }
+                Node::Sum(constant, parts) => self.sum(
+                    constant,
+                    &Vec::from_iter(parts.iter().map(|part| (moved[part.0], part.1))),
+                ),
+                Node::Apply(operator, operands) => {
+                    self.apply(operator, operands.iter().map(|&own| moved[own]).collect())
+                }
+            });
+        }
+        moved
+    }
+
     /// The value of every term, if the unknowns have these `values`.
     pub fn evaluate(&self, values: &[i64]) -> Vec<i64> {
         let mut all: Vec<i64> = Vec::new();

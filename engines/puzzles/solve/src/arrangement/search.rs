@@ -16,6 +16,8 @@ const STATES_A_PART: usize = 1 << 13;
 const MOST_PARTS: usize = 1 << 10;
 /// Between two looks at the limits.
 const STATES_A_CHECK: usize = 64;
+/// A dead end of fewer steps is quicker to search again than to keep.
+const LARGE_DEAD_END: u64 = 100;
 
 /// Is shown a choice, or `None` if there was none to make, and the state after it.
 pub(super) type Emit<'a> = dyn FnMut(Option<Choice>, &[u64]) + 'a;
@@ -118,62 +120,78 @@ pub(super) fn count(levels: &dyn Levels, limits: &Limits) -> Result<u128> {
     rows.try_fold(0, |sum: u128, row| sum.checked_add(paths(row))).ok_or_else(Count::overflow)
 }
 
-/// A state on the current path of a depth-first search.
+/// A depth-first search, at one level.
+#[derive(Clone, Default)]
 struct Frame {
-    state: Vec<u64>,
-    choice: Option<Choice>,
-    /// The successors that are still to be tried, the first last.
-    waiting: Vec<(Option<Choice>, Vec<u64>)>,
-    has_solution: bool,
+    /// The states that the level before leads to, one after another, and the choice for each.
+    states: Vec<u64>,
+    choices: Vec<Option<Choice>>,
+    /// How many have been entered. The last of those is on the current path.
+    entered: usize,
+    /// The steps and the solutions so far when it was entered.
+    marks: (u64, u64),
+    dead_ends: HashSet<Box<[u64]>>,
 }
 
-/// Shows `visit` the solutions while it returns true. As far as memory allows, no dead end is entered twice.
+impl Frame {
+    fn state(&self, width: usize) -> &[u64] {
+        &self.states[(self.entered - 1) * width..][..width]
+    }
+}
+
+/// Shows `visit` the solutions while it returns true. As far as memory allows, no large dead end is
+/// entered twice.
 pub(super) fn each_solution(
     levels: &dyn Levels,
     limits: &Limits,
     visit: &mut dyn FnMut(Vec<Choice>) -> Result<bool>,
 ) -> Result<()> {
-    let (widths, mut scratch) = (levels.widths(), levels.scratch());
-    let (mut dead, mut room) = (vec![HashSet::default(); widths.len()], limits.memory() / 2);
-    let (mut path, mut next) = (Vec::<Frame>::new(), Some((None, vec![0; widths[0]])));
-    for step in 0_usize.. {
-        if step % STATES_A_CHECK == 0 {
+    let (widths, mut scratch, mut after) = (levels.widths(), levels.scratch(), Vec::new());
+    let (mut frames, mut room) = (vec![Frame::default(); widths.len()], limits.memory() / 2);
+    (frames[0].states, frames[0].choices) = (vec![0; widths[0]], vec![None]);
+    let (mut level, mut solutions) = (0, 0);
+    for step in 0_u64.. {
+        if step % STATES_A_CHECK as u64 == 0 {
             limits.check()?;
         }
-        if let Some((choice, state)) = next {
-            let (level, mut waiting) = (path.len(), Vec::new());
-            if let Some(&width) = widths.get(level + 1) {
-                levels.expand(
-                    (level, &state),
-                    &mut vec![0; width],
-                    &mut scratch,
-                    &mut |own, after| {
-                        waiting.extend(
-                            (!dead[level + 1].contains(after)).then(|| (own, after.to_vec())),
-                        );
-                    },
-                );
-            }
-            waiting.reverse();
-            let has_solution = level + 1 == widths.len();
-            path.push(Frame { state, choice, waiting, has_solution });
-            if has_solution {
-                let mut solution = Vec::from_iter(path.iter().filter_map(|frame| frame.choice));
-                sort_by(&mut solution, Ord::cmp);
-                if !visit(solution)? {
-                    break;
-                }
-            }
-        } else if let Some((done, parent)) = path.pop().zip(path.last_mut()) {
-            parent.has_solution |= done.has_solution;
-            if !done.has_solution && room > 0 {
-                room = room.saturating_sub(8 * done.state.len() as u64 + 80);
-                dead[path.len()].insert(done.state);
-            }
-        } else {
-            break;
+        let (path, deeper) = frames.split_at_mut(level + 1);
+        let (frame, width) = (&mut path[level], widths[level]);
+        let is_dead = frame.marks.1 == solutions && step - frame.marks.0 > LARGE_DEAD_END;
+        if frame.entered > 0 && is_dead && room > 0 {
+            room = room.saturating_sub(8 * width as u64 + 80);
+            frame.dead_ends.insert(frame.state(width).into());
         }
-        next = path.last_mut().and_then(|frame| frame.waiting.pop());
+        if frame.entered == frame.choices.len() {
+            let Some(above) = level.checked_sub(1) else { break };
+            level = above;
+            continue;
+        }
+        (frame.entered, frame.marks) = (frame.entered + 1, (step, solutions));
+        if let Some(Frame { states, choices, entered, dead_ends, .. }) = deeper.first_mut() {
+            states.clear();
+            choices.clear();
+            after.resize(widths[level + 1], 0);
+            levels.expand(
+                (level, frame.state(width)),
+                &mut after,
+                &mut scratch,
+                &mut |choice, state| {
+                    if !dead_ends.contains(state) {
+                        states.extend(state);
+                        choices.push(choice);
+                    }
+                },
+            );
+            (*entered, level) = (0, level + 1);
+        } else {
+            solutions += 1;
+            let mut solution =
+                Vec::from_iter(path.iter().filter_map(|own| own.choices[own.entered - 1]));
+            sort_by(&mut solution, Ord::cmp);
+            if !visit(solution)? {
+                break;
+            }
+        }
     }
     Ok(())
 }
