@@ -3,8 +3,8 @@
 # Usage: publish.sh            rewrite all but the longest results, with the release build
 #        publish.sh --long     rewrite those too
 #        publish.sh --check PARLOUR
-#                              change nothing; fail unless all but the longest claims hold and the strategies,
-#                              tables, certificates, tournament and tuning are what this build makes or accepts
+#                              change nothing; fail unless the quick claims hold and the strategies, tables,
+#                              certificates, tournament and tuning are what this build makes or accepts
 set -euo pipefail
 cd "$(dirname "$0")/.."
 published=$PWD/results/published
@@ -51,12 +51,24 @@ if [[ ${1:-} == --check ]]; then
     exit
 fi
 
+if [[ $# -gt 0 && $* != --long ]]; then
+    echo "usage: publish.sh [--long | --check PARLOUR]" >&2
+    exit 2
+fi
+
+# Usage: write_verdicts FILE CLAIMS...
+write_verdicts() {
+    "$parlour" verify "${@:2}" --out "$work/$1"
+    cp "$work/$1/summary.md" "$published/$1"
+    rm -r "${work:?}/$1"
+}
+
 cargo build --release --bin parlour
 parlour=$PWD/target/release/parlour
 write_repeatable_results "$published"
 "$parlour" solve teeko:patterns=58 --certificate "$published/advanced-teeko.cert"
-for size in {1..8}; do
-    "$parlour" table "hex:size=$size" --time-limit 4h --out "$published/pictures/hex-$size-openings.svg"
+for size in {1..7}; do
+    "$parlour" table "hex:size=$size" --out "$published/pictures/hex-$size-openings.svg"
 done
 "$parlour" table teeko:patterns=58 --out "$published/pictures/advanced-teeko-openings.svg"
 "$parlour" table teeko --picture distances --out "$published/pictures/teeko-distances.svg"
@@ -64,5 +76,16 @@ done
 "$parlour" table nim --out "$published/explorers/nim.html"
 "$parlour" table weighing --out "$published/explorers/twelve-stones.html"
 "$parlour" grundy 0.77 --out "$published/pictures/kayles.svg"
-"$parlour" verify "$published/claims" --out "$work"
-cp "$work/summary.md" "$published/verdicts.md"
+short=() long=()
+for claims in "$published"/claims/*.toml; do
+    case ${claims##*/} in
+    hex-8.toml | six-by-six.toml | sprouts-large.toml) long+=("$claims") ;;
+    *) short+=("$claims") ;;
+    esac
+done
+write_verdicts verdicts.md "${short[@]}"
+
+if [[ $# -gt 0 ]]; then
+    write_verdicts verdicts-long.md "${long[@]}"
+    "$parlour" table hex:size=8 --time-limit 4h --out "$published/pictures/hex-8-openings.svg"
+fi

@@ -85,6 +85,7 @@ impl Display for Run {
                 "Games kept from an earlier run: {kept}. To play afresh, choose another --out."
             )?;
         }
+        writeln!(formatter, "Open {} in a browser.", folder.join("report.html").display())?;
         write!(formatter, "The results are in {}", folder.display())
     }
 }

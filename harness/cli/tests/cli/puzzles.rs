@@ -194,7 +194,7 @@ fn arrangements_are_listed_checked_and_claimed() {
     }
     folder.write("large.toml", "unknowns = ['x[1..40] in 1..40']\nconstraints = ['different(x)']");
     let large =
-        folder.run("solve arrangement:file=large.toml --memory-limit 50MB --json").exits(3).json();
+        folder.run("solve arrangement:file=large.toml --memory 50MB --json").exits(3).json();
     assert!(
         large["value"] == "unknown" && large["solutions"].is_null() && large["solution"].is_array()
     );
