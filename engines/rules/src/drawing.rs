@@ -137,14 +137,18 @@ impl Drawing {
 
     /// From the marks of each frame. A mark that stays from one frame to the next is kept once.
     pub fn of_frames(frames: impl IntoIterator<Item = Vec<Mark>>) -> Self {
-        Self::of_erased_frames(&mut frames.into_iter())
+        let mut frames = frames.into_iter();
+        Self::of_erased_frames(None, &mut || frames.next())
     }
 
     /// This is compiled once, not for each game.
-    fn of_erased_frames(frames: &mut dyn Iterator<Item = Vec<Mark>>) -> Self {
+    pub(crate) fn of_erased_frames(
+        first: Option<Vec<Mark>>,
+        next: &mut dyn FnMut() -> Option<Vec<Mark>>,
+    ) -> Self {
         let (mut marks, mut count) = (Vec::<(Mark, Range<usize>)>::new(), 0);
         let mut previous: Vec<usize> = Vec::new();
-        for frame in frames {
+        for frame in first.into_iter().chain(std::iter::from_fn(next)) {
             let mut shown = Vec::new();
             // Frames tend to list their marks in one order, so each search goes on from the last.
             let mut cursor = 0;
@@ -166,11 +170,11 @@ impl Drawing {
     }
 
     /// Marks are made only for the cells that change, since a report draws thousands of boards.
-    pub(crate) fn of_cells(boards: &mut dyn Iterator<Item = Vec<Cell>>) -> Self {
+    pub(crate) fn of_cells(first: Vec<Cell>, next: &mut dyn FnMut() -> Option<Vec<Cell>>) -> Self {
         let (mut marks, mut frames) = (Vec::<(Mark, Range<usize>)>::new(), 0);
         // The board before, and where each cell's outline and content are among the marks.
         let (mut before, mut places) = (Vec::<Cell>::new(), Vec::<[usize; 2]>::new());
-        for cells in boards {
+        for cells in [first].into_iter().chain(std::iter::from_fn(next)) {
             places.resize(cells.len(), [0; 2]);
             for (index, (cell, [outline, content])) in cells.iter().zip(&mut places).enumerate() {
                 let mut add = |mark| {

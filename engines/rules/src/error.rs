@@ -42,8 +42,13 @@ pub struct Error {
 
 impl Error {
     /// An error of any kind.
-    #[cold]
     pub fn new(kind: ErrorKind, message: impl Display) -> Self {
+        Self::of_message(kind, &message)
+    }
+
+    /// This is compiled once, not for each type of message in each crate.
+    #[cold]
+    fn of_message(kind: ErrorKind, message: &dyn Display) -> Self {
         let message = message.to_string().into();
         Self { kind, message, lacks_memory: false, tag: 0 }
     }
@@ -66,6 +71,11 @@ impl Error {
     /// Puts a place in front of the message.
     #[must_use]
     pub fn at(self, place: impl Display) -> Self {
+        self.at_place(&place)
+    }
+
+    #[cold]
+    fn at_place(self, place: &dyn Display) -> Self {
         Self { message: format!("{place}: {}", self.message).into(), ..self }
     }
 

@@ -260,6 +260,7 @@ pub trait Game: Send + Sync + 'static {
     }
 
     /// [`write_move`](Self::write_move) into a new string.
+    #[inline(never)]
     fn move_text(&self, state: &Self::State, chosen: &Self::Move) -> String {
         let mut text = String::new();
         self.write_move(state, chosen, &mut text);
@@ -301,11 +302,11 @@ impl Drawing {
             });
         }
         let mut state = start.clone();
-        let later = moves.iter().map(|chosen| {
-            game.play(&mut state, chosen);
-            game.cells(&state)
-        });
-        Self::of_cells(&mut [first].into_iter().chain(later))
+        let mut moves = moves.iter();
+        Self::of_cells(first, &mut || {
+            game.play(&mut state, moves.next()?);
+            Some(game.cells(&state))
+        })
     }
 
     /// From the `marks` of each state in turn, which is given after the state before it. The start is
@@ -316,11 +317,10 @@ impl Drawing {
         moves: &[G::Move],
         mut marks: impl FnMut(&G::State, &G::State) -> Vec<Mark>,
     ) -> Self {
-        let (mut state, first) = (start.clone(), marks(start, start));
-        let later = moves.iter().map(|chosen| {
-            let next = game.child(&state, chosen);
-            marks(&std::mem::replace(&mut state, next), &state)
-        });
-        Self::of_frames([first].into_iter().chain(later))
+        let (mut state, mut moves) = (start.clone(), moves.iter());
+        Self::of_erased_frames(Some(marks(start, start)), &mut || {
+            let next = game.child(&state, moves.next()?);
+            Some(marks(&std::mem::replace(&mut state, next), &state))
+        })
     }
 }

@@ -12,7 +12,7 @@ const PERFT_DEPTH_LIMIT: u32 = 1_000;
 ///
 /// # Errors
 /// [`Undecided`](crate::ErrorKind::Undecided) if there may be more than [`MOVE_LIST_LIMIT`].
-#[inline]
+#[inline(never)]
 pub fn list_moves<G: Game>(game: &G, state: &G::State, moves: &mut Vec<G::Move>) -> Result<()> {
     moves.clear();
     if game.outcome(state).is_some() {

@@ -44,7 +44,7 @@ pub trait Oracle<G: Game>: Send + Sync {
     /// The value of each of the `states`. A table can overlap the cache misses of their lookups.
     #[doc(hidden)]
     fn values(&self, states: &[G::State]) -> Result<Vec<Value>> {
-        states.iter().map(|state| Ok(self.evaluate(state)?.value)).collect()
+        each_value(states.len(), &|place| self.evaluate(&states[place]))
     }
 
     /// Fills `scores` with the [packed](crate::packed) ones of the game's ranks from `first` on, which begins
@@ -192,6 +192,7 @@ pub trait Solver<G: Game>: Send + Sync {
 ///
 /// # Errors
 /// As [`Oracle::evaluate`].
+#[inline(never)]
 pub fn evaluate_move<G: Game>(
     game: &G,
     oracle: &dyn Oracle<G>,
@@ -200,4 +201,9 @@ pub fn evaluate_move<G: Game>(
 ) -> Result<Evaluation> {
     let child = game.child(state, chosen);
     Ok(oracle.evaluate(&child)?.before(Transition::between(game, state, &child)))
+}
+
+/// This is compiled once, not for each oracle.
+fn each_value(count: usize, evaluate: &dyn Fn(usize) -> Result<Evaluation>) -> Result<Vec<Value>> {
+    (0..count).map(|place| Ok(evaluate(place)?.value)).collect()
 }

@@ -36,37 +36,6 @@ impl<G: Game> Perfect<G> {
         Self { tempts, ..self }
     }
 
-    /// For each of the valued `moves`, whether it is among those that tempt most.
-    fn most_tempting(
-        &self,
-        game: &G,
-        state: &G::State,
-        moves: &[(G::Move, Evaluation)],
-    ) -> Result<Vec<bool>> {
-        let best = moves
-            .iter()
-            .map(|(_, worth)| *worth)
-            .max_by(Evaluation::preference)
-            .ok_or_else(misfit)?;
-        // A win and a gain of points must come nearer with every move.
-        let is_free = best.value != Value::Win && best.margin.is_none();
-        let mut shares = Vec::new();
-        for (listed, worth) in moves {
-            let is_equal =
-                if is_free { worth.value == best.value } else { worth.preference(&best).is_eq() };
-            shares.push(if is_equal {
-                self.share_of_wrong_replies(game, state, listed)?
-            } else {
-                -1.0
-            });
-        }
-        let order = |one: usize, other: usize| {
-            shares[one].total_cmp(&shares[other]).then(moves[one].1.preference(&moves[other].1))
-        };
-        let first = (0..moves.len()).max_by(|&one, &other| order(one, other)).ok_or_else(misfit)?;
-        Ok((0..moves.len()).map(|place| order(place, first).is_eq()).collect())
-    }
-
     /// Those that get less of a value or a margin than the best reply.
     fn share_of_wrong_replies(&self, game: &G, state: &G::State, listed: &G::Move) -> Result<f64> {
         let child = game.child(state, listed);
@@ -78,11 +47,12 @@ impl<G: Game> Perfect<G> {
         if best == (Value::Loss, None) {
             return Ok(0.0);
         }
-        let replies = self.valued_moves(game, &child)?;
-        Ok(replies.iter().filter(|(_, worth)| result(*worth) < best).count() as f64
+        let replies = self.worths(game, &child, &self.moves_worth_valuing(game, &child)?)?;
+        Ok(replies.iter().filter(|&&worth| result(worth) < best).count() as f64
             / replies.len() as f64)
     }
 
+    #[inline(never)]
     fn moves_worth_valuing(&self, game: &G, state: &G::State) -> Result<Vec<G::Move>> {
         let is_long = game.move_count_bound(state).is_some_and(|count| count > LONG_LIST);
         let mut moves = if is_long { self.oracle.shortlist(state) } else { Vec::new() };
@@ -92,13 +62,14 @@ impl<G: Game> Perfect<G> {
         Ok(moves)
     }
 
-    /// Each with what it is worth to the mover.
-    fn valued_moves(&self, game: &G, state: &G::State) -> Result<Vec<(G::Move, Evaluation)>> {
-        let valued = |listed| {
-            let evaluation = evaluate_move(game, &*self.oracle, state, &listed)?;
-            Ok((listed, evaluation))
-        };
-        self.moves_worth_valuing(game, state)?.into_iter().map(valued).collect()
+    /// What each move is worth to the mover.
+    #[inline(never)]
+    fn worths(&self, game: &G, state: &G::State, moves: &[G::Move]) -> Result<Vec<Evaluation>> {
+        let mut worths = Vec::with_capacity(moves.len());
+        for listed in moves {
+            worths.push(evaluate_move(game, &*self.oracle, state, listed)?);
+        }
+        Ok(worths)
     }
 
     /// The same choice from an oracle that is asked for few values: it must search for each, or the moves are many.
@@ -130,6 +101,7 @@ impl<G: Game> Perfect<G> {
         self.oracle.move_achieving(state, Score::new(value, None))?.ok_or_else(misfit)
     }
 
+    #[inline(never)]
     fn move_value_if_easy(
         &self,
         game: &G,
@@ -143,6 +115,7 @@ impl<G: Game> Perfect<G> {
     }
 
     /// At most `most` moves, in a random order.
+    #[inline(never)]
     fn sampled_moves(
         &self,
         game: &G,
@@ -158,6 +131,7 @@ impl<G: Game> Perfect<G> {
 
     /// Of losing `moves`, the first with the least share of replies that keep the win, among at most
     /// `most` replies each.
+    #[inline(never)]
     fn hardest_to_answer(
         &self,
         game: &G,
@@ -209,32 +183,73 @@ impl<G: Game> Perfect<G> {
     /// For each listed move, whether it is among those from which [`choose`](Engine::choose) draws. Where
     /// that values only a sample of a lost position's moves, this values them all.
     fn best_moves(&self, game: &G, state: &G::State) -> Result<Vec<bool>> {
-        let (mut moves, mut values) = (Vec::new(), Vec::new());
+        let mut moves = Vec::new();
         list_moves(game, state, &mut moves)?;
-        for listed in &moves {
-            values.push(evaluate_move(game, &*self.oracle, state, listed)?);
-        }
+        let values = self.worths(game, state, &moves)?;
         if self.tempts {
-            return self.most_tempting(game, state, &Vec::from_iter(moves.into_iter().zip(values)));
+            return most_tempting(&values, &|place| {
+                self.share_of_wrong_replies(game, state, &moves[place])
+            });
         }
-        let best = values.iter().copied().max_by(Evaluation::preference).ok_or_else(misfit)?;
-        let is_blind = best.plies.is_none() && best.margin.is_none();
-        let ends_first = is_blind && best.value == Value::Draw && !self.oracle.covers(state);
-        // The lower, the better.
-        let mut costs = Vec::new();
-        for (listed, value) in moves.iter().zip(values) {
-            costs.push(match value.preference(&best).is_eq() {
-                false => f64::INFINITY,
-                true if is_blind && best.value == Value::Loss => {
+        let cost = |best: Evaluation, place: usize| {
+            let listed = &moves[place];
+            Ok(match best.value {
+                Value::Loss => {
                     let all = (usize::MAX, f64::INFINITY);
                     self.share_of_winning_replies(game, state, listed, all, &mut Rng::seeded(0))?
                 }
-                true => f64::from(ends_first && game.outcome(&game.child(state, listed)).is_none()),
-            });
-        }
-        let least = costs.iter().copied().fold(f64::INFINITY, f64::min);
-        Ok(costs.into_iter().map(|cost| cost == least).collect())
+                Value::Draw if !self.oracle.covers(state) => {
+                    f64::from(game.outcome(&game.child(state, listed)).is_none())
+                }
+                _ => 0.0,
+            })
+        };
+        best_and_cheapest(&values, &cost)
     }
+}
+
+fn best_of(worths: &[Evaluation]) -> Result<Evaluation> {
+    worths.iter().copied().max_by(Evaluation::preference).ok_or_else(misfit)
+}
+
+/// Which of the moves that have these `worths` tempt most.
+fn most_tempting(
+    worths: &[Evaluation],
+    share_of_wrong_replies: &dyn Fn(usize) -> Result<f64>,
+) -> Result<Vec<bool>> {
+    let best = best_of(worths)?;
+    // A win and a gain of points must come nearer with every move.
+    let is_free = best.value != Value::Win && best.margin.is_none();
+    let mut shares = Vec::new();
+    for (place, worth) in worths.iter().enumerate() {
+        let is_equal =
+            if is_free { worth.value == best.value } else { worth.preference(&best).is_eq() };
+        shares.push(if is_equal { share_of_wrong_replies(place)? } else { -1.0 });
+    }
+    let order = |one: usize, other: usize| {
+        shares[one].total_cmp(&shares[other]).then(worths[one].preference(&worths[other]))
+    };
+    let first = (0..worths.len()).max_by(|&one, &other| order(one, other)).ok_or_else(misfit)?;
+    Ok((0..worths.len()).map(|place| order(place, first).is_eq()).collect())
+}
+
+/// Which moves are best. Where neither a distance nor a margin is known, the least `cost` breaks ties.
+fn best_and_cheapest(
+    worths: &[Evaluation],
+    cost: &dyn Fn(Evaluation, usize) -> Result<f64>,
+) -> Result<Vec<bool>> {
+    let best = best_of(worths)?;
+    let is_blind = best.plies.is_none() && best.margin.is_none();
+    let mut costs = Vec::new();
+    for (place, worth) in worths.iter().enumerate() {
+        costs.push(match worth.preference(&best).is_eq() {
+            false => f64::INFINITY,
+            true if is_blind => cost(best, place)?,
+            true => 0.0,
+        });
+    }
+    let least = costs.iter().copied().fold(f64::INFINITY, f64::min);
+    Ok(costs.into_iter().map(|cost| cost == least).collect())
 }
 
 fn with_mistakes(is_best: &[bool], mistakes: f64) -> MoveDistribution {
@@ -252,30 +267,35 @@ impl<G: Game> Engine<G> for Perfect<G> {
         if self.mistakes > 0.0 && turn.rng.chance(self.mistakes) {
             return Ok(game.random_move(state, turn.rng, &mut Vec::new()));
         }
-        if self.tempts {
-            let mut moves = self.valued_moves(game, state)?;
-            let mut is_best = self.most_tempting(game, state, &moves)?.into_iter();
-            moves.retain(|_| is_best.next() == Some(true));
-            return Ok(moves.swap_remove(turn.rng.below(moves.len())).0);
-        }
         let has_many = || game.move_count_bound(state).is_some_and(|count| count > MANY_MOVES);
-        if (!self.oracle.covers(state) || has_many())
+        if !self.tempts
+            && (!self.oracle.covers(state) || has_many())
             && let Evaluation { value, plies: None, margin: None, .. } =
                 self.oracle.evaluate(state)?
         {
             return self.choose_sparingly(game, state, value, turn.rng);
         }
-        let mut moves = self.valued_moves(game, state)?;
-        let best = moves.iter().map(|(_, evaluation)| *evaluation).max_by(Evaluation::preference);
-        let best = best.expect("an unfinished game has a move");
-        moves.retain(|(_, evaluation)| evaluation.preference(&best).is_eq());
+        let mut moves = self.moves_worth_valuing(game, state)?;
+        let worths = self.worths(game, state, &moves)?;
+        let best = best_of(&worths)?;
+        let is_best = match self.tempts {
+            true => most_tempting(&worths, &|place| {
+                self.share_of_wrong_replies(game, state, &moves[place])
+            })?,
+            false => best_and_cheapest(&worths, &|_, _| Ok(0.0))?,
+        };
+        let mut is_best = is_best.into_iter();
+        moves.retain(|_| is_best.next() == Some(true));
 
-        if best.value == Value::Loss && best.plies.is_none() && best.margin.is_none() {
-            let mut moves: Vec<_> = moves.into_iter().map(|(listed, _)| listed).collect();
+        if !self.tempts
+            && best.value == Value::Loss
+            && best.plies.is_none()
+            && best.margin.is_none()
+        {
             turn.rng.shuffle(&mut moves);
             return self.hardest_to_answer(game, state, moves, usize::MAX, turn.rng);
         }
-        Ok(moves.swap_remove(turn.rng.below(moves.len())).0)
+        Ok(moves.swap_remove(turn.rng.below(moves.len())))
     }
 
     fn distribution(&self, game: &G, state: &G::State) -> Option<Result<MoveDistribution>> {

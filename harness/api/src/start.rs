@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use parlour_catalog::records::{PlainLine, Record, RecordReader};
+use parlour_catalog::records::{PlainLine, Record, RecordReader, Replay};
 use parlour_catalog::{BoundGame, Subject};
 use parlour_puzzle_rules::Puzzle;
 use parlour_puzzle_solve::Request;
 use parlour_report::pages::Origin;
 use parlour_rules::text::quoted;
-use parlour_rules::{Error, Position, Result, bail};
+use parlour_rules::{AnyGame, Error, Position, Result, bail};
 
 use crate::{Parlour, record_source};
 
@@ -226,17 +226,32 @@ impl Selection<'_> {
     }
 
     /// The game of `record`, and the record as `--moves` continues it. Its moves are yet to be checked.
-    pub(crate) fn continued(&self, mut record: Record) -> Result<(BoundGame, Record)> {
+    pub(crate) fn continued(&self, record: Record) -> Result<(BoundGame, Record)> {
         let game = self.reader.game(&record)?;
+        self.with_further_moves(game.any(), record).map(|record| (game, record))
+    }
+
+    /// That record played through. It may be of a hidden game, as the referee saw it.
+    pub(crate) fn replay(&self, record: Record) -> Result<Replay> {
+        let (catalog, spec) = (&self.parlour.catalog, self.reader.spec(&record)?.to_string());
+        let game = match catalog.is_puzzle(&spec).then(|| catalog.subject(&spec)).transpose()? {
+            Some(Subject::Puzzle(puzzle)) => puzzle.refereed()?,
+            _ => self.reader.game(&record)?.any().clone(),
+        };
+        let record = self.with_further_moves(&game, record)?;
+        Replay::new(game, record)
+    }
+
+    fn with_further_moves(&self, game: &AnyGame, mut record: Record) -> Result<Record> {
         if !self.further_moves().trim().is_empty() {
             record.stop_at_cursor()?;
             (record.outcome, record.reason) = (None, None);
-            let further = game.any().moves_in(self.further_moves());
+            let further = game.moves_in(self.further_moves());
             for (made, text) in (record.plies()..).zip(further.split_whitespace()) {
                 record.push(&record.spelling(made, text));
             }
         }
-        Ok((game, record))
+        Ok(record)
     }
 
     fn further_moves(&self) -> &str {

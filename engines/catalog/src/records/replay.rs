@@ -4,13 +4,12 @@ use parlour_rules::drawing::Drawing;
 use parlour_rules::{AnyGame, Error, Position, Result};
 
 use super::Record;
-use crate::BoundGame;
 
 /// A record whose moves are legal, with every position.
 #[non_exhaustive]
 pub struct Replay {
     /// The game, with the keys that the record and the user gave.
-    pub game: BoundGame,
+    pub game: AnyGame,
     /// The names, the result and the rest.
     pub record: Record,
     /// The moves, in order.
@@ -35,9 +34,9 @@ impl Replay {
     ///
     /// # Errors
     /// At the first illegal move or position.
-    pub fn new(game: BoundGame, record: Record) -> Result<Self> {
+    pub fn new(game: AnyGame, record: Record) -> Result<Self> {
         let mut plies = Vec::new();
-        let end = walk(&record, game.any(), |position, written| {
+        let end = walk(&record, &game, |position, written| {
             let (before, mut text) = (position.clone(), String::new());
             position.play_and_record(written, &mut text)?;
             plies.push(RecordedMove { before, text, after: position.clone() });
@@ -66,8 +65,7 @@ impl Replay {
         for (place, &from) in starts.iter().enumerate() {
             let mut position = self.plies.get(from).map_or(&self.end, |ply| &ply.before).clone();
             if let Some(reflection) = reflection.filter(|it| from >= it.plies) {
-                position =
-                    self.game.any().parse_position(&(reflection.of_position)(&position.text()))?;
+                position = self.game.parse_position(&(reflection.of_position)(&position.text()))?;
             }
             let count = starts.get(place + 1).unwrap_or(&(last + 1)) - from;
             let moves =

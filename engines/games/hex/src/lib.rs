@@ -1,9 +1,12 @@
 //! Hex: the first player joins top to bottom, the second left to right.
 
+#![cfg_attr(not(feature = "learning"), allow(dead_code, reason = "some is for training alone"))]
+
 mod board;
 mod encoding;
 mod game;
 mod knowledge;
+#[cfg(any(test, feature = "learning"))]
 mod learning;
 mod mcts;
 mod network;
@@ -15,6 +18,7 @@ mod strategy;
 
 use board::{Board, LONGEST_SIDE};
 use game::Hex;
+#[cfg(any(test, feature = "learning"))]
 pub use learning::{learn_hex_weights, learn_hex_weights_in};
 pub use mcts::entry as mcts_entry;
 use mcts::{HexMcts, Settings};

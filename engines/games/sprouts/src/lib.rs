@@ -3,6 +3,8 @@
 //! There is one statement of the rules, on a `Layout`. Its spots' numbers matter only to the
 //! notation of moves; a `key` is a layout without them, and can be turned back into one.
 
+#![cfg_attr(not(feature = "learning"), allow(dead_code, reason = "some is for training alone"))]
+
 mod canonical;
 mod convention;
 mod conway;
@@ -14,6 +16,7 @@ mod groups;
 mod key;
 mod lands;
 mod layout;
+#[cfg(any(test, feature = "learning"))]
 mod learning;
 mod link;
 mod mcts;
@@ -34,6 +37,7 @@ use game::Sprouts;
 use lands::Lands;
 use layout::MOST_SPOTS;
 #[doc(hidden)]
+#[cfg(any(test, feature = "learning"))]
 pub use learning::learn_sprouts_weights;
 use mcts::{Mcts, Settings};
 use misere::Misere;

@@ -123,7 +123,7 @@ impl Parlour {
         table: &mut Option<(String, AnyOracle)>,
     ) -> Result<Analysis> {
         let spec = &request.engine;
-        let Replay { game, record, plies, end: last, .. } = Replay::new(game, record)?;
+        let Replay { record, plies, end: last, .. } = Replay::new(game.any().clone(), record)?;
         self.begin("analysing");
         let mut engine = self.catalog.engine(&game, spec, &self.limits)?();
         if let Some(path) = &request.table

@@ -22,8 +22,7 @@ pub fn draw(
     bail_if!(!is_picture(out), Error::input("a picture ends with .svg or .png").at(out.display()));
     parlour.on_own_threads(|| {
         let selection = start.games(parlour, game)?;
-        let (bound, record) = selection.continued(selection.one()?)?;
-        let replay = Replay::new(bound, record)?;
+        let replay = selection.replay(selection.one()?)?;
         let last = replay.plies.len();
         let frames = match frames {
             Some(list) => parse_frames(list, last).map_err(|error| error.at("--frames"))?,
@@ -38,7 +37,7 @@ pub fn draw(
 
         sheets.iter().try_for_each(|(path, _)| check_output(path))?;
         parlour.begin(format_args!("drawing {}", out.display()));
-        let (drawing, title) = (replay.draw()?, replay.game.any().spec());
+        let (drawing, title) = (replay.draw()?, replay.game.spec());
         for (path, panels) in &sheets {
             parlour.limits.check()?;
             let shows_end = panels.iter().any(|(frame, _)| *frame == last);

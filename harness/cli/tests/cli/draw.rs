@@ -140,3 +140,17 @@ fn conway_records_replay_exactly() {
     let drawn = |source| panels(&svg(&folder, &[source, "--number=7"]), "path", "d");
     assert_eq!(drawn("all.sprouts"), drawn("run"));
 }
+
+#[test]
+fn a_hidden_game_is_drawn_from_its_run_with_its_secrets() {
+    let folder = Folder::new();
+    folder.write("words.txt", "at\nto\nton\n");
+    for (game, shown) in
+        [("eleusis", "the rule: "), ("crossword:size=2,words=words.txt", " points")]
+    {
+        folder.run(&["match", game, "random", "random", "--out", &game[..3]]).exits(0);
+        let picture = svg(&folder, &[&game[..3], "--number", "2", "--frames", "last"]);
+        assert!(picture.contains(shown), "{picture}");
+    }
+    folder.run("draw hex ele --number 2 --out other.svg").exits(2).remarks("eleusis");
+}

@@ -7,11 +7,9 @@ use foldhash::HashSet;
 use parlour_puzzle_rules::{HiddenGame, Puzzle, PuzzleEntry};
 use parlour_rules::drawing::{Mark, Tone};
 use parlour_rules::{Key, Player, Result, Rng, Status, Value, bail, bail_if};
-use words::{EMPTY, POINTS, Pattern, best_division, pattern};
+use words::{EMPTY, LARGEST, POINTS, Pattern, best_division, pattern};
 
 use crate::sheet::Sheet;
-
-const LARGEST: usize = 9;
 
 pub(crate) fn entry() -> PuzzleEntry {
     let keys = [

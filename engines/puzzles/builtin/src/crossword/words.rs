@@ -4,6 +4,8 @@ use foldhash::HashSet;
 use parlour_files::content_lines;
 use parlour_rules::{Result, bail_if};
 
+/// The most cells in a row or a column.
+pub(super) const LARGEST: usize = 9;
 /// By the length of a word.
 pub(super) const POINTS: [u8; 6] = [0, 0, 2, 3, 4, 6];
 pub(super) const EMPTY: u8 = b' ';
@@ -33,7 +35,7 @@ pub(super) fn read(text: &str) -> Result<HashSet<Pattern>> {
 
 /// The most that stretches of `line` which share no cell are `worth` together.
 pub(super) fn best_division(line: &[u8], worth: impl Fn(&[u8]) -> f32) -> f32 {
-    let mut best = [0.0_f32; super::LARGEST + 1];
+    let mut best = [0.0_f32; LARGEST + 1];
     for end in 1..=line.len() {
         let starts = end.saturating_sub(POINTS.len() - 1)..end - 1;
         best[end] = starts

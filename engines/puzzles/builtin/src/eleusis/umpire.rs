@@ -5,8 +5,8 @@ use parlour_puzzle_rules::arrangement::{
 };
 use parlour_rules::{Result, unknown_name};
 
+use super::game::{Asked, Eleusis, LETTERS};
 use super::rules::{Family, RULES};
-use super::{Asked, Eleusis, LETTERS};
 
 /// Holt's penalties, by how many rounds the players are out before or after round 15.
 const PENALTIES: [i64; 6] = [0, 1, 2, 5, 8, 15];

@@ -9,7 +9,7 @@ use std::ops::RangeInclusive;
 pub use cover::{Cover, Placement};
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
-pub use model::{Model, Unknown};
+pub use model::{Choice, Model, Unknown};
 use parlour_files::Placed;
 use parlour_rules::text::quoted;
 use parlour_rules::{Error, Result, bail, sort_by, unknown_name};
@@ -18,9 +18,6 @@ pub use terms::{Extent, Node, Operator, Term, Terms};
 const MOST_SYMMETRIES: usize = 100_000;
 /// The most symmetries times choices.
 const MOST_IMAGES: usize = 1 << 26;
-
-/// A value for an unknown, or a placement of a piece. A solution is some of them in rising order.
-pub type Choice = u32;
 
 /// What a search goes through.
 #[derive(Clone)]

@@ -2,7 +2,10 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Choice, Node, Operator, Term, Terms};
+use super::{Node, Operator, Term, Terms};
+
+/// A value for an unknown, or a placement of a piece. A solution is some of them in rising order.
+pub type Choice = u32;
 
 /// One unknown of a [`Model`].
 #[derive(Clone)]

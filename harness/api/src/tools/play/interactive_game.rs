@@ -33,7 +33,7 @@ impl<'a> InteractiveGame<'a> {
         // An engine may take long to prepare, so a slip in the opening is found first.
         let mut record = Record::default();
         (record.place, record.moves) = ("--moves".into(), opening.into());
-        let Replay { game, plies: made, end: position, .. } = Replay::new(game, record)?;
+        let Replay { plies: made, end: position, .. } = Replay::new(game.any().clone(), record)?;
         let engine = parlour.catalog.engine(&game, engine, &parlour.limits)?();
         let rng = parlour.rng_for_play();
         let made = made.into_iter().map(|ply| (ply.before, ply.text)).collect();

@@ -121,7 +121,8 @@ fn every_position_reads_back_and_every_listed_move_plays() {
     let mut rng = Rng::seeded(3);
     let builtin = parlour_api::builtin();
     let need_keys = ["matrix", "arrangement", "tiling", "crossword"];
-    let names = builtin.puzzles().iter().map(|entry| entry.name).filter(|name| !need_keys.contains(name));
+    let names =
+        builtin.puzzles().iter().map(|entry| entry.name).filter(|name| !need_keys.contains(name));
     for spec in names.chain(["crossing:islands=2", "pouring:capacity=3-5,tap,measure=4"]) {
         let puzzle = puzzle(spec);
         assert!(super::support::puzzle(puzzle.spec()).is_same(&puzzle), "{spec}");
