@@ -68,6 +68,14 @@ def test_a_table_is_sampled():
     assert len(Path("t.csv").read_text().splitlines()) == 8
 
 
+def test_a_picture_is_named_as_on_the_command_line():
+    parlour.table("coins", "ours.svg", picture="distances")
+    printed("table", "coins", "--picture", "distances", "--out", "theirs.svg")
+    assert Path("ours.svg").read_text() == Path("theirs.svg").read_text()
+    with pytest.raises(ValueError, match="picture: expected"):
+        parlour.table("coins", "t.svg", picture="plies")
+
+
 def test_a_table_of_values_is_written_and_probed():
     game = "tactix:size=3"
     parlour.table(game, "v.table", values_only=True)

@@ -191,7 +191,7 @@ fn jobs(event: Event<'_>) -> Result<()> {
         Search: .chosen .iterations .moves;
         SearchedMove: .text .visits .value .proved;
         ReportRequest: .anchor .bare .latex; RateRequest: .anchor .out .bare .latex;
-        TableOptions: .sample;
+        TableOptions: .sample; PuzzleDetails: .before_symmetry .optimum; Verdict: .unchecked;
         Parlour: tune; TuneRequest: .file .out .rounds .confirm; TunedParameter: .key .start .value;
         Tuning: .parameters .rounds .forfeits .folder .sprt_file .confirmation;
     }

@@ -102,7 +102,13 @@ def test_every_game_is_drawn_and_fits_a_phone(parlour, page, tmp_path):
     listed = json.loads(parlour(tmp_path, "list", "--json"))
     names = [game["name"] for game in listed["games"]]
     # The puzzles come last, and most have one player.
-    names[names.index("weighing") :] = ["morra", "mastermind", "battleships", "eleusis", "crossword"]
+    names[names.index("weighing") :] = [
+        "morra",
+        "mastermind",
+        "battleships",
+        "eleusis",
+        "crossword",
+    ]
     address, _ = play(
         parlour,
         tmp_path,
@@ -210,6 +216,8 @@ def test_a_wide_table_says_that_it_scrolls_and_keeps_its_names(parlour, page, tm
 
 
 def test_greedy_beats_random_with_the_systems_word_list(parlour, tmp_path):
-    _, games = play(parlour, tmp_path, ["crossword"], [("greedy", "greedy"), ("random", "random")], 50)
+    _, games = play(
+        parlour, tmp_path, ["crossword"], [("greedy", "greedy"), ("random", "random")], 50
+    )
     won = [row for row in games if row["result"] == ("1-0" if row["first"] == "greedy" else "0-1")]
     assert len(games) == 100 and len(won) >= 95

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from ._call import AnyEngine, AnyGame, AnyPath, Call, Settings, Start, optional_whole
 from ._engines import Engine, Network
@@ -53,22 +53,25 @@ def table(
     strategy: bool = False,
     values_only: bool = False,
     sample: int | None = None,
-    distances: bool = False,
+    picture: Literal["moves", "distances"] = "moves",
     solver: str | None = None,
     **keys: Unpack[Start],
 ) -> Fields:
     """Writes a strategy table, in the form that the extension of `out` picks.
 
-    A picture shows the value of each move or, with `distances`, a histogram of those. With
+    A `picture` shows the value of each move, or a histogram of the distances. With
     `values_only` a binary table leaves out the distances. `sample` lists only so many positions.
     """
+    if picture not in ("moves", "distances"):
+        raise ValueError(f'picture: expected "moves" or "distances", not {picture!r}')
+    distances = picture == "distances"
     plies = optional_whole("depth", depth, 0, 2**32 - 1)
     rows = optional_whole("sample", sample, 1)
     options = (plies, bool(symmetry), bool(strategy), bool(values_only), rows)
     with Call(keys, takes_start=True) as call:
         spec = call.game(game)
         return Fields(
-            of_json(call.jobs().table((spec, out), call.origin(), options, solver, bool(distances)))
+            of_json(call.jobs().table((spec, out), call.origin(), options, solver, distances))
         )
 
 
