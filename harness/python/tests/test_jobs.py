@@ -68,9 +68,9 @@ def test_a_table_is_sampled():
     assert len(Path("t.csv").read_text().splitlines()) == 8
 
 
-def test_a_picture_is_named_as_on_the_command_line():
+def test_a_picture_is_named_as_on_the_command_line(command):
     parlour.table("coins", "ours.svg", picture="distances")
-    printed("table", "coins", "--picture", "distances", "--out", "theirs.svg")
+    command("table", "coins", "--picture", "distances", "--out", "theirs.svg")
     assert Path("ours.svg").read_text() == Path("theirs.svg").read_text()
     with pytest.raises(ValueError, match="picture: expected"):
         parlour.table("coins", "t.svg", picture="plies")
