@@ -56,7 +56,7 @@ if [[ $# -gt 0 && $* != --long ]]; then
     exit 2
 fi
 
-# Usage: write_verdicts FILE CLAIMS...
+# Usage: write_verdicts FILE ARGUMENTS...
 write_verdicts() {
     "$parlour" verify "${@:2}" --out "$work/$1"
     cp "$work/$1/summary.md" "$published/$1"
@@ -86,6 +86,7 @@ done
 write_verdicts verdicts.md "${short[@]}"
 
 if [[ $# -gt 0 ]]; then
-    write_verdicts verdicts-long.md "${long[@]}"
+    # Without a time limit, the search of 8x8 Hex gives up after a minute.
+    write_verdicts verdicts-long.md "${long[@]}" --time-limit 4h
     "$parlour" table hex:size=8 --time-limit 4h --out "$published/pictures/hex-8-openings.svg"
 fi
