@@ -5,13 +5,13 @@ use anyhow::{Result, ensure};
 
 use crate::process::{measure, measure_with_cache};
 use crate::setup::Setup;
-use crate::verdict::{at_least, at_most, figure, no_peer};
+use crate::verdict::{at_least, at_most, figure, no_peer, unfinished};
 
 /// Each with the search that SPOTS is to use. Its best-first one is the faster on 12 and 13 spots.
 const RACED: [(u32, &str); 5] =
     [(12, "pns"), (13, "pns"), (14, "dfpn"), (16, "dfpn"), (17, "dfpn")];
 const TWO_HOURS: Duration = Duration::from_secs(7_200);
-/// Each with its target in minutes.
+/// Each with its target in minutes, at which it is stopped.
 const LARGE: [(u32, u32); 4] = [(27, 10), (31, 10), (35, 10), (47, 20)];
 const UNDECIDED: i32 = 3;
 
@@ -57,10 +57,17 @@ pub(crate) fn race(setup: &Setup) -> Result<()> {
 pub(crate) fn large(setup: &Setup) -> Result<()> {
     for (spots, minutes) in LARGE {
         let spec = format!("sprouts:spots={spots}");
-        let run =
-            setup.measure(&["solve", &spec, "--threads", "2", "--memory", "8GiB", "--json"])?;
-        ensure!(run.json()?["value"] == published_value(spots, false), "wrong: {}", run.stdout);
-        at_most(&format!("minutes for {spots} spots"), run.wall_seconds / 60.0, minutes.into());
+        let mut solve = setup.parlour(&["solve", &spec, "--threads", "2", "--memory", "8GiB"]);
+        solve.args(["--json", "--time-limit", &format!("{minutes}m")]);
+        let (run, status) = measure_with_cache(&mut solve, tempfile::tempdir()?.path())?;
+        let what = format!("minutes for {spots} spots");
+        if status.code() == Some(UNDECIDED) {
+            unfinished(&what, run.wall_seconds / 60.0);
+        } else {
+            ensure!(status.success(), "{spec} ended with {status}");
+            ensure!(run.json()?["value"] == published_value(spots, false), "wrong: {}", run.stdout);
+            at_most(&what, run.wall_seconds / 60.0, minutes.into());
+        }
         at_most("  peak MiB", run.peak_mib, 8192.0);
     }
     Ok(())

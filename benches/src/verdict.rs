@@ -12,6 +12,11 @@ pub(crate) fn at_least(what: &str, value: f64, target: f64) {
     println!("{}  target at least {target}: {}", line(what, value), word(value >= target));
 }
 
+/// Says that a run ended without an answer, after `value`.
+pub(crate) fn unfinished(what: &str, value: f64) {
+    println!("{}  no answer: {}", line(what, value), word(false));
+}
+
 /// Says that a comparison was left out for want of `flag`.
 pub(crate) fn no_peer(flag: &str) {
     println!("  no peer measured; pass {flag}");
