@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -29,7 +30,9 @@ fn solve(mut command: Command, side: usize, more: &[&str]) -> Result<Measured> {
     let found = answer["moves"].as_array().context("no moves")?.iter();
     let found = found.map(|entry| (entry["move"].as_str(), entry["value"] == "win"));
     let right = expected.iter().map(|(cell, wins)| (Some(cell.as_str()), *wins));
-    ensure!(found.eq(right), "wrong answer: {}", run.stdout);
+    // The reference lists some boards by row and some by column.
+    let (found, right): (BTreeSet<_>, BTreeSet<_>) = (found.collect(), right.collect());
+    ensure!(found == right, "wrong answer: {}", run.stdout);
     Ok(run)
 }
 
