@@ -1,4 +1,3 @@
-use std::collections::BTreeSet;
 use std::fs::File;
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -31,7 +30,9 @@ fn solve(mut command: Command, side: usize, more: &[&str]) -> Result<Measured> {
     let found = found.map(|entry| (entry["move"].as_str(), entry["value"] == "win"));
     let right = expected.iter().map(|(cell, wins)| (Some(cell.as_str()), *wins));
     // The reference lists some boards by row and some by column.
-    let (found, right): (BTreeSet<_>, BTreeSet<_>) = (found.collect(), right.collect());
+    let (mut found, mut right): (Vec<_>, Vec<_>) = (found.collect(), right.collect());
+    found.sort();
+    right.sort();
     ensure!(found == right, "wrong answer: {}", run.stdout);
     Ok(run)
 }

@@ -1,9 +1,10 @@
+use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
-use crate::process::{measure, measure_with_cache};
+use crate::process::{Measured, measure, measure_with_cache};
 use crate::setup::Setup;
 use crate::verdict::{at_least, at_most, figure, no_peer, unfinished};
 
@@ -54,19 +55,29 @@ pub(crate) fn race(setup: &Setup) -> Result<()> {
 }
 
 /// A process and an empty store for each start.
+/// Runs a solve that may reach its time limit, and says whether it ended before, with `value`.
+fn attempt(solve: &mut Command, cache: &Path, value: &str) -> Result<(Measured, bool)> {
+    let (run, status) = measure_with_cache(solve, cache)?;
+    if status.code() == Some(UNDECIDED) {
+        return Ok((run, false));
+    }
+    ensure!(status.success(), "{solve:?} ended with {status}");
+    ensure!(run.json()?["value"] == value, "wrong: {}", run.stdout);
+    Ok((run, true))
+}
+
 pub(crate) fn large(setup: &Setup) -> Result<()> {
     for (spots, minutes) in LARGE {
         let spec = format!("sprouts:spots={spots}");
         let mut solve = setup.parlour(&["solve", &spec, "--threads", "2", "--memory", "8GiB"]);
         solve.args(["--json", "--time-limit", &format!("{minutes}m")]);
-        let (run, status) = measure_with_cache(&mut solve, tempfile::tempdir()?.path())?;
+        let value = published_value(spots, false);
+        let (run, is_solved) = attempt(&mut solve, tempfile::tempdir()?.path(), value)?;
         let what = format!("minutes for {spots} spots");
-        if status.code() == Some(UNDECIDED) {
-            unfinished(&what, run.wall_seconds / 60.0);
-        } else {
-            ensure!(status.success(), "{spec} ended with {status}");
-            ensure!(run.json()?["value"] == published_value(spots, false), "wrong: {}", run.stdout);
+        if is_solved {
             at_most(&what, run.wall_seconds / 60.0, minutes.into());
+        } else {
+            unfinished(&what, run.wall_seconds / 60.0);
         }
         at_most("  peak MiB", run.peak_mib, 8192.0);
     }
@@ -85,14 +96,12 @@ pub(crate) fn ladder(setup: &Setup) -> Result<()> {
             let mut solve =
                 setup.parlour(&["solve", &spec, "--solver", "couples", "--threads", "2"]);
             solve.args(["--json", "--time-limit", &left, "--certificate"]).arg(&certificate);
-            let (run, status) = measure_with_cache(&mut solve, folder.path())?;
-            if status.code() == Some(UNDECIDED) {
+            let value = published_value(spots, misere);
+            let (run, is_solved) = attempt(&mut solve, folder.path(), value)?;
+            if !is_solved {
                 println!("  {spec}: {}, but {}", run.json()?["value"], run.json()?["reason"]);
                 return Ok((spots - 1).into());
             }
-            ensure!(status.success(), "{spec} ended with {status}");
-            let value = published_value(spots, misere);
-            ensure!(run.json()?["value"] == value, "wrong: {}", run.stdout);
             println!(
                 "  {spec}: {value}; {:.1} s, {:.1} CPU seconds, {:.0} MiB; certificate of {} bytes",
                 run.wall_seconds,
