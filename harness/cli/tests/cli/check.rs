@@ -77,14 +77,26 @@ fn a_text_table_is_checked_down_to_its_best_moves() {
 #[ignore = "slow: needs a solve that is worth caching"]
 fn a_cache_survives_rival_writers_and_damage() {
     let folder = Folder::new();
-    let arguments = ["solve", "daisy:petals=46,misere=true", "--each-move", "--json"];
+    // Only a slow solve is kept, and what is slow depends on the machine.
+    let is_kept = |game: &String| {
+        folder.run(&["solve", game, "--json"]).exits(0);
+        folder.path("cache").exists()
+    };
+    let mut games = (40..60).step_by(2).map(|petals| format!("daisy:petals={petals},misere=true"));
+    let game = games.find(is_kept).unwrap();
+    let only_entry = || {
+        let entries: Vec<_> =
+            folder.path("cache").read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+        <[_; 1]>::try_from(entries).unwrap()
+    };
+    // A damaged entry is replaced however quick the solve.
+    std::fs::write(&only_entry()[0], "").unwrap();
+    let arguments = ["solve", &game, "--each-move", "--json"];
     let rivals =
         [(); 3].map(|()| folder.command().args(arguments).stdout(Stdio::piped()).spawn().unwrap());
     let answers =
         rivals.map(|rival| String::from_utf8(rival.wait_with_output().unwrap().stdout).unwrap());
-    let entries: Vec<_> =
-        folder.path("cache").read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
-    let [entry] = &entries[..] else { panic!("{entries:?}") };
+    let [entry] = &only_entry();
     folder.run(&["check", entry.to_str().unwrap()]).exits(0);
 
     let whole = std::fs::read(entry).unwrap();
