@@ -54,7 +54,6 @@ pub(crate) fn race(setup: &Setup) -> Result<()> {
     Ok(())
 }
 
-/// A process and an empty store for each start.
 /// Runs a solve that may reach its time limit, and says whether it ended before, with `value`.
 fn attempt(solve: &mut Command, cache: &Path, value: &str) -> Result<(Measured, bool)> {
     let (run, status) = measure_with_cache(solve, cache)?;
@@ -66,6 +65,7 @@ fn attempt(solve: &mut Command, cache: &Path, value: &str) -> Result<(Measured, 
     Ok((run, true))
 }
 
+/// A process and an empty store for each start.
 pub(crate) fn large(setup: &Setup) -> Result<()> {
     for (spots, minutes) in LARGE {
         let spec = format!("sprouts:spots={spots}");
