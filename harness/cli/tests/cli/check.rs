@@ -1,6 +1,6 @@
 use std::process::Stdio;
 
-use crate::support::{Folder, run};
+use crate::support::{Folder, Run, run};
 
 #[test]
 fn a_certificate_needs_nothing_else_to_be_checked() {
@@ -77,9 +77,15 @@ fn a_text_table_is_checked_down_to_its_best_moves() {
 #[ignore = "slow: needs a solve that is worth caching"]
 fn a_cache_survives_rival_writers_and_damage() {
     let folder = Folder::new();
+    let race = |game: &str| {
+        let arguments = ["solve", game, "--each-move", "--json"];
+        let start = |()| folder.command().args(arguments).stdout(Stdio::piped()).spawn().unwrap();
+        let rivals = [(); 3].map(start);
+        rivals.map(|rival| Run::from(rival.wait_with_output().unwrap()).exits(0).stdout)
+    };
     // Only a slow solve is kept, and what is slow depends on the machine.
     let is_kept = |game: &String| {
-        folder.run(&["solve", game, "--json"]).exits(0);
+        race(game);
         folder.path("cache").exists()
     };
     let mut games = (40..60).step_by(2).map(|petals| format!("daisy:petals={petals},misere=true"));
@@ -91,11 +97,7 @@ fn a_cache_survives_rival_writers_and_damage() {
     };
     // A damaged entry is replaced however quick the solve.
     std::fs::write(&only_entry()[0], "").unwrap();
-    let arguments = ["solve", &game, "--each-move", "--json"];
-    let rivals =
-        [(); 3].map(|()| folder.command().args(arguments).stdout(Stdio::piped()).spawn().unwrap());
-    let answers =
-        rivals.map(|rival| String::from_utf8(rival.wait_with_output().unwrap().stdout).unwrap());
+    let answers = race(&game);
     let [entry] = &only_entry();
     folder.run(&["check", entry.to_str().unwrap()]).exits(0);
 
@@ -106,7 +108,7 @@ fn a_cache_survives_rival_writers_and_damage() {
         .map(|(place, &byte)| byte ^ u8::from(place % 500 == 499 && place < whole.len() * 9 / 10));
     for content in [whole.clone(), whole[..100].to_vec(), every_block_hit.collect()] {
         std::fs::write(entry, content).unwrap();
-        let answer = folder.run(&arguments).exits(0).stdout;
+        let answer = folder.run(&["solve", &game, "--each-move", "--json"]).exits(0).stdout;
         assert!(answers.iter().all(|earlier| *earlier == answer));
         assert!(std::fs::read(entry).unwrap() == whole, "the entry is rebuilt");
     }
